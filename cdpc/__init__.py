@@ -1,0 +1,1 @@
+"""cdpc: a compiler for deterministic natural-language grammars."""

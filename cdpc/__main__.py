@@ -1,0 +1,3 @@
+from cdpc.cli import main
+
+main(prog_name="cdpc")

@@ -1,0 +1,1 @@
+"""Loading a parser by name or path, and what it returns."""

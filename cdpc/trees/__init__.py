@@ -1,0 +1,1 @@
+"""Phrase-structure trees: the type, Penn brackets, drawing and scoring."""

@@ -1,0 +1,112 @@
+"""The tree type. Nothing here recurses, so depth is unlimited."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+EMPTY_TAG = "-NONE-"
+SKIPPED_LABEL = "X"
+
+_BRACKET_TOKEN = re.compile(r"\(\s*[^\s()]*|\)|[^\s()]+")
+
+
+def escape(word: str) -> str:
+    """A word as it stands in Penn brackets."""
+    return word.replace("(", "-LRB-").replace(")", "-RRB-")
+
+
+class Tree:
+    """An immutable labelled tree whose leaves are words, spelled as in Penn brackets."""
+
+    __slots__ = ("_brackets", "_children", "_label")
+
+    def __init__(self, label: str, children: Iterable[Tree | str]) -> None:
+        self._label = label
+        self._children: tuple[Tree | str, ...] | None = tuple(children)
+        self._brackets: str | None = None
+
+    @classmethod
+    def from_printed(cls, brackets: str) -> Tree:
+        """Wrap brackets exactly as `str` prints them; nodes are built only when asked for."""
+        tree = cls.__new__(cls)
+        tree._children = None
+        tree._brackets = brackets
+        return tree
+
+    @property
+    def label(self) -> str:
+        self._unfold()
+        return self._label
+
+    @property
+    def children(self) -> tuple[Tree | str, ...]:
+        return self._unfold()
+
+    def _unfold(self) -> tuple[Tree | str, ...]:
+        if self._children is None:
+            labels: list[str] = []
+            levels: list[list[Tree | str]] = [[]]
+            for token in _BRACKET_TOKEN.findall(str(self)):
+                if token[0] == "(":
+                    labels.append(token[1:].strip())
+                    levels.append([])
+                elif token == ")":
+                    root = Tree(labels.pop(), levels.pop())
+                    levels[-1].append(root)
+                else:
+                    levels[-1].append(token)
+            self._label, self._children = root.label, root.children
+        return self._children
+
+    def subtrees(self) -> Iterator[Tree]:
+        """This tree and all below it, parents first, left to right."""
+        pending = [self]
+        while pending:
+            tree = pending.pop()
+            yield tree
+            pending.extend(child for child in reversed(tree.children) if isinstance(child, Tree))
+
+    def tagged_words(self) -> list[tuple[str, str]]:
+        """Each word with the label above it, in order. Traces are not words."""
+        pairs = []
+        pending: list[tuple[Tree | str, str]] = [(self, "")]
+        while pending:
+            node, above = pending.pop()
+            if isinstance(node, str):
+                pairs.append((node, above))
+            elif node.label != EMPTY_TAG:
+                pending.extend((child, node.label) for child in reversed(node.children))
+        return pairs
+
+    def words(self) -> list[str]:
+        return [word for word, _ in self.tagged_words()]
+
+    def __str__(self) -> str:
+        if self._brackets is None:
+            pieces = []
+            pending: list[Tree | str | None] = [self]
+            while pending:
+                node = pending.pop()
+                if node is None:
+                    pieces.append(")")
+                elif isinstance(node, str):
+                    pieces.append(f" {node}")
+                else:
+                    pieces.append(f" ({node.label}")
+                    pending.append(None)
+                    pending.extend(reversed(node.children))
+            self._brackets = "".join(pieces)[1:]
+        return self._brackets
+
+    def __repr__(self) -> str:
+        return f"<Tree {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tree) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return Tree.from_printed, (str(self),)
