@@ -1,0 +1,82 @@
+"""Reading files and pipes piece by piece, as their text arrives."""
+
+from __future__ import annotations
+
+import codecs
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from os import PathLike
+from typing import Any
+
+from cdpc.errors import InputError
+
+STDIN = "-"
+BLOCK_BYTES = 1 << 17
+MAX_LINE_LENGTH = 10_000_000
+
+Source = str | PathLike[str]
+"""A path, which may end in `.gz`, or `-` for standard input."""
+
+
+def source_name(source: Source) -> str:
+    """What messages call a source."""
+    return "<stdin>" if os.fspath(source) == STDIN else os.fspath(source)
+
+
+def read_blocks(source: Source) -> Iterator[str]:
+    """UTF-8 text without its BOM and with plain line ends, never waiting to fill a block."""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), True)
+    line = 1
+    try:
+        with _open(source) as stream:
+            while content := stream.read1(BLOCK_BYTES):
+                block = decoder.decode(content)
+                line += block.count("\n")
+                yield block
+            yield decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        cause = "this is not UTF-8 text; save the file as UTF-8"
+        raise InputError(source_name(source), line, cause) from None
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise InputError(source_name(source), None, cause) from None
+
+
+def _open(source: Source) -> AbstractContextManager[Any]:
+    path = os.fspath(source)
+    if path == STDIN:
+        if sys.stdin is None:
+            raise OSError("standard input is closed")
+        return nullcontext(sys.stdin.buffer)
+    return gzip.open(path) if path.lower().endswith(".gz") else open(path, "rb")
+
+
+def line_batches(blocks: Iterable[str], name: str) -> Iterator[tuple[int, list[str]]]:
+    """The lines that each block completes, without line ends, after the number of the first."""
+    number = 1
+    unfinished = io.StringIO()
+    for block in blocks:
+        head, *lines = block.split("\n")
+        unfinished.write(head)
+        if unfinished.tell() > MAX_LINE_LENGTH:
+            raise InputError(name, number, f"the line is over {MAX_LINE_LENGTH:,} characters long")
+        if lines:
+            complete = [unfinished.getvalue(), *lines[:-1]]
+            unfinished = io.StringIO()
+            unfinished.write(lines[-1])
+            yield number, complete
+            number += len(complete)
+    if unfinished.tell():
+        yield number, [unfinished.getvalue()]
+
+
+def read_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Each line of a source, after its number."""
+    for first, lines in line_batches(read_blocks(source), source_name(source)):
+        yield from enumerate(lines, first)

@@ -1,0 +1,22 @@
+"""Making the user's words safe to print, and measuring them."""
+
+from __future__ import annotations
+
+import re
+
+# Control codes, the marks that reorder text on screen, and halves of surrogate pairs.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with control codes spelled out as in JSON, so that a terminal cannot obey them."""
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def columns(text: str) -> int:
+    """How many terminal columns printable text takes."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

@@ -1,0 +1,131 @@
+import gzip
+
+import nltk
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cdpc.errors import InputError
+from cdpc.trees.drawing import diagram, draw, outline
+from cdpc.trees.normalise import (
+    category,
+    function_tags,
+    normalise,
+    strip_function_tags,
+    strip_indices,
+    strip_traces,
+    strip_wrapper,
+)
+from cdpc.trees.penn import read_tree, read_treebank
+from cdpc.trees.terminal import columns
+from cdpc.trees.tree import Tree, escape
+
+words = st.sampled_from(["a", "dog", ":)", "(", "“", "1/2", "猫", "extraordinarily"]).map(escape)
+labels = st.sampled_from(["S", "NP-SBJ-1", "PRP$", ".", "WHADVP-TMP"])
+trees = st.recursive(
+    st.builds(Tree, labels, st.lists(words, max_size=2)),
+    lambda inner: st.builds(Tree, labels, st.lists(inner | words, min_size=1, max_size=3)),
+    max_leaves=10,
+)
+PASSIVE = "( (S (NP-SBJ-1 (PRP It)) (VP (VBD was) (VP=2 (VBN read) (NP (-NONE- *-1))))))"
+
+
+def deep_tree(depth):
+    return read_tree("(S (A a) (B b) " * depth + ")" * depth)
+
+
+@given(trees)
+def test_a_printed_tree_reads_back_here_and_in_nltk(tree):
+    assert read_tree(str(tree)) == tree
+    assert nltk.Tree.fromstring(str(tree)).leaves() == tree.words()
+    assert read_tree(str(tree).replace(" ", "\n ")) == tree
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("(S (A a))\n(S\n (A a)))\n", 3, "surplus ')' in the tree that starts on line 2"),
+        ("(S (A a))\n\n(S (A a\n", 3, "lacks 2 ')'"),
+        ("( (S (A a))\n( (S (A a)))\n", 1, "lacks 1 ')'"),
+        ("(S (A a))\nplain words\n", 2, "outside any tree"),
+    ],
+)
+def test_faults_name_file_and_line_or_cost_one_tree(tmp_path, text, line, cause):
+    file = tmp_path / "bad.mrg"
+    file.write_text(text)
+    with pytest.raises(InputError) as caught:
+        list(read_treebank(file))
+    assert str(caught.value).startswith(f"{file}:{line}: ") and cause in str(caught.value)
+    faults = []
+    assert len(list(read_treebank(file, on_fault=faults.append))) == len(faults) == 1
+
+
+def test_a_folder_is_read_in_order_whatever_the_files_were_saved_with(tmp_path):
+    (tmp_path / "LICENSE").write_text("Not trees (really")
+    (tmp_path / "a.MRG").write_bytes(b"\xef\xbb\xbf(S\r\n (A a))\r\n")
+    (tmp_path / "b.ptb.gz").write_bytes(gzip.compress(b"(S (B b)) (S (C c))"))
+    assert [tree.words() for tree in read_treebank(tmp_path)] == [["a"], ["b"], ["c"]]
+
+
+def test_the_public_treebanks_are_read(data):
+    faults = []
+    counts = {
+        name: sum(1 for _ in read_treebank(data / "treebanks" / name, on_fault=faults.append))
+        for name in ("gum/dev", "masc", "craft", "mctb")
+    }
+    assert counts == {"gum/dev": 438, "masc": 6238, "craft": 2780, "mctb": 2500}
+    assert [(fault.source[-7:], fault.line) for fault in faults] == [("ch5.mrg", 297)]
+
+
+def test_labels_come_apart():
+    assert [category(x) for x in ("NP-SBJ=1", "-LRB-", "PRP$", "", "-")] == [
+        *("NP", "-LRB-", "PRP$", "", "-")
+    ]
+    assert function_tags("PP-LOC-PRD=2") == {"LOC", "PRD"}
+    assert not function_tags("-NONE-")
+
+
+def test_each_kind_of_decoration_comes_off():
+    tree = strip_wrapper(read_tree(PASSIVE))
+    assert str(normalise(tree)) == "(S (NP (PRP It)) (VP (VBD was) (VP (VBN read))))"
+    assert strip_function_tags(strip_traces(tree)) == normalise(read_tree(PASSIVE))
+    assert str(strip_indices(tree)) == (
+        "(S (NP-SBJ (PRP It)) (VP (VBD was) (VP (VBN read) (NP (-NONE- *)))))"
+    )
+    assert normalise(read_tree("( (CODE <TURN>))"), drop={"CODE"}) is None
+    assert str(normalise(read_tree("( (A a) (B b))"))) == "(TOP (A a) (B b))"
+
+
+def test_a_small_tree_is_a_diagram():
+    tree = read_tree("(S (NP (DT The) (NN dog)) (VP (VBD barked)) (. .))")
+    assert draw(tree).split("\n") == [
+        "            S",
+        "   ┌────────┼─────┐",
+        "   NP       VP    │",
+        " ┌─┴──┐     │     │",
+        " DT   NN   VBD    .",
+        "The  dog  barked  .",
+    ]
+
+
+@given(trees, st.integers(40, 120))
+def test_drawings_keep_the_words_in_order_and_fit(tree, width):
+    picture = diagram(tree, width)
+    if picture and tree.words():
+        assert picture.split("\n")[-1].split() == tree.words()
+    assert max(map(columns, draw(tree, width).split("\n"))) <= width
+    rest = outline(tree, width)
+    for word in tree.words():
+        rest = rest[rest.index(word) + len(word) :]
+
+
+def test_a_very_deep_tree_is_read_normalised_and_drawn_in_linear_space():
+    tree = deep_tree(5000)
+    assert normalise(tree) == tree
+    lines = draw(tree).split("\n")
+    assert len(lines) < 15_000 and max(map(len, lines)) <= 80
+
+
+def test_control_codes_are_spelled_out():
+    tree = Tree("S", [Tree("X", ["\x1b[2J"])])
+    assert "\\u001b[2J" in draw(tree) and "\x1b" not in draw(tree) + outline(tree)
