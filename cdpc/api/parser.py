@@ -3,13 +3,51 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from cdpc.api.batching import batches
+from cdpc.api.inputs import Parsable, as_sentence, as_sentences
 from cdpc.api.result import Result
+from cdpc.errors import CdpcError
 from cdpc.text.sentence import Sentence
+
+DEFAULT_BATCH_SIZE = 1024
 
 
 class Parser(ABC):
     @abstractmethod
     def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
-        """One result for each sentence, in order."""
+        """One result for each sentence, in order. A sentence may have no tokens."""
+
+    @property
+    def tags(self) -> Collection[str] | None:
+        """The tags that a word can be pinned to, or None if the parser has no fixed set."""
+        return None
+
+    def parse(self, sentence: Parsable) -> Result:
+        """Parse one sentence: raw text, or tokens, each a word or a `(word, tag)` pair."""
+        return self.parse_batch([as_sentence(sentence, self.tags)])[0]
+
+    def pipe(
+        self, sentences: Iterable[Parsable], batch_size: int = DEFAULT_BATCH_SIZE
+    ) -> Iterator[Result]:
+        """Parse each item as `parse` does, lazily and in order.
+
+        Batches grow to `batch_size` while the source is quick. A slow source is answered item
+        by item.
+        """
+        if isinstance(sentences, str):
+            raise CdpcError("pipe takes many sentences; for running text use split_sentences(text)")
+        if batch_size < 1:
+            raise CdpcError(f"batch_size must be at least 1, not {batch_size}")
+        return self._pipe(sentences, batch_size)
+
+    def _pipe(self, items: Iterable[Parsable], batch_size: int) -> Iterator[Result]:
+        tags = self.tags
+        for batch in batches(items, batch_size):
+            try:
+                sentences = as_sentences(batch, tags)
+            except CdpcError:
+                yield from map(self.parse, batch)  # answers the items before the bad one
+            else:
+                yield from self.parse_batch(sentences)

@@ -80,6 +80,10 @@ class Result:
         """Earley: the log probability of the best parse."""
         return None
 
+    def details(self) -> str | None:
+        """Extra text for a person, such as what was built before a parse failed."""
+        return None
+
     def as_json(self) -> dict[str, Any]:
         """The object that `--format json` prints."""
         problems = self.problems

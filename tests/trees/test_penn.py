@@ -78,9 +78,8 @@ def test_the_public_treebanks_are_read(data):
 
 
 def test_labels_come_apart():
-    assert [category(x) for x in ("NP-SBJ=1", "-LRB-", "PRP$", "", "-")] == [
-        *("NP", "-LRB-", "PRP$", "", "-")
-    ]
+    assert category("NP-SBJ=1") == "NP"
+    assert all(category(label) == label for label in ("-LRB-", "PRP$", "", "-"))
     assert function_tags("PP-LOC-PRD=2") == {"LOC", "PRD"}
     assert not function_tags("-NONE-")
 

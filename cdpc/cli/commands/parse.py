@@ -1,0 +1,37 @@
+"""`cdpc parse`."""
+
+from __future__ import annotations
+
+import click
+
+from cdpc.cli.options import input_batches, input_options, load_parser, parser_options
+from cdpc.cli.output import ending_quietly
+
+
+@click.command("parse")
+@parser_options
+@input_options
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["tree", "penn", "json"]),
+    default="tree",
+    show_default=True,
+    help="A drawing, Penn brackets on one line, or one JSON object a line.",
+)
+@ending_quietly()
+def command(
+    grammar: str | None,
+    decider: str,
+    input_format: str,
+    texts: tuple[str, ...],
+    files: tuple[str, ...],
+    output_format: str,
+) -> None:
+    """Parse sentences from -t, files or standard input."""
+    from cdpc.cli.results import ResultPrinter
+
+    parser = load_parser(grammar, decider)
+    printer = ResultPrinter(output_format)
+    for batch in input_batches(input_format, texts, files, parser.tags):
+        printer.print(parser.parse_batch(batch))

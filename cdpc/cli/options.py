@@ -1,0 +1,113 @@
+"""Options that several commands share, and the calls that act on them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from cdpc.errors import InputError
+
+if TYPE_CHECKING:
+    from cdpc.api.parser import Parser
+    from cdpc.text.sentence import Sentence
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+grammar_option = click.option(
+    "-g",
+    "--grammar",
+    metavar="GRAMMAR",
+    help="A path, a name in ./grammars, or a bundled name. "
+    "A .cfg, .pcfg or .gr path selects the Earley parser.",
+)
+decider_option = click.option(
+    "--decider",
+    type=click.Choice(["rules", "skip", "scored", "net"]),
+    default="net",
+    show_default=True,
+    help="What chooses each step.",
+)
+input_format_option = click.option(
+    "--input",
+    "input_format",
+    type=click.Choice(["text", "lines", "tokens", "tagged", "conllu", "trees"]),
+    default="text",
+    show_default=True,
+    help="Running text; a raw, tokenised or tagged (can/VBP) sentence a line; or a treebank.",
+)
+text_option = click.option(
+    "-t",
+    "--text",
+    "texts",
+    metavar="SENTENCE",
+    multiple=True,
+    help="Read this in place of files. May be repeated.",
+)
+files_argument = click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path())
+
+
+def parser_options(command: Command) -> Command:
+    """Adds `grammar` and `decider`, for `load_parser`."""
+    return grammar_option(decider_option(command))
+
+
+def input_options(command: Command) -> Command:
+    """Adds `input_format`, `texts` and `files`, for `input_batches`."""
+    return input_format_option(text_option(files_argument(command)))
+
+
+def load_parser(grammar: str | None, decider: str = "net", **options: Any) -> Parser:
+    """The parser that the options name."""
+    from cdpc.api.load import DEFAULT_GRAMMAR, load
+
+    return load(DEFAULT_GRAMMAR if grammar is None else grammar, decider=decider, **options)
+
+
+def input_batches(
+    input_format: str,
+    texts: Sequence[str],
+    files: Sequence[str],
+    tags: Collection[str] | None = None,
+) -> Iterator[list[Sentence]]:
+    """Batches from `-t`, else from the files, else from standard input."""
+    from cdpc.cli.output import warn
+    from cdpc.text.formats import batches_from, read_batches
+
+    for text in checked_texts(texts, files):
+        yield from batches_from([text], input_format, "-t", tags=tags, warn=warn)
+    for file in sources(texts, files):
+        yield from read_batches(file, input_format, tags=tags, warn=warn)
+
+
+def input_sentences(
+    input_format: str,
+    texts: Sequence[str],
+    files: Sequence[str],
+    tags: Collection[str] | None = None,
+) -> Iterator[Sentence]:
+    """As `input_batches`, one sentence at a time."""
+    for batch in input_batches(input_format, texts, files, tags):
+        yield from batch
+
+
+def checked_texts(texts: Sequence[str], files: Sequence[str]) -> list[str]:
+    """Each `-t` as complete lines."""
+    if texts and files:
+        raise click.UsageError("give -t or files, not both; put quotes round the whole sentence")
+    try:
+        "".join(texts).encode()
+    except UnicodeEncodeError:
+        raise InputError("-t", None, "this is not UTF-8 text") from None
+    return [text.removesuffix("\n") + "\n" for text in texts]
+
+
+def sources(texts: Sequence[str], files: Sequence[str]) -> Sequence[str]:
+    """The files to read: standard input where neither `-t` nor a file is given."""
+    if texts or files:
+        return files
+    if sys.stdin is not None and sys.stdin.isatty():
+        click.echo("Type sentences, each with its final stop; Ctrl-D ends.", err=True)
+    return ["-"]

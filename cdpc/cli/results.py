@@ -1,0 +1,103 @@
+"""The output formats of `cdpc parse`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+
+from cdpc.api.result import Result
+from cdpc.cli.output import terminal_width, warn, write_lines
+from cdpc.trees.drawing import draw
+from cdpc.trees.terminal import columns, printable
+
+_CONTEXT_TOKENS = 40
+
+_encode_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class ResultPrinter:
+    """Prints batches of results, and numbers the sentences across batches."""
+
+    def __init__(self, output_format: str) -> None:
+        self._format = output_format
+        self._printed = 0
+
+    def print(self, results: Sequence[Result]) -> None:
+        if self._format == "json":
+            write_lines(_encode_json(result.as_json()) for result in results)
+        elif self._format == "penn":
+            self._print_penn(results)
+        else:
+            self._print_trees(results)
+        self._printed += len(results)
+
+    def _print_penn(self, results: Sequence[Result]) -> None:
+        trees = [result.tree for result in results]
+        write_lines("" if tree is None else str(tree) for tree in trees)
+        for number, (result, tree) in enumerate(zip(results, trees, strict=True), 1):
+            if tree is None and result.sentence.tokens:
+                warn(f"sentence {self._printed + number}: {failure(result)}")
+
+    def _print_trees(self, results: Sequence[Result]) -> None:
+        width = terminal_width()
+        gap = ["\n" if self._printed + number else "" for number in range(len(results))]
+        write_lines(gap[n] + describe(result, width) for n, result in enumerate(results))
+
+
+def failure(result: Result) -> str:
+    """Why a sentence has no tree, on one line."""
+    if not result.problems:
+        return "no parse"
+    problem, tokens = result.problems[0], result.sentence.tokens
+    place = f'"{tokens[problem.token]}"' if 0 <= problem.token < len(tokens) else "the end"
+    return f"no parse at {place}: {' '.join(problem.message.split())}"
+
+
+def describe(result: Result, width: int = 80) -> str:
+    """A result for a person: the tree, each problem under its word, and the figures."""
+    tokens = result.sentence.tokens
+    if not tokens:
+        return "(blank line)"
+    parts = ["no parse" if result.tree is None else draw(result.tree, width)]
+    if result.tree is None and not result.problems:
+        parts = [f"no parse: {' '.join(tokens)}"]
+    for problem in result.problems or ():
+        rule = f" (rule {problem.rule})" if problem.rule else ""
+        parts.append(underline(tokens, problem.token, problem.message + rule, width))
+    parts += [result.details() or "", ", ".join(_figures(result))]
+    return printable("\n".join(filter(None, parts)))
+
+
+def _figures(result: Result) -> Iterator[str]:
+    if result.grammatical is False and result.tree is not None:
+        yield "not grammatical"
+    if result.strength is not None:
+        yield f"strength {result.strength:.2f}"
+    if result.parses:
+        yield f"{result.parses:,} parse{'s' * (result.parses > 1)}"
+    if result.log2_probability is not None:
+        yield f"log2 probability {result.log2_probability:.3f}"
+
+
+def underline(tokens: Sequence[str], position: int, message: str, width: int = 80) -> str:
+    """As much of the sentence as fits a line, over carets at one token and the message."""
+    word = printable(tokens[position]) if position < len(tokens) else ""
+    before = [printable(t) for t in tokens[max(0, position - _CONTEXT_TOKENS) : position]]
+    after = [printable(t) for t in tokens[position + 1 : position + 1 + _CONTEXT_TOKENS]]
+    room = width - columns(word) - 4
+    room_before = room - min(sum(columns(token) + 1 for token in after), room // 3)
+    shown = _fitting(before[::-1], room_before)[::-1]
+    lead = "".join(f"{token} " for token in ["…"] * (len(shown) < position) + shown)
+    shown = _fitting(after, room + 2 - columns(lead))
+    shown += ["…"] * (position + 1 + len(shown) < len(tokens))
+    carets = " " * columns(lead) + "^" * max(1, columns(word))
+    separator = " " if columns(f"{carets} {message}") <= width else "\n  "
+    return f"{lead}{' '.join([word, *shown])}".rstrip() + f"\n{carets}{separator}{message}"
+
+
+def _fitting(tokens: list[str], room: int) -> list[str]:
+    for count, token in enumerate(tokens):
+        room -= columns(token) + 1
+        if room < 0:
+            return tokens[:count]
+    return tokens

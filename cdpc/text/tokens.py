@@ -1,0 +1,75 @@
+"""Penn-style tokens of a chunk: a run of characters with no white space in it.
+
+Each pattern is bounded, or consumes what it scans, so the time is linear on any input.
+"""
+
+from __future__ import annotations
+
+import re
+
+from cdpc.text.abbreviations import LEADING, TITLES, TRAILING
+
+_SYMBOLS = (
+    r"!-/:-@\[-`{-~¡-©«¬®-±´¶-¸»¿×÷\u2010-\u2027\u2030-\u205e\u20a0-\u20cf\u2122"
+    r"\u2190-\u2bff\u3001-\u3004\u3008-\u3020，！？：；（）\U0001f000-\U0001faff"
+)
+# All that is not punctuation makes up words: `\w` would cut them at combining marks.
+_LETTER = f"[^{_SYMBOLS}]"
+_JOINER = r"""
+      [-‐‑'’/&@] | _++
+    | (?<=\d) (?: , (?=\d{2,3}(?!\d)) | : (?=\d) )
+    | \. (?! (?<=[a-z]{2}\.) [A-Z][a-z] )       # example.com and 3.5, but not end.Next
+"""
+_CLOCK = r"\d{1,2} (?:[:.]\d\d)? (?= (?i: [ap]\.?m ) \b )"
+_ABBREVIATION = "|".join(re.escape(word) for word in sorted(LEADING | TITLES | TRAILING))
+_EMOTICON = rf"(?: [:;]-?(?:\)++|\(++|[DPp]) | =\) | <3 | \^_*+\^ ) (?!{_LETTER})"
+_EMOJI_TAIL = r"(?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d. )*+"
+
+_TOKEN = re.compile(
+    rf"""
+      (?i: (?:https?|ftp|file):// | www\. | mailto: )
+        (?: [.,;:!?'’*]*+ (?: [^.,;:!?'’*<>"“”()\[\]] | \([^()]{{0,80}}\) ) )++
+    | \w [\w.+-]{{0,63}}+ @ \w[\w-]*+ (?: \.\w[\w-]*+ )*+
+    | -[LR][RSC]B- | `` | '' | ‘‘ | ’’
+    | {_EMOTICON}
+    | {_CLOCK}
+    | (?: (?:[A-Za-z]\.){{2,8}}+ | (?!Al\.) (?i:{_ABBREVIATION})\. ) (?! \.\.(?!\.) | -?{_LETTER} )
+    | (?: [A-Z]{{1,3}}\$ | [A-Z]\+\+ | [CF]\# | [wb]/ ) (?![^\W\d])
+    | ['’] (?i: s|m|d|re|ve|ll|em|til|\d\ds? ) (?!['’]|{_LETTER}) | ['’]n['’]
+    | (?P<word>
+        (?: (?<![^(\[$]) (?: [-+−]?\.(?=\d) | [-+−](?=\d) | [@\#](?=[^\W\d]) ) )?
+        (?: (?:[A-Za-z]\.){{2,8}}+ - )?
+        {_LETTER}++ (?: (?: {_JOINER} | (?<=\.[A-Z])\.- ) {_LETTER}++ )*+ )
+    | \.++(?![?!]) | [.?!]++
+    | (?P<mark> [-*=_~+<>\#$/] ) (?P=mark)*+
+    | . {_EMOJI_TAIL}
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_CLITICS = re.compile(r"(?i)(?<=[^'’])(?:n['’]t|['’](?:s|m|d|re|ve|ll))$")
+_MAX_CLITICS = 3  # shouldn't've
+
+EMOTICON = re.compile(_EMOTICON, re.VERBOSE)
+FUSED_WORDS = frozenset({"cannot", "gonna", "gotta", "wanna", "gimme", "lemme"})
+"""Each is two tokens, of which the first has three letters."""
+
+
+def split_chunk(chunk: str) -> list[str]:
+    """Tokens that join up to exactly `chunk`."""
+    tokens: list[str] = []
+    for match in _TOKEN.finditer(chunk):
+        if match["word"]:
+            tokens += _split_word(match[0])
+        else:
+            tokens.append(match[0])
+    return tokens
+
+
+def _split_word(word: str) -> list[str]:
+    if word.lower() in FUSED_WORDS:
+        return [word[:3], word[3:]]
+    clitics: list[str] = []
+    while len(clitics) < _MAX_CLITICS and (match := _CLITICS.search(word, max(0, len(word) - 3))):
+        clitics.insert(0, match[0])
+        word = word[: match.start()]
+    return [word, *clitics]
