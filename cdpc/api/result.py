@@ -8,6 +8,7 @@ from typing import Any
 import attrs
 
 from cdpc.text.sentence import Sentence
+from cdpc.trees.roles import DEFAULT_METHOD, Roles, find_roles
 from cdpc.trees.tree import Tree
 
 
@@ -25,6 +26,10 @@ class Result:
 
     Parsers subclass it to work out the costly fields only when they are read.
     """
+
+    role_method = DEFAULT_METHOD
+    """How `subjects` and `verbs` are found: "heads" or "elimination"."""
+    _found_roles: tuple[str, Roles] | None = None
 
     def __init__(self, sentence: Sentence, tree: Tree | None) -> None:
         self.sentence = sentence
@@ -63,12 +68,23 @@ class Result:
     @property
     def subjects(self) -> list[int] | None:
         """Positions of the main clause's subject heads, best first."""
-        return None
+        roles = self.roles()
+        return None if roles is None else roles.subjects
 
     @property
     def verbs(self) -> list[int] | None:
         """Positions of the main clause's main verbs, best first."""
-        return None
+        roles = self.roles()
+        return None if roles is None else roles.verbs
+
+    def roles(self, method: str | None = None) -> Roles | None:
+        """Subjects and verbs by `method`, or by `role_method`; None without a tree."""
+        method = method or self.role_method
+        if self.tree is None:
+            return None
+        if self._found_roles is None or self._found_roles[0] != method:
+            self._found_roles = method, find_roles(self.tree, method)
+        return self._found_roles[1]
 
     @property
     def parses(self) -> int | None:

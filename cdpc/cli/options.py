@@ -13,6 +13,7 @@ from cdpc.errors import InputError
 if TYPE_CHECKING:
     from cdpc.api.parser import Parser
     from cdpc.text.sentence import Sentence
+    from cdpc.trees.tree import Tree
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -45,6 +46,13 @@ text_option = click.option(
     metavar="SENTENCE",
     multiple=True,
     help="Read this in place of files. May be repeated.",
+)
+roles_option = click.option(
+    "--roles",
+    type=click.Choice(["heads", "elimination"]),
+    default="heads",
+    show_default=True,
+    help="How the subject and main verb are found.",
 )
 files_argument = click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path())
 
@@ -91,6 +99,17 @@ def input_sentences(
     """As `input_batches`, one sentence at a time."""
     for batch in input_batches(input_format, texts, files, tags):
         yield from batch
+
+
+def input_trees(texts: Sequence[str], files: Sequence[str]) -> Iterator[list[Tree]]:
+    """As `input_batches`, for input that is wanted as trees."""
+    from cdpc.streams import line_batches
+    from cdpc.trees.penn import read_tree_batches, tree_batches
+
+    for text in checked_texts(texts, files):
+        yield from tree_batches(line_batches([text], "-t"), "-t")
+    for file in sources(texts, files):
+        yield from read_tree_batches(file)
 
 
 def checked_texts(texts: Sequence[str], files: Sequence[str]) -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from cdpc.api.result import Result
 from cdpc.cli.output import terminal_width, warn, write_lines
 from cdpc.trees.drawing import draw
+from cdpc.trees.roles import DEFAULT_METHOD
 from cdpc.trees.terminal import columns, printable
 
 _CONTEXT_TOKENS = 40
@@ -18,12 +19,15 @@ _encode_json = json.JSONEncoder(ensure_ascii=False).encode
 class ResultPrinter:
     """Prints batches of results, and numbers the sentences across batches."""
 
-    def __init__(self, output_format: str) -> None:
+    def __init__(self, output_format: str, role_method: str = DEFAULT_METHOD) -> None:
         self._format = output_format
+        self._role_method = role_method
         self._printed = 0
 
     def print(self, results: Sequence[Result]) -> None:
         if self._format == "json":
+            for result in results:
+                result.role_method = self._role_method
             write_lines(_encode_json(result.as_json()) for result in results)
         elif self._format == "penn":
             self._print_penn(results)
@@ -40,8 +44,10 @@ class ResultPrinter:
 
     def _print_trees(self, results: Sequence[Result]) -> None:
         width = terminal_width()
-        gap = ["\n" if self._printed + number else "" for number in range(len(results))]
-        write_lines(gap[n] + describe(result, width) for n, result in enumerate(results))
+        write_lines(
+            ("\n" if number else "") + describe(result, width)
+            for number, result in enumerate(results, self._printed)
+        )
 
 
 def failure(result: Result) -> str:
@@ -101,3 +107,19 @@ def _fitting(tokens: list[str], room: int) -> list[str]:
         if room < 0:
             return tokens[:count]
     return tokens
+
+
+def marked_roles(result: Result, method: str) -> str:
+    """The sentence on one line, as in "The [S dog] [V barked] ."."""
+    tokens, roles = result.tokens, result.roles(method)
+    if roles is None:
+        return printable(f"{' '.join(tokens)}  ({failure(result)})") if tokens else ""
+    for mark, positions in zip("SV", roles, strict=True):
+        for position in positions:
+            tokens[position] = f"[{mark} {tokens[position]}]"
+    return printable(" ".join(tokens))
+
+
+def roles_as_json(result: Result, method: str) -> str:
+    subjects, verbs = result.roles(method) or (None, None)
+    return _encode_json({"tokens": result.tokens, "subjects": subjects, "verbs": verbs})

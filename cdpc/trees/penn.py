@@ -32,10 +32,17 @@ def read_treebank(path: Source, *, on_fault: FaultHandler | None = None) -> Iter
 
     A fault raises `InputError`; with `on_fault` it goes there, and the faulty tree is left out.
     """
+    for batch in read_tree_batches(path, on_fault=on_fault):
+        yield from batch
+
+
+def read_tree_batches(
+    path: Source, *, on_fault: FaultHandler | None = None
+) -> Iterator[list[Tree]]:
+    """As `read_treebank`, in batches of whatever has arrived."""
     for file in treebank_files(path):
         name = source_name(file)
-        for batch in tree_batches(line_batches(read_blocks(file), name), name, on_fault):
-            yield from batch
+        yield from tree_batches(line_batches(read_blocks(file), name), name, on_fault)
 
 
 def treebank_files(path: Source) -> list[Source]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import click
 
-from cdpc.cli.options import input_batches, input_options, load_parser, parser_options
+from cdpc.cli.options import input_batches, input_options, load_parser, parser_options, roles_option
 from cdpc.cli.output import ending_quietly
 
 
 @click.command("parse")
 @parser_options
 @input_options
+@roles_option
 @click.option(
     "--format",
     "output_format",
@@ -26,12 +27,13 @@ def command(
     input_format: str,
     texts: tuple[str, ...],
     files: tuple[str, ...],
+    roles: str,
     output_format: str,
 ) -> None:
     """Parse sentences from -t, files or standard input."""
     from cdpc.cli.results import ResultPrinter
 
     parser = load_parser(grammar, decider)
-    printer = ResultPrinter(output_format)
+    printer = ResultPrinter(output_format, roles)
     for batch in input_batches(input_format, texts, files, parser.tags):
         printer.print(parser.parse_batch(batch))

@@ -1,0 +1,1 @@
+"""Evaluation, reports and other tools for grammar writers."""

@@ -1,0 +1,1 @@
+"""Measuring a parser against gold data: one module for each measure."""

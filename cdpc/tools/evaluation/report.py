@@ -1,0 +1,80 @@
+"""What every measure returns: rows of figures, and the items that were missed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+from cdpc.api.result import Result
+from cdpc.trees.terminal import columns, printable
+
+Figures = Mapping[str, float | None]
+"""Counts as integers and percentages as floats; None where there was nothing to measure."""
+
+
+@attrs.frozen
+class Miss:
+    """An item that the parser got wrong."""
+
+    place: str
+    sentence: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}: {self.sentence}"
+
+
+@attrs.frozen
+class Report:
+    """Figures for the whole, and for each group: a file, phenomenon, paradigm or tag."""
+
+    grouped_by: str
+    groups: Mapping[str, Figures]
+    total: Figures
+    misses: list[Miss]
+    mean: Figures | None = None
+    evalb: Mapping[str, Figures] | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return attrs.asdict(self, filter=lambda _, value: value is not None)
+
+    def __str__(self) -> str:
+        rows = list(self.groups.items()) if len(self.groups) > 1 else []
+        if self.mean is not None and rows:
+            rows.append(("mean", self.mean))
+        return table(self.grouped_by, [*rows, ("total", self.total)])
+
+
+def table(heading: str, rows: list[tuple[str, Figures]]) -> str:
+    """Aligned columns, named after the last row's figures."""
+    keys = list(rows[-1][1])
+    cells = [[heading, *(key.replace("_", " ") for key in keys)]]
+    cells += [[printable(name), *(_cell(row.get(key)) for key in keys)] for name, row in rows]
+    first, *widths = (max(map(columns, column)) for column in zip(*cells, strict=True))
+    return "\n".join(
+        "  ".join([name + " " * (first - columns(name)), *map(str.rjust, values, widths)])
+        for name, *values in cells
+    )
+
+
+def _cell(value: float | None) -> str:
+    if value is None:
+        return "-"
+    return str(value) if isinstance(value, int) else f"{value:.2f}"
+
+
+def is_accepted(result: Result) -> bool:
+    """Whether the rules parse the sentence; for a parser without a verdict, if it has a tree."""
+    verdict = result.grammatical
+    return result.tree is not None if verdict is None else verdict
+
+
+def why_rejected(result: Result) -> str:
+    """The first problem, for a list of misses."""
+    if not result.problems:
+        return "rejected"
+    problem, tokens = result.problems[0], result.sentence.tokens
+    place = f'"{tokens[problem.token]}"' if problem.token < len(tokens) else "the end"
+    return f"rejected at {place} ({problem.message})"

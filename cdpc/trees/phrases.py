@@ -1,0 +1,86 @@
+"""A view of a tree for finding roles: bare categories, word positions and no traces.
+
+It knows Penn tags, and the usual names in small grammars, such as `N`, `Verb` and `Aux`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from cdpc.trees.normalise import category, function_tags
+from cdpc.trees.tree import EMPTY_TAG, Tree
+
+_NOUN = re.compile(r"NNP?S?|N|NP|NOUN|NAME|PN|PROPN|PROPERNOUN|PRP|WP|PRO|PRON|PRONOUN|N_\w+")
+_VERB = re.compile(r"VB[DGNPZ]?|V|VP|VERB|[ITD]V|V[IT]|BES|HVS|COP|V_\w+")
+_MODALS = frozenset({"MD", "AUX", "AUXG", "MODAL"})
+_CONJUNCTIONS = frozenset({"CC", "CONJ", "CCONJ", "CONJP"})
+
+
+class Phrase:
+    """A phrase with children, or a word with its position."""
+
+    __slots__ = ("category", "children", "functions", "lacks_subject", "position", "word")
+
+    def __init__(self, label: str, word: str = "", position: int = -1) -> None:
+        self.category, self.functions = _read_label(label)
+        self.word = word.lower().replace("’", "'")
+        self.position = position
+        self.children: list[Phrase] = []
+        self.lacks_subject = False
+        """Whether the tree shows its subject to be a trace."""
+
+    @property
+    def is_noun(self) -> bool:
+        return bool(self.word and _NOUN.fullmatch(self.category))
+
+    @property
+    def is_verb(self) -> bool:
+        return bool(self.word and _VERB.fullmatch(self.category))
+
+    @property
+    def is_modal(self) -> bool:
+        return bool(self.word) and self.category in _MODALS
+
+    @property
+    def is_conjunction(self) -> bool:
+        return self.category in _CONJUNCTIONS or self.word in ("and", "or")
+
+    def first_word(self) -> Phrase:
+        phrase = self
+        while phrase.children:
+            phrase = phrase.children[0]
+        return phrase
+
+
+@lru_cache(maxsize=4096)
+def _read_label(label: str) -> tuple[str, frozenset[str]]:
+    return category(label).upper(), function_tags(label)
+
+
+def phrases_of(tree: Tree) -> Phrase:
+    """The tree's phrases under one more, unlabelled."""
+    top = Phrase("")
+    pending: list[tuple[Phrase, Iterator[Tree | str]]] = [(top, iter([tree]))]
+    position = 0
+    while pending:
+        phrase, rest = pending[-1]
+        for child in rest:
+            if isinstance(child, str):
+                phrase.children.append(Phrase("", child, position))
+            elif child.label == EMPTY_TAG:
+                continue
+            elif len(below := child.children) == 1 and isinstance(below[0], str):
+                phrase.children.append(Phrase(child.label, below[0], position))
+            else:
+                pending.append((Phrase(child.label), iter(below)))
+                break
+            position += 1
+        else:
+            pending.pop()
+            if pending and phrase.children:
+                pending[-1][0].children.append(phrase)
+            elif pending and "SBJ" in phrase.functions:
+                pending[-1][0].lacks_subject = True
+    return top

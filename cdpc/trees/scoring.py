@@ -1,0 +1,208 @@
+"""Bracket scoring as EVALB (Sekine and Collins) does it, in linear time."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate, compress
+from typing import Literal
+
+import attrs
+
+from cdpc.trees.normalise import category
+from cdpc.trees.parameters import DEFAULT_PARAMETERS, Parameters
+from cdpc.trees.tree import EMPTY_TAG, Tree
+
+Bracket = tuple[str, int, int]
+"""A label, its first word, and one past its last."""
+
+
+@attrs.frozen
+class Score:
+    """One sentence. It is `skipped` without a test tree, and an `error` if the words differ."""
+
+    status: Literal["valid", "skipped", "error"]
+    length: int
+    gold: int
+    test: int = 0
+    matched: int = 0
+    crossing: int = 0
+    words: int = 0
+    right_tags: int = 0
+
+
+def percent(part: float, whole: float) -> float | None:
+    return 100 * part / whole if whole else None
+
+
+@attrs.define
+class Totals:
+    """Sums over sentences. As in EVALB, all figures but `f1_with_misses` count valid ones only."""
+
+    sentences: int = 0
+    errors: int = 0
+    skipped: int = 0
+    gold: int = 0
+    test: int = 0
+    matched: int = 0
+    crossing: int = 0
+    words: int = 0
+    right_tags: int = 0
+    complete: int = 0
+    uncrossed: int = 0
+    crossed_at_most_twice: int = 0
+    unscored_gold: int = 0
+
+    def add(self, score: Score) -> None:
+        self.sentences += 1
+        if score.status != "valid":
+            self.errors += score.status == "error"
+            self.skipped += score.status == "skipped"
+            self.unscored_gold += score.gold
+            return
+        self.gold += score.gold
+        self.test += score.test
+        self.matched += score.matched
+        self.crossing += score.crossing
+        self.words += score.words
+        self.right_tags += score.right_tags
+        self.complete += score.gold == score.test == score.matched
+        self.uncrossed += score.crossing == 0
+        self.crossed_at_most_twice += score.crossing <= 2
+
+    @property
+    def valid(self) -> int:
+        return self.sentences - self.errors - self.skipped
+
+    @property
+    def recall(self) -> float | None:
+        return percent(self.matched, self.gold)
+
+    @property
+    def precision(self) -> float | None:
+        return percent(self.matched, self.test)
+
+    @property
+    def f1(self) -> float | None:
+        return percent(2 * self.matched, self.gold + self.test)
+
+    @property
+    def f1_with_misses(self) -> float | None:
+        """F1 where a sentence that could not be scored misses all its brackets."""
+        return percent(2 * self.matched, self.gold + self.unscored_gold + self.test)
+
+    def summary(self) -> dict[str, float | None]:
+        """The figures of EVALB's summary, in its order."""
+        return {
+            "sentences": self.sentences,
+            "errors": self.errors,
+            "skipped": self.skipped,
+            "valid": self.valid,
+            "recall": self.recall,
+            "precision": self.precision,
+            "f1": self.f1,
+            "complete_match": percent(self.complete, self.valid),
+            "average_crossing": self.crossing / self.valid if self.valid else None,
+            "no_crossing": percent(self.uncrossed, self.valid),
+            "two_or_less_crossing": percent(self.crossed_at_most_twice, self.valid),
+            "tagging_accuracy": percent(self.right_tags, self.words),
+        }
+
+
+@attrs.define
+class _Flattened:
+    """Trees as words, tags, and brackets with parents after their children."""
+
+    words: list[str] = attrs.Factory(list)
+    tags: list[str] = attrs.Factory(list)
+    brackets: list[Bracket] = attrs.Factory(list)
+
+
+def score(
+    gold: Tree, test: Tree | Sequence[Tree] | None, parameters: Parameters = DEFAULT_PARAMETERS
+) -> Score:
+    """Compare a test tree, or a row of fragments, with the gold tree."""
+    truth = _flatten([gold], parameters)
+    guess = _flatten([test] if isinstance(test, Tree) else test or [], parameters)
+    length = sum(tag not in parameters.deleted_for_length for tag in truth.tags)
+    kept_gold, kept_test = _kept_words(truth, guess, parameters)
+    has_test = bool(guess.words) if parameters.gold_decides else any(kept_test)
+    truth, guess = _reduce(truth, kept_gold, parameters), _reduce(guess, kept_test, parameters)
+    if not has_test or truth.words != guess.words:
+        return Score("error" if has_test else "skipped", length, len(truth.brackets))
+    return Score(
+        "valid",
+        length,
+        gold=len(truth.brackets),
+        test=len(guess.brackets),
+        matched=(Counter(truth.brackets) & Counter(guess.brackets)).total(),
+        crossing=count_crossing(truth.brackets, guess.brackets, len(truth.words)),
+        words=len(truth.words),
+        right_tags=sum(map(str.__eq__, truth.tags, guess.tags)),
+    )
+
+
+def _flatten(trees: Sequence[Tree], parameters: Parameters) -> _Flattened:
+    flat = _Flattened()
+    pending: list[tuple[Tree | str | int, str]] = [(tree, "") for tree in reversed(trees)]
+    while pending:
+        node, label = pending.pop()
+        if isinstance(node, int):
+            flat.brackets.append((category(label), node, len(flat.words)))
+        elif isinstance(node, str):
+            flat.words.append(node)
+            flat.tags.append(label)
+        elif not (parameters.gold_decides and node.label == EMPTY_TAG):
+            children = node.children
+            if len(children) != 1 or isinstance(children[0], Tree):
+                pending.append((len(flat.words), node.label))
+            pending.extend((child, node.label) for child in reversed(children))
+    return flat
+
+
+def _kept_words(
+    gold: _Flattened, test: _Flattened, parameters: Parameters
+) -> tuple[list[bool], list[bool]]:
+    kept_gold = [tag not in parameters.deleted for tag in gold.tags]
+    kept_test = [tag not in parameters.deleted for tag in test.tags]
+    if parameters.gold_decides and len(kept_gold) == len(kept_test):
+        return kept_gold, kept_gold
+    if parameters.quote_labels and sum(kept_gold) != sum(kept_test):
+        # A quote that only one tree takes for punctuation, such as ' as POS, stays in both.
+        for g, t in zip(_spoken(gold), _spoken(test), strict=False):
+            if {gold.tags[g], test.tags[t]} <= parameters.quote_labels:
+                kept_gold[g] = kept_test[t] = kept_gold[g] or kept_test[t]
+    return kept_gold, kept_test
+
+
+def _spoken(flat: _Flattened) -> list[int]:
+    return [position for position, tag in enumerate(flat.tags) if tag != EMPTY_TAG]
+
+
+def _reduce(flat: _Flattened, kept: list[bool], parameters: Parameters) -> _Flattened:
+    """Only what counts, with equal words and labels spelled alike."""
+    same_word, same_label = parameters.equal_words.get, parameters.equal_labels.get
+    place = list(accumulate(kept, initial=0))
+    return _Flattened(
+        [same_word(word, word) for word in compress(flat.words, kept)],
+        [same_label(tag, tag) for tag in compress(flat.tags, kept)],
+        [
+            (same_label(label, label) if parameters.labelled else "", place[start], place[end])
+            for label, start, end in flat.brackets
+            if place[start] < place[end] and label not in parameters.deleted
+        ],
+    )
+
+
+def count_crossing(gold: Sequence[Bracket], test: Sequence[Bracket], length: int) -> int:
+    """Test brackets that overlap a gold one without nesting. Gold lists parents last."""
+    # If any gold bracket crosses, so does the tightest round one of the test bracket's ends.
+    tightest = [(0, length)] * (length + 1)
+    unclaimed: list[int] = []  # gaps between words that no bracket so far encloses
+    reached = 0
+    for _, start, end in gold:
+        unclaimed += range(reached, end)
+        reached = end
+        while unclaimed and unclaimed[-1] > start:
+            tightest[unclaimed.pop()] = (start, end)
+    return sum(tightest[start][1] < end or tightest[end][0] > start for _, start, end in test)
