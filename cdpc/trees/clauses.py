@@ -31,14 +31,25 @@ def main_clauses(top: Phrase) -> Iterator[tuple[Phrase, Phrase | None]]:
     pending: list[tuple[Phrase, Phrase | None]] = [(top, None)]
     while pending:
         phrase, fronted = pending.pop()
-        fronted = next((child for child in phrase.children if child.category == "WHNP"), fronted)
+        fronted = next((child for child in phrase.children if _is_wh_phrase(child)), fronted)
         inner = _inner_clauses(phrase)
-        if any(map(is_verb_phrase, phrase.children)) or (
-            any(map(is_verbal_word, phrase.children)) and (phrase.category in CLAUSES or not inner)
-        ):
+        if _is_clause(phrase, inner):
             yield phrase, fronted
         else:
             pending += [(clause, fronted) for clause in reversed(inner)]
+
+
+def _is_wh_phrase(phrase: Phrase) -> bool:
+    if phrase.category == "NP":  # as GUM labels them
+        return phrase.first_word().category in ("WP", "WDT", "WP$")
+    return phrase.category == "WHNP"
+
+
+def _is_clause(phrase: Phrase, inner: list[Phrase]) -> bool:
+    """Whether the phrase has a predicate or a subject of its own."""
+    if any(is_verb_phrase(child) or "SBJ" in child.functions for child in phrase.children):
+        return True
+    return any(map(is_verbal_word, phrase.children)) and (phrase.category in CLAUSES or not inner)
 
 
 def _inner_clauses(phrase: Phrase) -> list[Phrase]:
@@ -83,12 +94,12 @@ def _untagged_subject(clause: Phrase, fronted: Phrase | None) -> Phrase | None:
         return after[0]
     if before:
         return None if _is_vocative(children, before[-1], verb) else _nearest_non_time(before)
-    if children[verb].word and after and _is_inverted(children, verb):
+    if after and _is_inverted(children, verb):
         return after[0]
     if fronted or children[verb].first_word().category == "VB":
         return None
     clauses = [c for c in children[:verb] if c.category in ("S", "SBAR", "UCP")]
-    return clauses[-1] if clauses and children[verb - 1].word != "," else None
+    return clauses[-1] if clauses and not _is_set_off(children, clauses[-1], verb) else None
 
 
 def _is_argument(phrase: Phrase) -> bool:
@@ -97,16 +108,23 @@ def _is_argument(phrase: Phrase) -> bool:
 
 
 def _is_inverted(children: list[Phrase], verb: int) -> bool:
-    """Whether a clause that is not labelled as a question starts like one."""
+    """Whether the subject follows the verb in a clause that is not labelled as inverted."""
     first = children[verb]
+    if first.children:
+        return verb > 0 and first.first_word().category in ("VBD", "VBP", "VBZ")
     is_finite = first.category != "VB" and (first.is_modal or first.word in BE)
     return is_finite or any(map(is_verb_phrase, children[verb + 1 :]))
 
 
-def _is_vocative(children: list[Phrase], candidate: Phrase, verb: int) -> bool:
-    """Whether a noun phrase is set off from a command, as in "John, go home"."""
+def _is_set_off(children: list[Phrase], candidate: Phrase, verb: int) -> bool:
+    """Whether one comma, and not a pair round an aside, parts a phrase from the verb."""
     between = children[children.index(candidate) + 1 : verb]
-    if sum(child.word in (",", ":", "-", "--") for child in between) != 1:
+    return sum(child.word in (",", ":", "-", "--") for child in between) == 1
+
+
+def _is_vocative(children: list[Phrase], candidate: Phrase, verb: int) -> bool:
+    """Whether a noun phrase only addresses a command, as in "John, go home"."""
+    if not _is_set_off(children, candidate, verb):
         return False
     verbs = (child for child in children[verb].children if is_verbal_word(child))
     return next(verbs, children[verb]).category == "VB"
@@ -135,7 +153,7 @@ def _existential_subject(clause: Phrase, there: Phrase, fronted: Phrase | None) 
     """`dog` in "There is a dog" and "There seems to be a dog"."""
     start = there.first_word().position
     scope: Phrase | None = clause
-    while scope:
+    while scope and scope.children:
         spine = list(_verb_spine(scope))
         for child in (child for phrase in spine for child in phrase.children):
             is_nominal = child.category == "NP" and not child.functions & {"TMP", "LOC"}
@@ -163,5 +181,5 @@ def _extraposed_subject(clause: Phrase) -> list[Phrase]:
 def _can_be_extraposed(phrase: Phrase) -> bool:
     if phrase.category not in ("S", "SBAR") or phrase.functions - {"NOM"}:
         return False
-    is_cleft = phrase.children[0].category == "WHNP"
+    is_cleft = any(child.category == "WHNP" for child in phrase.children)
     return not is_cleft and phrase.first_word().word in _EXTRAPOSING_WORDS

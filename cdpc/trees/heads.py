@@ -69,7 +69,7 @@ def verb_head_children(phrase: Phrase) -> list[Phrase]:
         elif is_verb_phrase(child) or is_verbal_word(child):
             if is_joined:
                 heads.append(child)
-            elif _helps(heads[-1]):
+            elif _helps(heads[-1]) and _completes_auxiliary(child):
                 heads[-1] = child
             is_joined = False
     if heads or phrase.category not in _VERBALS:
@@ -84,6 +84,15 @@ def _helps(phrase: Phrase) -> bool:
     if len(phrase.children) == 1:
         phrase = phrase.children[0]
     return phrase.is_modal or phrase.word in _AUXILIARIES
+
+
+def _completes_auxiliary(phrase: Phrase) -> bool:
+    """Not so the `to go` of "have to go", nor the verbless remains of "it does, I think"."""
+    if phrase.word:
+        return True
+    content = _content(phrase.children)
+    has_verb = any(is_verb_phrase(c) or (c.word and c.category != "RB") for c in content)
+    return has_verb and phrase.children[0].category != "TO"
 
 
 def _without_shared_auxiliaries(heads: list[Phrase]) -> list[Phrase]:
@@ -103,13 +112,23 @@ def _noun_head_children(phrase: Phrase) -> list[Phrase]:
         return [child for child in phrase.children if child.category == "WHNP"] or inner
     if phrase.category in CLAUSES or is_verb_phrase(phrase):
         return verb_heads(phrase) or _content(phrase.children)[:1]
-    parts = _parts(phrase.children)
+    parts = _parts(_outside_brackets(phrase.children) or phrase.children)
     heads = [head for part in parts if (head := _head_among(part))]
     if len(heads) < 2 or not any(child.is_conjunction for child in phrase.children[1:]):
         return _nouns_first(heads)[:1]
     if _is_shared_head(parts, heads):
         return heads[-1:]
     return _nouns_first(heads)
+
+
+def _outside_brackets(children: Sequence[Phrase]) -> list[Phrase]:
+    outside, is_inside = [], False
+    for child in children:
+        if child.category in ("-LRB-", "-RRB-"):
+            is_inside = child.category == "-LRB-"
+        elif not is_inside:
+            outside.append(child)
+    return outside
 
 
 def _parts(children: Sequence[Phrase]) -> list[list[Phrase]]:
@@ -153,7 +172,7 @@ def _head_among(part: list[Phrase]) -> Phrase | None:
     if nouns:
         return nouns[-1]
     for child in part:
-        if child.category in _NOMINALS and child.children[-1].category != "POS":
+        if child.category in _NOMINALS and not _is_possessive(child):
             return child
     for categories in _NOUN_STAND_INS:
         if found := [child for child in part if child.category in categories]:
@@ -161,5 +180,11 @@ def _head_among(part: list[Phrase]) -> Phrase | None:
     return part[-1] if part else None
 
 
+def _is_possessive(phrase: Phrase) -> bool:
+    return bool(phrase.children) and phrase.children[-1].category == "POS"
+
+
 def _is_inner_nominal(phrase: Phrase) -> bool:
-    return phrase.category in _NOMINALS and phrase.category not in ("NP", "WHNP")
+    """A unit within a flat noun phrase; not the numbers of "Primers 1 and 2"."""
+    is_inner = phrase.category in _NOMINALS and phrase.category not in ("NP", "WHNP")
+    return is_inner and (phrase.children or [phrase])[0].category != "CD"
