@@ -1,0 +1,1 @@
+"""Training from templates, traces, treebanks and plain text."""
