@@ -38,7 +38,7 @@ def _doubled(lemma: str) -> str:
 def paradigm(lemma: str, word_class: str, sources: Sources) -> Paradigm:
     """The forms under each tag of the class."""
     known = {
-        tag: tuple(form for form in forms if form.replace("-", "").isalpha())
+        tag: tuple(form for form in forms if _is_spelled_like(form, lemma))
         for tag, forms in sources.inflections(lemma, word_class).items()
     }
     base, *others = TAGS[word_class]
@@ -54,13 +54,22 @@ def paradigm(lemma: str, word_class: str, sources: Sources) -> Paradigm:
     }
 
 
+def _is_spelled_like(form: str, lemma: str) -> bool:
+    """The dictionary mixes spellings, and gives "re-built" under "rebuild"."""
+    return form.isascii() and form.replace("-", "").isalpha() and ("-" in form) == ("-" in lemma)
+
+
 def _conjugation(lemma: str, known: Paradigm) -> Paradigm:
     past = known.get("VBD") or (with_ed(lemma),)
+    participles = known.get("VBN") or past
+    if set(participles) < set(past):  # "learned" and "learnt" both serve as both
+        participles = past
+    third = known.get("VBZ") if lemma.endswith(("o", "z")) else None  # goes, quizzes
     return {
         "VBP": (lemma,),
-        "VBZ": known.get("VBZ") or (with_s(lemma),),
+        "VBZ": third or (with_s(lemma),),
         "VBD": past,
-        "VBN": known.get("VBN") or past,
+        "VBN": participles,
         "VBG": known.get("VBG") or (with_ing(lemma),),
     }
 
@@ -69,18 +78,13 @@ def _plurals(lemma: str, known: Sequence[str], sources: Sources) -> tuple[str, .
     """The dictionary gives a mass noun as its own plural, so true zero plurals are listed."""
     distinct = [form for form in known if form != lemma]
     if distinct:
-        # A spare variant, such as "analysises", needs a witness unless it is a classical one.
-        return tuple(
-            form
-            for form in distinct
-            if form == distinct[0]
-            or sources.usage.in_glosses[form]
-            or sources.usage.count(form, "NNS")
-            or not form.endswith("s")
-        )
+        # A spare variant, such as "camerae", needs a witness.
+        usage = sources.usage
+        seen = [form for form in distinct[1:] if usage.in_glosses[form] or usage.count(form, "NNS")]
+        return (distinct[0], *seen)
     if lemma.endswith("sis"):
         return (lemma[:-2] + "es",)
-    if re.search("[^su]s$", lemma):
+    if re.search("[^su]s$|itis$", lemma):
         return ()
     if lemma.endswith("man") and not lemma.endswith("human"):
         return (lemma[:-2] + "en",)

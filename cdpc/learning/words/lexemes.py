@@ -62,9 +62,8 @@ def choose_lexemes(sources: Sources) -> list[Lexeme]:
 
 def _lexeme(key: Key, sources: Sources) -> Lexeme:
     forms = paradigm(*key, sources)
-    spellings = {form for group in forms.values() for form in group}
     senses = sources.senses(*key)
-    seen = sum(sources.usage.count(form, *TAGS[key[1]]) for form in spellings)
+    seen = sum(sources.usage.count(form, tag) for tag, group in forms.items() for form in group)
     return Lexeme(*key, forms, seen, sum(sense.count for sense in senses), len(senses))
 
 
@@ -79,16 +78,11 @@ def _dictionary_keys(sources: Sources) -> Iterator[Key]:
 def _corpus_keys(sources: Sources) -> Iterator[Key]:
     """Words that WordNet lacks. A stray tag is noise, so they need a good share of the uses."""
     for form, tags in sources.usage.tags.items():
-        if not _SPELLING.fullmatch(form):
+        if not _SPELLING.fullmatch(form) or sources.senses(form.capitalize(), ADJECTIVE):
             continue
         for word_class in _OPEN_CLASSES:
             count = tags[TAGS[word_class][0]]
-            if not count:
-                continue
-            if sources.inflections(form, word_class):
-                if count >= 0.1 * tags.total():
-                    yield form, word_class
-            elif count >= max(4, 0.5 * tags.total()) and len(form) > 3:
+            if count >= max(2, 0.25 * tags.total()) and sources.inflections(form, word_class):
                 yield form, word_class
 
 
@@ -106,13 +100,14 @@ def _is_current(lexeme: Lexeme, owners: list[Lexeme], sources: Sources) -> bool:
         return sources.usage.count(lexeme.lemma, TAGS[lexeme.word_class][0]) > max(
             2, 0.3 * sources.usage.count(lexeme.lemma)
         )
-    rival_uses = sum(other.uses for other in rivals)
     if not sources.inflections(*lexeme.key):
         return _is_attested(lexeme, rivals, sources)
-    if lexeme.word_class == VERB and lexeme.senses < 3 and not lexeme.uses:
-        rival_uses *= 2
-        if not _glossed(lexeme, sources):
-            return False
+    rival_uses = sum(other.uses for other in rivals)
+    if not lexeme.uses and lexeme.senses < 3 and not _glossed(lexeme, sources):
+        # A long word with no rival is as well left to a guess from its spelling.
+        return (
+            lexeme.word_class != VERB and rival_uses < 10 and bool(rivals or len(lexeme.lemma) < 9)
+        )
     if lexeme.word_class in (ADJECTIVE, ADVERB):
         return rival_uses < 10 + 40 * lexeme.uses
     return rival_uses < 25 * lexeme.senses + 100 * lexeme.uses

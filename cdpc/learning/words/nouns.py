@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from cdpc.learning.words.features import NOUN
+from cdpc.learning.words.inflection import with_s
 from cdpc.learning.words.sources import Sources
 from cdpc.learning.words.wordnet import Sense, topic_share
 
@@ -44,7 +45,7 @@ def _gender(gloss: str) -> set[str]:
 
 
 def _is_mass(lemma: str, senses: list[Sense], sources: Sources) -> bool:
-    """Bare uses against uses with "a", starting from what the dictionaries suggest."""
+    """Bare uses against uses with "a" and plurals, starting from the dictionaries' hints."""
     if topic_share(senses, frozenset({PERSON})) >= 0.5:
         return False
     uncountable = lemma in sources.inflections(lemma, NOUN).get("NNS", ())
@@ -59,7 +60,8 @@ def _is_mass(lemma: str, senses: list[Sense], sources: Sources) -> bool:
         stuff = _ABSTRACT.fullmatch(lemma) or topic_share(senses, frozenset({_FOOD})) >= 0.5
         prior = 0.4 if stuff else 0.0
     bare, counted = sources.usage.bare[lemma], sources.usage.counted[lemma]
-    return (bare + 4 * prior) / (bare + counted + 4) >= (0.3 if prior > 0.3 else 0.45)
+    counted += (sources.usage.count(with_s(lemma), "NNS") + 1) // 2
+    return (bare + 4 * prior) / (bare + counted + 4) >= (0.3 if prior > 0.3 else 0.55)
 
 
 def lacks_plural(lemma: str, plurals: set[str], sources: Sources) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import attrs
@@ -104,7 +104,7 @@ def _entry(form: str, drafts: dict[str, _Draft], sources: Sources) -> Entry:
     weights: dict[str, float] = defaultdict(float)
     for tag, draft in drafts.items():
         weights[CLASS_OF_TAG[tag]] += draft.weight
-    seen = sources.usage.tags.get(form, {})
+    seen = sources.usage.tags.get(form, Counter())
     closed_uses = sum(count for tag, count in seen.items() if tag not in CLASS_OF_TAG)
     total = sum(weights.values()) + closed_uses
     forced = [tag for tag, draft in drafts.items() if draft.listed.get("common")]

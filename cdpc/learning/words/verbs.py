@@ -19,7 +19,6 @@ _FRAMES = {
     "intransitive": (_OBJECTLESS_FRAMES, 0.2),
     "dative": ({15}, 0.3),
     "takes-that": ({26}, 0.3),
-    "object-control": ({24}, 0.5),
     "with-to": ({12, 27}, 0.3),
     "with-on": ({13, 19}, 0.3),
     "with-from": ({16}, 0.3),
@@ -58,9 +57,12 @@ def _share(senses: list[Sense], frames: set[int]) -> float:
 
 
 def _phrasal(lemma: str, sources: Sources) -> set[str]:
-    """From entries such as "give_up" and "look_at". They do not say if "on" is a particle."""
-    markers = PARTICLES | PREPOSITIONS
-    return {name for word, name in markers.items() if sources.senses(f"{lemma}_{word}", VERB)}
+    """From entries such as "give_up" and "look_at"; "get_in" does not say what kind "in" is."""
+    return {
+        name
+        for word, name in (PARTICLES | PREPOSITIONS).items()
+        if word not in ("on", "in", "about") and sources.senses(f"{lemma}_{word}", VERB)
+    }
 
 
 def _attested(shown: Counter[str]) -> set[str]:

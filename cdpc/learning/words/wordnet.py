@@ -71,7 +71,7 @@ def read_wordnet(folder: Path) -> WordNet:
 def _records(path: Path) -> Iterator[tuple[int, str]]:
     """Numbered lines, without the indented licence."""
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        if line and not line.startswith(" "):
+        if line.strip() and not line.startswith(" "):
             yield number, line
 
 
