@@ -1,1 +1,9 @@
 """cdpc: a compiler for deterministic natural-language grammars."""
+
+from cdpc.api.load import load
+from cdpc.api.parser import Parser
+from cdpc.api.result import Problem, Result
+from cdpc.errors import CdpcError
+from cdpc.trees.tree import Tree
+
+__all__ = ["CdpcError", "Parser", "Problem", "Result", "Tree", "load"]

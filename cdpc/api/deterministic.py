@@ -1,0 +1,111 @@
+"""The parser for a compiled `.cdpg` grammar."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from cdpc.api.diagnosis import loop_problem, problem_at
+from cdpc.api.parser import Parser
+from cdpc.api.result import Problem, Result
+from cdpc.errors import CdpcError
+from cdpc.machine.compiled import CompiledGrammar
+from cdpc.machine.engine import DECIDERS, Engine, Mode, Run
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.net import Net
+from cdpc.text.sentence import Sentence
+from cdpc.trees.tree import Tree
+
+
+class DeterministicParser(Parser):
+    def __init__(
+        self, grammar: CompiledGrammar, decider: str, net: Net | None = None, mode: Mode = "auto"
+    ) -> None:
+        if decider not in DECIDERS:
+            raise CdpcError(f"there is no decider {decider!r}; choose from {', '.join(DECIDERS)}")
+        if decider == "net" and net is None:
+            raise CdpcError("the decider net needs a trained net")
+        self.grammar, self.decider = grammar, decider
+        self.engine = Engine(grammar, net, mode)
+
+    @property
+    def tags(self) -> Collection[str]:
+        return self.grammar.lexicon.bare.keys()
+
+    def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
+        batch = _Batch(self, sentences)
+        return [
+            DeterministicResult(sentence, Tree.from_printed(line) if line else None, batch, number)
+            for number, (sentence, line) in enumerate(
+                zip(sentences, batch.run.brackets, strict=True)
+            )
+        ]
+
+
+class _Batch:
+    """Trees come first. The runs that explain them are made when a result is first asked."""
+
+    def __init__(self, parser: DeterministicParser, sentences: Sequence[Sentence]) -> None:
+        self.parser, self.sentences = parser, sentences
+        self.run = parser.engine.run(sentences, parser.decider)
+
+    @cached_property
+    def accepted(self) -> list[bool]:
+        by_rules = self.parser.decider == "rules"
+        run = self.run if by_rules else self.parser.engine.run(self.sentences, "rules")
+        return list(map(bool, run.brackets))
+
+    @cached_property
+    def logged(self) -> Run:
+        return self.parser.engine.run(self.sentences, self.parser.decider, logged=True)
+
+
+class DeterministicResult(Result):
+    def __init__(self, sentence: Sentence, tree: Tree | None, batch: _Batch, number: int) -> None:
+        self.sentence, self.tree, self._batch, self._number = sentence, tree, batch, number
+
+    @property
+    def grammatical(self) -> bool:
+        return self._batch.accepted[self._number]
+
+    @property
+    def problems(self) -> list[Problem]:
+        if self.grammatical:
+            return []
+        grammar, tokens, run = self._batch.parser.grammar, self.sentence.tokens, self._batch.logged
+        steps, outcome = run.steps(self._number), run.outcomes[self._number].tolist()
+        unmatched = steps[steps[:, at.MATCHED] == at.NONE].tolist()
+        problems = [problem_at(grammar, tokens, step) for step in unmatched]
+        if outcome[at.STATUS] == at.LOOPED:
+            problems.append(loop_problem(grammar, tokens, outcome))
+        return problems
+
+    def _distances(self) -> tuple[at.Array, at.Array] | None:
+        """Each step's token, and the distance of its outputs from an ideal win."""
+        if self._batch.parser.decider != "net" or not self.sentence.tokens:
+            return None
+        steps = self._batch.logged.steps(self._number)
+        return steps[:, at.TOKEN], steps[:, at.DISTANCE] / at.DISTANCE_UNIT
+
+    @property
+    def strength(self) -> float | None:
+        found = self._distances()
+        return None if found is None else round(float(1 / found[1].mean()), 4)
+
+    @property
+    def word_strengths(self) -> list[float] | None:
+        if (found := self._distances()) is None:
+            return None
+        tokens, distances = found
+        count = len(self.sentence.tokens)
+        steps, totals = np.bincount(tokens, None, count), np.bincount(tokens, distances, count)
+        # A word that was attached together with an earlier one shares its strength.
+        own = np.maximum.accumulate(np.where(steps > 0, np.arange(count), tokens.min()))
+        return list(np.round(steps[own] / totals[own], 4).tolist())
+
+    def details(self) -> str | None:
+        if self.tree is not None or not self.sentence.tokens:
+            return None
+        return f"built so far: {self._batch.logged.brackets[self._number]}"

@@ -1,0 +1,38 @@
+"""Loading a parser by name or path."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from cdpc.api.parser import Parser
+from cdpc.errors import CdpcError
+
+DEFAULT_GRAMMAR = "core"
+CONTEXT_FREE_SUFFIXES = (".cfg", ".pcfg", ".gr")
+
+
+def load(grammar: str | Path = DEFAULT_GRAMMAR, decider: str = "net", **options: Any) -> Parser:
+    """The parser for a path, a name in ./grammars or a bundled name.
+
+    A `.cfg`, `.pcfg` or `.gr` path gives the Earley parser, which takes `options` and no decider.
+    """
+    if Path(grammar).suffix.lower() in CONTEXT_FREE_SUFFIXES:
+        from cdpc.api.earley import EarleyParser
+
+        return EarleyParser.from_file(Path(grammar), **options)
+    if options:
+        raise CdpcError(f"{', '.join(options)} applies only to context-free grammars")
+    return _load_deterministic(grammar, decider)
+
+
+def _load_deterministic(name: str | Path, decider: str) -> Parser:
+    from cdpc.api.deterministic import DeterministicParser
+    from cdpc.language.locations import find_grammar
+    from cdpc.machine.store import read_compiled
+    from cdpc.proof.proved import read_proved_net
+
+    path = find_grammar(name)
+    grammar = read_compiled(path)
+    net = read_proved_net(path, grammar) if decider == "net" else None
+    return DeterministicParser(grammar, decider, net)

@@ -1,0 +1,32 @@
+"""`cdpc compile`."""
+
+from __future__ import annotations
+
+import click
+
+
+@click.command("compile", short_help="Compile grammars into ./generated.")
+@click.argument("grammars", metavar="[GRAMMAR]...", nargs=-1)
+def command(grammars: tuple[str, ...]) -> None:
+    """Compile each GRAMMAR, or all of ./grammars/*.cdpg, into ./generated/NAME/."""
+    from cdpc.compiler.driver import compile_grammar
+    from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError
+    from cdpc.language.locations import find_grammars
+    from cdpc.machine.store import output_folder
+
+    errors: list[Diagnostic] = []
+    for path in find_grammars(grammars):
+        try:
+            analysis = compile_grammar(path)
+        except GrammarError as error:
+            errors += error.diagnostics
+            continue
+        for warning in analysis.warnings[:MOST_SHOWN]:
+            click.echo(f"{warning}\n", err=True)
+        if len(analysis.warnings) > MOST_SHOWN:
+            click.echo(f"... and {len(analysis.warnings) - MOST_SHOWN} more warnings", err=True)
+        program = analysis.program
+        sizes = f"{len(program.rules)} rules, {len(program.templates)} templates"
+        click.echo(f"{program.name}: {sizes}; wrote {output_folder(path)}")
+    if errors:
+        raise GrammarError(list(dict.fromkeys(errors)))

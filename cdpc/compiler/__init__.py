@@ -1,0 +1,1 @@
+"""From a grammar file to a checked Program, and from there to the generated files."""

@@ -1,0 +1,90 @@
+"""The compiler's passes, in order."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import attrs
+
+from cdpc.compiler.checks import check_program
+from cdpc.compiler.lowering import lower
+from cdpc.compiler.python_parser import python_parser
+from cdpc.compiler.symbols import Symbols
+from cdpc.compiler.tables import build_tables
+from cdpc.compiler.template_table import template_table
+from cdpc.language.diagnostics import Diagnostic, Span
+from cdpc.language.sources import Sources, read_sources
+from cdpc.machine import store
+from cdpc.machine.atoms import atom_names
+from cdpc.machine.compiled import CompiledGrammar
+from cdpc.machine.encoding import encode, fingerprint
+from cdpc.machine.lexicon import Lexicon
+from cdpc.machine.program import Program
+
+
+@attrs.frozen
+class Analysis:
+    """A grammar without errors."""
+
+    sources: Sources
+    symbols: Symbols
+    program: Program
+    lexicon: Lexicon
+    warnings: list[Diagnostic]
+
+
+def analyse(path: Path, text: str | None = None) -> Analysis:
+    """Read and check a grammar, or raise GrammarError. `text` stands in for the file's content."""
+    sources = read_sources(path, text)
+    lowered = lower(sources, Span(str(path), 1, 1, 1))
+    program, warnings = check_program(lowered.program, lowered.lexicon)
+    return Analysis(sources, lowered.symbols, program, lowered.lexicon, warnings)
+
+
+def build(analysis: Analysis) -> CompiledGrammar:
+    program, encoding = analysis.program, encode(analysis.program)
+    return CompiledGrammar(
+        name=program.name,
+        fingerprint=fingerprint(program, encoding),
+        tables=build_tables(program, encoding),
+        lexicon=analysis.lexicon,
+        atom_names=atom_names(program),
+        register_count=len(program.registers),
+        packet_bits=list(encoding.packet_bits.values()),
+        packet_activators=_activator_numbers(program),
+        template_packets=_template_packets(program),
+        read_program=lambda: program,
+    )
+
+
+def _activator_numbers(program: Program) -> list[list[int]]:
+    number = {packet.name: position for position, packet in enumerate(program.packets)}
+    return [[number[name] for name in packet.activators] for packet in program.packets]
+
+
+def _template_packets(program: Program) -> list[int]:
+    number = {packet.name: position for position, packet in enumerate(program.packets)}
+    return [number[template.rule.packet] for template in program.templates]
+
+
+def compile_text(text: str, name: str = "grammar") -> CompiledGrammar:
+    """Compile a grammar in memory. Its imports are found from the working folder."""
+    return build(analyse(Path(f"{name}.cdpg"), text))
+
+
+def generated_files(analysis: Analysis) -> dict[str, bytes]:
+    """What `cdpc compile` writes, by file name."""
+    grammar = build(analysis)
+    files = {
+        store.PARSER_FILE: python_parser(analysis.program, analysis.lexicon).encode(),
+        "templates.txt": template_table(analysis.program, grammar.encoding).encode(),
+    }
+    dependencies = [attrs.astuple(dependency) for dependency in analysis.sources.dependencies]
+    return files | store.serialise(grammar, dependencies)
+
+
+def compile_grammar(path: Path) -> Analysis:
+    """Compile a grammar file into ./generated/NAME."""
+    analysis = analyse(path)
+    store.write_folder(store.output_folder(path), generated_files(analysis))
+    return analysis

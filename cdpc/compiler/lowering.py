@@ -1,0 +1,184 @@
+"""From syntax trees to a Program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import attrs
+
+from cdpc.compiler.actions import ActionLowering
+from cdpc.compiler.bundles import Bundles
+from cdpc.compiler.legality import preconditions
+from cdpc.compiler.patterns import PatternLowering
+from cdpc.compiler.symbols import Symbols
+from cdpc.compiler.words import LexiconLowering, WordList
+from cdpc.language.diagnostics import GrammarError, Span, fault
+from cdpc.language.sources import Sources
+from cdpc.language.syntax import Leaf, Node, leaves
+from cdpc.machine.lexicon import Lexicon
+from cdpc.machine.program import Feature, Packet, Program, Rule
+
+DEFAULT_PRIORITY = 10
+MOST_TEMPLATES = 10_000
+
+_PACKETS = ("packet", "ordered_packet", "packet_extension")
+
+
+@attrs.frozen
+class Lowered:
+    program: Program
+    lexicon: Lexicon
+    symbols: Symbols
+
+
+def lower(sources: Sources, beginning: Span) -> Lowered:
+    """`beginning` is where to report a fault of the grammar as a whole."""
+    lowering = _Lowering(sources)
+    lexicon = LexiconLowering(sources, lowering.symbols, lowering.bundles).lower()
+    program = lowering.program(beginning)
+    if errors := lowering.symbols.diagnostics:
+        distinct = dict.fromkeys(errors)
+        raise GrammarError(
+            sorted(distinct, key=lambda e: (e.span.file, e.span.line, e.span.column))
+        )
+    return Lowered(program, Lexicon(lexicon), lowering.symbols)
+
+
+class _Lowering:
+    def __init__(self, sources: Sources) -> None:
+        self.sources, self.symbols = sources, Symbols(sources)
+        words = WordList(sources)
+        self.patterns = PatternLowering(self.symbols, lambda: words.folded)
+        self.bundles = Bundles(self.symbols, self.patterns)
+        self.actions = ActionLowering(self.symbols, self.bundles)
+
+    def program(self, beginning: Span) -> Program:
+        symbols = self.symbols
+        rules = sorted(self.rules(), key=lambda rule: rule.priority)
+        program = Program(
+            name=self.sources.name,
+            categories=tuple(self.bundles.categories.values()),
+            functions=tuple(symbol.name for symbol in symbols.of_kind("function")),
+            features=tuple(Feature(name, values) for name, values in symbols.values.items()),
+            words=tuple(sorted(self.patterns.words)),
+            registers=tuple(symbol.name for symbol in symbols.of_kind("register")),
+            inherited=tuple(self.inherited()),
+            packets=tuple(self.packets()),
+            start=self.start(beginning),
+            fragment=self.fragment(),
+            rules=tuple(rules),
+        )
+        self.check_unused_macros()
+        return program
+
+    def members(self, kind: str) -> Iterator[tuple[Leaf, Node]]:
+        for packet in self.sources.of_kind(*_PACKETS):
+            yield from ((packet.parts[0], part) for part in packet.parts[1:] if part.kind == kind)
+
+    def rules(self) -> Iterator[Rule]:
+        templates = 0
+        for packet, node in self.members("rule"):
+            self.symbols.declare(node.parts[0], "rule")
+            with self.symbols.reporting():
+                rule = self.rule(packet.text, node)
+                templates += len(rule.patterns)
+                if templates > MOST_TEMPLATES:
+                    message = f"the grammar expands to more than {MOST_TEMPLATES} templates"
+                    raise fault("limit", rule.span, message, "use fewer alternatives")
+                yield rule
+            if templates > MOST_TEMPLATES:
+                return
+
+    def rule(self, packet: str, node: Node) -> Rule:
+        name, priority, patterns, body, *notes = node.parts
+        errors_before = len(self.symbols.diagnostics)
+        actions = self.actions.actions(body)
+        complete = len(self.symbols.diagnostics) == errors_before
+        messages = [note.parts[0] for note in notes if note.kind == "message"]
+        if len(messages) > 1:
+            raise fault("duplicate", messages[1].span, "a rule has one message", "join them")
+        return Rule(
+            name=name.text,
+            packet=packet,
+            priority=_priority(priority),
+            patterns=self.patterns.patterns(patterns),
+            preconditions=preconditions(actions) if complete else (),
+            actions=tuple(action for action, _ in actions),
+            message=messages[0].text if messages else None,
+            examples=tuple(note.parts[0].text for note in notes if note.kind == "example"),
+            text=" " * (node.span.column - 1) + node.text,
+            span=name.span,
+        )
+
+    def packets(self) -> Iterator[Packet]:
+        symbols = self.symbols.of_kind("packet")
+        users: dict[str, list[str]] = {symbol.name: [] for symbol in symbols}
+        for extension in self.sources.of_kind("packet_extension"):
+            with self.symbols.reporting():
+                self.symbols.resolve(extension.parts[0], "packet")
+        for user, node in self.members("use"):
+            for name in leaves(node.parts[0]):
+                with self.symbols.reporting():
+                    users[self.symbols.resolve(name, "packet").name].append(user.text)
+        for symbol in symbols:
+            activators = [symbol.name]
+            for packet in activators:
+                activators += [
+                    u for u in dict.fromkeys(users.get(packet, ())) if u not in activators
+                ]
+            assert symbol.node and symbol.span
+            ordered = symbol.node.kind == "ordered_packet"
+            yield Packet(symbol.name, tuple(activators), ordered, symbol.span)
+
+    def inherited(self) -> Iterator[str]:
+        for node in self.sources.of_kind("inherited"):
+            for name in leaves(node.parts[0]):
+                with self.symbols.reporting():
+                    symbol = self.symbols.resolve(name, "register", "feature", "value")
+                    yield symbol.name if symbol.kind == "register" else self.symbols.feature(name)
+
+    def final(self, kind: str) -> Node | None:
+        """The declaration that counts: a file overrides its imports, but not itself."""
+        nodes = self.sources.of_kind(kind)
+        if len(nodes) > 1 and nodes[-2].span.file == nodes[-1].span.file:
+            message = f"this was already declared at line {nodes[-2].span.line}"
+            raise fault("duplicate", nodes[-1].span, message, "keep one")
+        return nodes[-1] if nodes else None
+
+    def start(self, beginning: Span) -> tuple[str, ...]:
+        with self.symbols.reporting():
+            node = self.final("start_packets")
+            if node is None:
+                message = "the grammar does not say which packets are active at first"
+                raise fault("no-start", beginning, message, "add `start PACKET`")
+            return tuple(self.symbols.resolve(n, "packet").name for n in leaves(node.parts[0]))
+        return ()
+
+    def fragment(self) -> str | None:
+        with self.symbols.reporting():
+            if node := self.final("fragment"):
+                return self.symbols.resolve(node.parts[0], "label").name
+        return None
+
+    def check_unused_macros(self) -> None:
+        """A slip in a macro that nothing uses yet is still a slip."""
+        used = set(self.symbols.used)
+        for symbol in self.symbols.of_kind("definition", "condition", "action"):
+            assert symbol.node is not None
+            with self.symbols.reporting():
+                if symbol.kind == "definition":
+                    self.patterns.description(symbol.node.parts[0], "current")
+                elif symbol.kind == "condition":
+                    self.patterns.named_condition(symbol.node.parts[0])
+                elif symbol.node.parts[1] is None:
+                    self.actions.actions(symbol.node.parts[2])
+        self.symbols.used = used
+
+
+def _priority(written: Leaf | None) -> int:
+    if written is None:
+        return DEFAULT_PRIORITY
+    if not (written.text.isascii() and written.text.isdigit() and len(written.text) < 10):
+        remedy = f"write a whole number; lower wins, and the default is {DEFAULT_PRIORITY}"
+        raise fault("syntax", written.span, f"{written.text} is no priority", remedy)
+    return int(written.text)

@@ -1,0 +1,158 @@
+"""Lowering `word`, `guess` and `table` to the data that a Lexicon is made from."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from cdpc.compiler.bundles import Bundles
+from cdpc.compiler.symbols import Symbols
+from cdpc.language.diagnostics import MOST_SHOWN, Span, fault
+from cdpc.language.sources import Sources, Table
+from cdpc.language.syntax import Leaf, Node, leaves
+from cdpc.machine.kernel.layout import MOST_READINGS
+from cdpc.machine.lexicon import fold, straighten
+
+# A capitalised word may take the readings of two entries.
+MOST_LISTED = MOST_READINGS // 2
+
+_ROW = re.compile(r"\s*(\S+)\s+(\d{1,15})\s+(\S.*)")
+_READING = re.compile(r"\s*([\w$-]+)\s*(?:\(([^()]*)\)\s*)?")
+
+Readings = tuple[str, ...]
+
+
+class WordList:
+    """Which words a grammar lists. Patterns ask this before any reading is lowered."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+
+    @cached_property
+    def folded(self) -> set[str]:
+        nodes = self.sources.of_kind("words", "more_words")
+        words = [word.text for node in nodes for word in leaves(node.parts[0])]
+        words += [line.split()[0] for table in self.sources.tables for _, line in _rows(table)]
+        return set(map(fold, words))
+
+
+def _rows(table: Table) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(table.text.split("\n"), start=1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            yield number, line
+
+
+class LexiconLowering:
+    def __init__(self, sources: Sources, symbols: Symbols, bundles: Bundles) -> None:
+        self.sources, self.symbols, self.bundles = sources, symbols, bundles
+        self.table: dict[str, Readings] = {}
+        self.counts: dict[str, int] = {}
+        self.declared: dict[str, Readings] = {}
+        self._declared_at: dict[str, Span] = {}
+        self._table_readings: dict[str, str] = {}
+
+    def lower(self) -> dict[str, Any]:
+        for table in self.sources.tables:
+            self._read_table(table)
+        for node in self.sources.of_kind("words", "more_words"):
+            with self.symbols.reporting():
+                readings = self._readings(node.parts[1])
+                for word in leaves(node.parts[0]):
+                    self._declare(word, readings, adding=node.kind == "more_words")
+        guesses = self._guesses()
+        classes = _numbered(
+            [*self.declared.values(), *self.table.values(), *(g[2] for g in guesses)]
+        )
+        numbers = _numbered([reading for members in classes for reading in members])
+        tags = [c for c in self.bundles.categories.values() if c.kind == "tag"]
+        return {
+            "readings": list(numbers),
+            "classes": [[numbers[reading] for reading in members] for members in classes],
+            "declared": _grouped({word: classes[r] for word, r in self.declared.items()}),
+            "table": _grouped({word: classes[r] for word, r in self.table.items()}),
+            "counts": _grouped({word: count for word, count in self.counts.items() if count}),
+            "guesses": [[pattern, capital, classes[r]] for pattern, capital, r in guesses],
+            "tags": {c.spelling: " ".join([c.name, *sorted(c.features)]) for c in reversed(tags)},
+        }
+
+    def _readings(self, node: Node) -> Readings:
+        found = (self.bundles.reading(part.parts[0], leaves(part.parts[1])) for part in node.parts)
+        return _limited(tuple(found), node.span)
+
+    def _declare(self, word: Leaf, readings: Readings, adding: bool) -> None:
+        text = straighten(word.text)
+        if text.split() != [text]:
+            remedy = "list single tokens, and join them in a rule"
+            raise fault("unprintable", word.span, "a word cannot be empty or hold a space", remedy)
+        earlier = self._declared_at.get(text)
+        if adding:
+            readings = (self.declared.get(text) or self.table.get(text, ())) + readings
+        elif earlier and earlier.file == word.span.file:
+            message = f'"{text}" is already listed at line {earlier.line}'
+            raise fault("duplicate", word.span, message, "write += to add readings")
+        self.declared[text] = _limited(readings, word.span)
+        self._declared_at[text] = word.span
+
+    def _guesses(self) -> list[tuple[str, bool, Readings]]:
+        """A file's guesses are tried as written, and before those of its imports."""
+        by_file: dict[str, list[tuple[str, bool, Readings]]] = defaultdict(list)
+        for node in self.sources.of_kind("guess", "capitalised_guess"):
+            with self.symbols.reporting():
+                readings, capital = self._readings(node.parts[1]), node.kind != "guess"
+                patterns = leaves(node.parts[0])
+                by_file[node.span.file] += [(fold(p.text), capital, readings) for p in patterns]
+        return [guess for guesses in reversed(by_file.values()) for guess in guesses]
+
+    def _read_table(self, table: Table) -> None:
+        seen: set[str] = set()
+        for number, line in _rows(table):
+            if len(self.symbols.diagnostics) > MOST_SHOWN:
+                return
+            with self.symbols.reporting():
+                self._read_row(Span(str(table.path), number, 1, len(line), line), seen)
+
+    def _read_row(self, span: Span, seen: set[str]) -> None:
+        row = _ROW.fullmatch(span.line_text)
+        if row is None:
+            remedy = "write a word, a count and readings, such as `fish  12  NN(mass) | VB`"
+            raise fault("syntax", span, "this is not a row of a word table", remedy)
+        word = straighten(row[1])
+        if word in seen:
+            raise fault("duplicate", span, f'"{word}" has two rows', "join their readings with |")
+        seen.add(word)
+        readings = tuple(self._table_reading(text, span) for text in row[3].split("|"))
+        self.table[word], self.counts[word] = _limited(readings, span), int(row[2])
+
+    def _table_reading(self, text: str, row: Span) -> str:
+        if text not in self._table_readings:
+            span = Span(row.file, row.line, row.line_text.find(text) + 1, len(text), row.line_text)
+            match = _READING.fullmatch(text)
+            if match is None:
+                raise fault(
+                    "syntax", span, "this is not a reading", "write TAG or TAG(feature, ...)"
+                )
+            features = [Leaf(name, span) for name in (match[2] or "").replace(",", " ").split()]
+            self._table_readings[text] = self.bundles.reading(Leaf(match[1], span), features)
+        return self._table_readings[text]
+
+
+def _limited(readings: Readings, span: Span) -> Readings:
+    distinct = tuple(dict.fromkeys(readings))
+    if len(distinct) > MOST_LISTED:
+        remedy = "merge readings that differ only in the value of a feature"
+        raise fault("limit", span, f"a word may have {MOST_LISTED} readings", remedy)
+    return distinct
+
+
+def _numbered(items: list[Any]) -> dict[Any, int]:
+    return {item: number for number, item in enumerate(dict.fromkeys(items))}
+
+
+def _grouped(values: Mapping[str, Hashable]) -> dict[str, str]:
+    groups = defaultdict(list)
+    for word, value in values.items():
+        groups[str(value)].append(word)
+    return {value: " ".join(words) for value, words in groups.items()}

@@ -1,0 +1,1 @@
+"""The `.cdpg` language: its syntax and its diagnostics."""

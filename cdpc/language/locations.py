@@ -1,0 +1,66 @@
+"""Finding grammar files. This imports no parser, so that loading a compiled grammar is quick."""
+
+from __future__ import annotations
+
+import hashlib
+from pathlib import Path
+
+from cdpc.errors import CdpcError, InputError
+from cdpc.language.diagnostics import suggest
+
+SUFFIX = ".cdpg"
+GRAMMARS_FOLDER = "grammars"
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+"""Holds the bundled `grammars` and `generated`: in a wheel inside the package, else beside it."""
+
+
+def grammars_in(project: Path) -> list[Path]:
+    found = (project / GRAMMARS_FOLDER).glob("*")
+    return sorted(p for p in found if p.suffix.lower() == SUFFIX and not p.name.startswith("."))
+
+
+def find_grammar(name: str | Path) -> Path:
+    """The file that a path, a name in ./grammars or a bundled name stands for."""
+    path = Path(name)
+    if path.suffix.lower() == SUFFIX or len(path.parts) > 1:
+        if not path.is_file():
+            raise InputError(path, None, "no such grammar file")
+        return path
+    known = {file.stem: file for file in (*grammars_in(BUNDLE), *grammars_in(Path()))}
+    if str(name) in known:
+        return known[str(name)]
+    if path.is_file() and not path.suffix:
+        return path
+    remedy = suggest(str(name), known, f"give a {SUFFIX} file or one of: {', '.join(known)}")
+    raise CdpcError(f"there is no grammar named {str(name)!r}; {remedy}")
+
+
+def find_grammars(names: tuple[str, ...]) -> list[Path]:
+    """The named grammars or, with no names, all in ./grammars."""
+    paths = [find_grammar(name) for name in names] or grammars_in(Path())
+    if not paths:
+        raise CdpcError(f"there is no ./{GRAMMARS_FOLDER}/*{SUFFIX}; name a grammar file")
+    seen: dict[str, Path] = {}
+    for path in paths:
+        other = seen.setdefault(path.stem, path)
+        if not other.samefile(path):
+            raise CdpcError(f"{other} and {path} would share one output folder; rename one")
+    return list(seen.values())
+
+
+def find_import(reference: str, importer: Path) -> Path | None:
+    """A file beside the importer or, failing that, a bundled one. None is its own import."""
+    for folder in (importer.parent, BUNDLE / GRAMMARS_FOLDER):
+        for candidate in (folder / reference, folder / f"{reference}{SUFFIX}"):
+            try:
+                if candidate.is_file() and not (importer.exists() and candidate.samefile(importer)):
+                    return candidate
+            except OSError:  # a name that no file can have
+                return None
+    return None
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

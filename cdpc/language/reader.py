@@ -1,0 +1,116 @@
+"""From the text of a grammar to its syntax tree, or to its syntax errors."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import lark
+
+from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError, Span, fault, suggest
+from cdpc.language.recovery import without_statement_at
+from cdpc.language.syntax import Leaf, Node
+
+DEEPEST_NESTING = 60
+
+_ESCAPE = re.compile(r'\\(["\\])')
+_TOKEN_WORDING = {"NAME": "a name", "STRING": "a quoted string", "$END": "the end of the file"}
+
+
+class _NamesEverywhere(lark.lark.PostLex):
+    """Makes `words` one name, not the keyword `word` and an `s`, where only keywords can stand."""
+
+    always_accept = ("NAME",)
+
+    def process(self, stream: Iterator[lark.Token]) -> Iterator[lark.Token]:
+        return stream
+
+
+@cache
+def lalr_parser(*, strict: bool = False) -> lark.Lark:
+    """`strict` refuses conflicts that Lark would hide. It is slow, so only the tests ask for it."""
+    grammar = resources.files(__package__).joinpath("cdpg.lark").read_text(encoding="utf-8")
+    return lark.Lark(
+        grammar, parser="lalr", strict=strict, propagate_positions=True, postlex=_NamesEverywhere()
+    )
+
+
+def read_syntax(text: str, file: str) -> Node:
+    """Parse one file. After a syntax error the statement is set aside, to find the next error."""
+    lines = text.split("\n")
+    errors: list[Diagnostic] = []
+    remaining: str | None = text
+    while remaining is not None and len(errors) < MOST_SHOWN:
+        try:
+            tree = lalr_parser().parse(remaining)
+        except (lark.UnexpectedToken, lark.UnexpectedCharacters) as error:
+            if errors and _is_end_of_file(error):
+                break
+            errors.append(_syntax_error(error, file, lines))
+            remaining = without_statement_at(remaining, error.line)
+        else:
+            if not errors:
+                return _Converter(text, file, lines).node(tree, 0)
+            break
+    raise GrammarError(list({error.span.line: error for error in reversed(errors)}.values())[::-1])
+
+
+def _is_end_of_file(error: lark.UnexpectedInput) -> bool:
+    return isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
+
+
+def _syntax_error(
+    error: lark.UnexpectedToken | lark.UnexpectedCharacters, file: str, lines: list[str]
+) -> Diagnostic:
+    if isinstance(error, lark.UnexpectedCharacters):
+        found, message, remedy = error.char, f"unexpected {error.char!r}", _stray(error.char)
+    else:
+        found = str(error.token)
+        message = "the file ends too soon" if _is_end_of_file(error) else f"unexpected {found!r}"
+        expected = sorted(map(_wording, error.accepts or error.expected))
+        remedy = f"write {' or '.join(expected)} here"
+        if found.isalpha():
+            remedy = suggest(found, (e for e in expected if e.strip("'").isalpha()), remedy)
+    span = Span(file, error.line, error.column, len(found), lines[error.line - 1])
+    return Diagnostic("syntax", span, message, remedy)
+
+
+def _stray(character: str) -> str:
+    if character == '"':
+        return 'close the string on this line; inside it, write \\" for " and \\\\ for \\'
+    if character in "'‘’“”":
+        return 'put strings in straight double quotes: "like this"'
+    return "remove it, or put it in double quotes if it is a word; a comment starts with #"
+
+
+def _wording(terminal: str) -> str:
+    return _TOKEN_WORDING.get(terminal) or repr(lalr_parser().get_terminal(terminal).pattern.value)
+
+
+class _Converter:
+    def __init__(self, text: str, file: str, lines: list[str]) -> None:
+        self.text, self.file, self.lines = text, file, lines
+
+    def span(self, where: Any) -> Span:
+        line = self.lines[where.line - 1]
+        end = where.end_column if where.end_line == where.line else len(line) + 1
+        return Span(self.file, where.line, where.column, end - where.column, line)
+
+    def node(self, tree: lark.Tree[lark.Token], depth: int) -> Node:
+        if tree.meta.empty:
+            return Node(str(tree.data), (), Span(self.file, 1, 1, 1, self.lines[0]), "")
+        span = self.span(tree.meta)
+        if depth > DEEPEST_NESTING:
+            raise fault("limit", span, "brackets are nested too deeply", "name a part with define")
+        parts = tuple(self.part(child, depth + 1) for child in tree.children)
+        return Node(str(tree.data), parts, span, self.text[tree.meta.start_pos : tree.meta.end_pos])
+
+    def part(self, part: lark.Tree[lark.Token] | lark.Token | None, depth: int) -> Any:
+        if isinstance(part, lark.Token):
+            if part.type == "STRING":
+                return Leaf(_ESCAPE.sub(r"\1", part[1:-1]), self.span(part), quoted=True)
+            return Leaf(str(part), self.span(part))
+        return None if part is None else self.node(part, depth)

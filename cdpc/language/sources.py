@@ -1,0 +1,102 @@
+"""Reading a grammar together with everything that it imports."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import attrs
+
+from cdpc.files import read_text
+from cdpc.language.diagnostics import Diagnostic, GrammarError, fault
+from cdpc.language.locations import digest, find_import
+from cdpc.language.reader import read_syntax
+from cdpc.language.syntax import Leaf, Node
+
+DEEPEST_IMPORT = 40
+
+
+@attrs.frozen
+class Dependency:
+    """How a file was reached and what it held: enough to tell later whether it changed."""
+
+    importer: int
+    """The position of the importing file among the dependencies; -1 for the grammar itself."""
+    reference: str
+    digest: str
+
+
+@attrs.frozen
+class Table:
+    path: Path
+    text: str
+
+
+@attrs.define
+class Sources:
+    name: str
+    declarations: list[Node] = attrs.Factory(list)
+    """Of all files, imports first."""
+    tables: list[Table] = attrs.Factory(list)
+    dependencies: list[Dependency] = attrs.Factory(list)
+
+    def of_kind(self, *kinds: str) -> list[Node]:
+        return [node for node in self.declarations if node.kind in kinds]
+
+
+def read_sources(path: Path, text: str | None = None) -> Sources:
+    """`text` stands in for the file's content, for a grammar that is not saved."""
+    reader = _Reader(Sources(path.stem))
+    reader.read(path, read_text(path) if text is None else text, -1, "", ())
+    if reader.errors:
+        raise GrammarError(reader.errors)
+    return reader.sources
+
+
+@attrs.define
+class _Reader:
+    sources: Sources
+    errors: list[Diagnostic] = attrs.Factory(list)
+    seen: set[Path] = attrs.Factory(set)
+
+    def note(self, text: str, importer: int, reference: str) -> int:
+        self.sources.dependencies.append(Dependency(importer, reference, digest(text)))
+        return len(self.sources.dependencies) - 1
+
+    def read(
+        self, path: Path, text: str, importer: int, reference: str, chain: tuple[Path, ...]
+    ) -> None:
+        number = self.note(text, importer, reference)
+        try:
+            declarations = read_syntax(text, str(path)).parts
+        except GrammarError as error:
+            self.errors += error.diagnostics
+            return
+        for kind in ("import", "table"):
+            for node in (node for node in declarations if node.kind == kind):
+                try:
+                    self.follow(kind, node.parts[0], path, number, (*chain, path.resolve()))
+                except GrammarError as error:
+                    self.errors += error.diagnostics
+        self.sources.declarations += declarations
+
+    def follow(
+        self, kind: str, name: Leaf, importer: Path, number: int, chain: tuple[Path, ...]
+    ) -> None:
+        path = find_import(name.text, importer)
+        if path is None:
+            message = f"there is no other file {name.text!r} beside this one or bundled with cdpc"
+            raise fault("missing-file", name.span, message, "give the path from this file's folder")
+        if path.resolve() in chain:
+            circle = " imports ".join(file.name for file in (*chain, path))
+            raise fault("import-cycle", name.span, circle, "move what they share to a third file")
+        if len(chain) > DEEPEST_IMPORT:
+            message = f"imports are nested more than {DEEPEST_IMPORT} deep"
+            raise fault("limit", name.span, message, "import the files side by side")
+        if path.resolve() in self.seen:
+            return
+        self.seen.add(path.resolve())
+        if kind == "import":
+            self.read(path, read_text(path), number, name.text, chain)
+        else:
+            self.sources.tables.append(Table(path, read_text(path)))
+            self.note(self.sources.tables[-1].text, number, name.text)

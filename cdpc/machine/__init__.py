@@ -1,0 +1,1 @@
+"""The compiled Program, and the machine that runs it."""

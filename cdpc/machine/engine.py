@@ -1,0 +1,128 @@
+"""Running the kernel on batches of sentences."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Sequence
+from itertools import chain
+from typing import Literal
+
+import attrs
+import numpy as np
+
+from cdpc.machine.compiled import CompiledGrammar
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.jit import compiled
+from cdpc.machine.kernel.layout import Array
+from cdpc.machine.kernel.running import run_batch
+from cdpc.machine.net import Net, arrange, blank_net
+from cdpc.machine.vocabulary import Vocabulary
+from cdpc.text.sentence import Sentence
+from cdpc.trees.tree import escape
+
+DECIDERS = {
+    "rules": at.RULES_DECIDER,
+    "skip": at.SKIP_DECIDER,
+    "scored": at.SCORED_DECIDER,
+    "net": at.NET_DECIDER,
+}
+
+# Loading numba takes about a second, so small jobs run the same source as plain Python.
+MOST_PLAIN_WORDS = 100
+MOST_PLAIN_SECONDS = 1.0
+
+Mode = Literal["auto", "plain", "compiled"]
+
+
+@attrs.frozen
+class Run:
+    """What the kernel made of a batch."""
+
+    brackets: list[str]
+    """Empty where there is no tree."""
+    outcomes: Array
+    log: Array
+
+    def steps(self, sentence: int) -> Array:
+        """A sentence's rows of the log."""
+        start = self.outcomes[sentence - 1, at.LOG_END] if sentence else 0
+        return self.log[start : self.outcomes[sentence, at.LOG_END]]
+
+
+class Engine:
+    _plain_seconds = 0.0
+    """Spent by the whole process; once numba is loaded there is no reason to go back."""
+
+    def __init__(
+        self, grammar: CompiledGrammar, net: Net | None = None, mode: Mode = "auto"
+    ) -> None:
+        self.grammar, self.net, self.mode = grammar, net or blank_net(grammar), mode
+        self.vocabulary = Vocabulary(grammar)
+        stand_ins = [self.vocabulary.class_of([word]) for word in self.net.repairs.stand_ins]
+        self.weights = arrange(self.net, grammar, stand_ins)
+        self._lock = threading.Lock()
+
+    def new_state(self, items: int) -> at.State:
+        """Room for this many words and nodes. It knows the word classes that exist so far."""
+        vocabulary, registers = self.vocabulary, self.grammar.register_count
+        rows = items + at.FIRST_WORD + int(self.grammar.tables.sizes[at.MOST_NEW_ITEMS])
+        return at.State(
+            counters=np.zeros(at.COUNTERS, np.int64),
+            items=np.empty((rows, at.REGISTERS + registers), np.int32),
+            atoms=np.empty((rows, self.grammar.atoms.blocks), np.int64),
+            places=np.zeros(at.FIRST_REGISTER + registers, np.int64),
+            fits=np.zeros(3, np.int64),
+            entries=vocabulary.entries,
+            readings=vocabulary.readings,
+            reading_tags=vocabulary.reading_tags,
+            satisfying=vocabulary.satisfying,
+        )
+
+    def new_batch(self, sentences: Sequence[Sentence]) -> at.Batch:
+        """The kernel's input, with no room yet for output or log."""
+        lists = [sentence.tokens for sentence in sentences]
+        tokens = list(chain.from_iterable(lists))
+        starts = np.cumsum([0, *map(len, lists)], dtype=np.int64)
+        spaced = escape(f" {' '.join(tokens)} ").encode("utf-8", "surrogatepass")
+        text = np.frombuffer(bytearray(spaced), np.uint8)
+        return at.Batch(
+            classes=self.vocabulary.classify(sentences, tokens, starts),
+            starts=starts,
+            text=text,
+            offsets=np.flatnonzero(text == ord(" ")) + 1,
+            output=np.empty(0, np.uint8),
+            outcomes=np.zeros((len(sentences), at.WORDS_TAKEN + 1), np.int64),
+            log=np.empty((0, at.LOG_COLUMNS), np.int64),
+        )
+
+    def run(self, sentences: Sequence[Sentence], decider: str, *, logged: bool = False) -> Run:
+        with self._lock:
+            batch = self.new_batch(sentences)
+            words, longest = len(batch.classes), int(np.diff(batch.starts).max(initial=0))
+            items, steps, size = 8 * longest + 200, 8 * words + 200, len(batch.text) + 40 * words
+            while True:
+                batch = batch._replace(
+                    output=np.empty(size + len(sentences), np.uint8),
+                    log=np.empty((steps if logged else 0, at.LOG_COLUMNS), np.int64),
+                )
+                size = max(size, written := self._call(items, DECIDERS[decider], batch))
+                if 0 <= written <= len(batch.output):
+                    break
+                if written == at.NONE:
+                    items, steps = 4 * items, 4 * steps
+        lines = batch.output[:written].tobytes().decode("utf-8", "surrogatepass").split("\n")
+        return Run(lines[:-1], batch.outcomes, batch.log)
+
+    def _call(self, items: int, decider: int, batch: at.Batch) -> int:
+        arguments = self.grammar.tables, self.new_state(items), self.weights, decider, batch
+        small = (
+            len(batch.classes) <= MOST_PLAIN_WORDS and Engine._plain_seconds < MOST_PLAIN_SECONDS
+        )
+        if self.mode == "compiled" or (self.mode == "auto" and not small):
+            Engine._plain_seconds = MOST_PLAIN_SECONDS
+            return compiled(run_batch)(*arguments)
+        started = time.perf_counter()
+        written = int(run_batch(*arguments))
+        Engine._plain_seconds += time.perf_counter() - started
+        return written

@@ -1,0 +1,4 @@
+"""The array machine: one source that runs as plain Python or under numba.
+
+Nothing in it allocates, recurses or raises. `g` is always a grammar's Tables and `s` a State.
+"""

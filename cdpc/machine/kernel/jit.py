@@ -1,0 +1,58 @@
+"""Marking the kernel's functions, and compiling them on demand. Importing this costs nothing."""
+
+from __future__ import annotations
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Arrays = TypeVar("Arrays")
+
+# Without numba's runtime, passing arrays around does no reference counting.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+
+
+def kernel(function: Function) -> Function:
+    """Mark a function as callable from compiled code. It stays a plain Python function."""
+    _unregistered.append((function, {}))
+    return function
+
+
+def inlined(function: Function) -> Function:
+    """Like `kernel`, for the inner loop, where a call would cost more than the work."""
+    _unregistered.append((function, {"forceinline": True}))
+    return function
+
+
+def by_reference(arrays: Arrays) -> Arrays:
+    """An entry point passes its named tuples through this. In plain Python it does nothing."""
+    return arrays
+
+
+def compiled(function: Function) -> Function:
+    """The numba version of a marked function, kept on disk between runs."""
+    return cast(Function, _compiled(function))
+
+
+@cache
+def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    import numba
+    from numba.extending import register_jitable
+
+    import cdpc.machine.kernel.references  # noqa: F401
+    from cdpc.machine.kernel.linking import LinkOnlyCompiler
+
+    while _unregistered:
+        marked, options = _unregistered.pop()
+        register_jitable(pipeline_class=LinkOnlyCompiler, **options, **_OPTIONS)(marked)
+
+    # numba notices edits to the entry's file only, but it keys its cache on the name too.
+    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(inspect.getfile(function))]
+    version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+    function.__qualname__ = f"{function.__name__}_{version}"
+    return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)

@@ -1,0 +1,199 @@
+"""Reading the state: places, descriptions, agreement and input bits."""
+
+from __future__ import annotations
+
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.jit import inlined, kernel
+from cdpc.machine.kernel.layout import Array, State, Tables
+
+# 2 is a primitive root of 67, so the powers of two have distinct remainders.
+_BIT_POSITIONS = tuple(next((n for n in range(63) if 2**n % 67 == r), 0) for r in range(67))
+
+
+@inlined
+def lowest_bit(mask: int) -> int:
+    return _BIT_POSITIONS[(mask & -mask) % 67]
+
+
+@inlined
+def item_at(s: State, place: int) -> int:
+    if place <= at.THIRD:
+        item = s.counters[at.HEAD]
+        for _ in range(place):
+            item = s.items[item, at.NEXT]
+        return item
+    top = s.counters[at.TOP]
+    if place == at.CURRENT:
+        return top
+    if place == at.PARENT:
+        return s.items[top, at.UP]
+    if place == at.CLAUSE:
+        return s.items[top, at.OWN_CLAUSE]
+    if place == at.LAST:
+        return s.items[top, at.NEWEST]
+    return s.items[top, at.REGISTERS + place - at.FIRST_REGISTER]
+
+
+@inlined
+def look(s: State) -> None:
+    """Note the item at each place. Everything below reads the state through these."""
+    for place in range(at.FIRST_REGISTER):
+        s.places[place] = item_at(s, place)
+    top = s.counters[at.TOP]
+    for register in range(len(s.places) - at.FIRST_REGISTER):
+        s.places[at.FIRST_REGISTER + register] = s.items[top, at.REGISTERS + register]
+
+
+@inlined
+def describes(g: Tables, description: int, sets: Array, row: int) -> bool:
+    branch = g.descriptions[description]
+    while branch >= 0:
+        on = sets[row, g.branches[branch, 0]] & g.branches[branch, 1]
+        branch = g.branches[branch, 3 if on else 2]
+    return branch == at.HOLDS
+
+
+@kernel
+def _remember_satisfying(g: Tables, s: State, entry: int, description: int) -> None:
+    found = at.KNOWN
+    for reading in range(s.entries[entry, 1]):
+        if describes(g, description, s.readings, s.entries[entry, 0] + reading):
+            found |= 1 << reading
+    s.satisfying[entry, description] = found
+
+
+@inlined
+def fitting(g: Tables, s: State, item: int, description: int) -> int:
+    """The item's readings that satisfy a description, as a mask."""
+    entry = s.items[item, at.ENTRY]
+    if entry == at.NONE:
+        return 1 if describes(g, description, s.atoms, item) else 0
+    if s.satisfying[entry, description] == 0:
+        _remember_satisfying(g, s, entry, description)
+    return s.satisfying[entry, description] & s.items[item, at.ALIVE]
+
+
+@inlined
+def atoms_block(s: State, item: int, reading: int, block: int) -> int:
+    entry = s.items[item, at.ENTRY]
+    if entry == at.NONE:
+        return s.atoms[item, block]
+    return s.readings[s.entries[entry, 0] + reading, block]
+
+
+@kernel
+def agreement_holds(g: Tables, s: State, agreement: int, left: int, right: int) -> bool:
+    """Whether these readings of the agreement's two places are as it wants them."""
+    left_item = s.places[g.agreements[agreement, 0]]
+    right_item = s.places[g.agreements[agreement, 1]]
+    left_values = right_values = shared = 0
+    for block in range(s.atoms.shape[1]):
+        values = g.masks[g.agreements[agreement, 2], block]
+        if values:
+            ours = atoms_block(s, left_item, left, block) & values
+            theirs = atoms_block(s, right_item, right, block) & values
+            left_values |= ours
+            right_values |= theirs
+            shared |= ours & theirs
+    agree = shared != 0 or left_values == 0 or right_values == 0
+    return agree == (g.agreements[agreement, 3] == 1)
+
+
+@inlined
+def _reading_of(place: int, first: int, second: int, third: int) -> int:
+    if place > at.THIRD:
+        return 0
+    return lowest_bit(first if place == at.FIRST else second if place == at.SECOND else third)
+
+
+@inlined
+def _all_agree(g: Tables, s: State, joint: int, first: int, second: int, third: int) -> bool:
+    for agreement in range(g.joints[joint, 3], g.joints[joint, 4]):
+        left = _reading_of(g.agreements[agreement, 0], first, second, third)
+        right = _reading_of(g.agreements[agreement, 1], first, second, third)
+        if not agreement_holds(g, s, agreement, left, right):
+            return False
+    return True
+
+
+@kernel
+def solve_joint(g: Tables, s: State, joint: int) -> bool:
+    """Leave in `s.fits` the readings of each cell that take part in an agreeing choice."""
+    for cell in range(3):
+        description = g.joints[joint, cell]
+        s.fits[cell] = 1 if description == at.NONE else fitting(g, s, s.places[cell], description)
+    kept_first = kept_second = kept_third = 0
+    first = s.fits[0]
+    while first:
+        second = s.fits[1]
+        while second:
+            third = s.fits[2]
+            while third:
+                if _all_agree(g, s, joint, first, second, third):
+                    kept_first |= first & -first
+                    kept_second |= second & -second
+                    kept_third |= third & -third
+                third &= third - 1
+            second &= second - 1
+        first &= first - 1
+    s.fits[0], s.fits[1], s.fits[2] = kept_first, kept_second, kept_third
+    return kept_first != 0
+
+
+@inlined
+def bit_is_on(g: Tables, s: State, bit: int) -> bool:
+    place = g.bits[bit, 0]
+    if place == at.JOINT:
+        return solve_joint(g, s, g.bits[bit, 1])
+    return fitting(g, s, s.places[place], g.bits[bit, 1]) != 0
+
+
+@inlined
+def literals_hold(g: Tables, s: State, start: int, end: int) -> bool:
+    literal = start
+    while literal < end and bit_is_on(g, s, g.literals[literal, 0]) == g.literals[literal, 1]:
+        literal += 1
+    return literal == end
+
+
+@kernel
+def is_legal(g: Tables, s: State, template: int) -> bool:
+    row = g.templates[template]
+    return literals_hold(g, s, row[at.LEGAL_START], row[at.TESTS_END])
+
+
+@inlined
+def next_packet(g: Tables, s: State, after: int) -> int:
+    """The first packet of the current node past `after`, or NONE. Start from NONE."""
+    block, position = divmod(after + 1, at.ATOMS_PER_BLOCK)
+    while block < g.sizes[at.PACKET_BLOCKS]:
+        active = s.atoms[s.counters[at.TOP], g.sizes[at.FIRST_PACKET_BLOCK] + block] >> position
+        if active:
+            return block * at.ATOMS_PER_BLOCK + position + lowest_bit(active)
+        block, position = block + 1, 0
+    return at.NONE
+
+
+@kernel
+def matching_template(g: Tables, s: State) -> int:
+    """The first template in the total order that matches, or NONE."""
+    best = len(g.templates)
+    packet = next_packet(g, s, at.NONE)
+    while packet != at.NONE:
+        for member in range(g.members[packet], g.members[packet + 1]):
+            template = g.members[member]
+            if template >= best:
+                break
+            start, end = g.templates[template, at.TESTS_START], g.templates[template, at.TESTS_END]
+            if literals_hold(g, s, start, end):
+                best = template
+                break
+        packet = next_packet(g, s, packet)
+    return best if best < len(g.templates) else at.NONE
+
+
+@kernel
+def write_bits(g: Tables, s: State, bits: Array) -> None:
+    """The whole input vector."""
+    for bit in range(len(g.bits)):
+        bits[bit] = bit_is_on(g, s, bit)

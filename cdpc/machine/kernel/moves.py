@@ -1,0 +1,249 @@
+"""Changing the state: the actions of rules."""
+
+from __future__ import annotations
+
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.jit import inlined, kernel
+from cdpc.machine.kernel.layout import Array, State, Tables
+from cdpc.machine.kernel.matching import atoms_block, fitting, item_at, lowest_bit, solve_joint
+
+
+@kernel
+def new_item(s: State, kind: int, name: int) -> int:
+    item = s.counters[at.ITEM_COUNT]
+    s.counters[at.ITEM_COUNT] += 1
+    for column in range(s.items.shape[1]):
+        s.items[item, column] = 0
+    for block in range(s.atoms.shape[1]):
+        s.atoms[item, block] = 0
+    s.items[item, at.KIND], s.items[item, at.NAME], s.items[item, at.ALIVE] = kind, name, 1
+    s.items[item, at.ENTRY] = s.items[item, at.START] = s.items[item, at.END] = at.NONE
+    return item
+
+
+@inlined
+def new_word(s: State, kind: int, entry: int) -> int:
+    item = new_item(s, kind, 0)
+    s.items[item, at.ENTRY] = entry
+    s.items[item, at.ALIVE] = (1 << s.entries[entry, 1]) - 1
+    return item
+
+
+@inlined
+def restart_packets(g: Tables, s: State) -> None:
+    for block in range(s.atoms.shape[1]):
+        s.atoms[at.BOTTOM, block] = g.masks[at.START_MASK, block]
+
+
+@kernel
+def reset(g: Tables, s: State, classes: Array) -> None:
+    """Start on a sentence, given the class of each word."""
+    for counter in range(at.COUNTERS):
+        s.counters[counter] = 0
+    s.atoms[new_item(s, at.ABSENT, 0), 0] = at.EMPTY_BIT
+    s.counters[at.TOP] = new_item(s, at.ABSENT, g.sizes[at.FRAGMENT_NAME])
+    restart_packets(g, s)
+    s.counters[at.WORD_COUNT] = len(classes)
+    s.counters[at.HEAD] = at.FIRST_WORD if len(classes) else at.NOTHING
+    for token in range(len(classes)):
+        word = new_word(s, at.WORD, classes[token])
+        s.items[word, at.START] = s.items[word, at.END] = token
+        s.items[word, at.NEXT] = word + 1 if token + 1 < len(classes) else at.NOTHING
+
+
+@kernel
+def settle(s: State, item: int) -> None:
+    """Give a word the first of its remaining readings for good."""
+    entry = s.items[item, at.ENTRY]
+    if entry != at.NONE:
+        reading = s.entries[entry, 0] + lowest_bit(s.items[item, at.ALIVE])
+        for block in range(s.atoms.shape[1]):
+            s.atoms[item, block] = s.readings[reading, block]
+        s.items[item, at.NAME] = s.reading_tags[reading]
+        s.items[item, at.ENTRY], s.items[item, at.ALIVE] = at.NONE, 1
+
+
+@kernel
+def append_child(s: State, parent: int, child: int) -> None:
+    """Put a child in the printed tree, unless it has nothing to print."""
+    kind = s.items[child, at.KIND]
+    if kind == at.STAND_IN or (kind == at.NODE and s.items[child, at.FIRST_CHILD] == at.NOTHING):
+        return
+    s.items[child, at.UP], s.items[child, at.NEXT] = parent, at.NOTHING
+    if s.items[parent, at.FIRST_CHILD] == at.NOTHING:
+        s.items[parent, at.FIRST_CHILD] = child
+    else:
+        s.items[s.items[parent, at.LAST_CHILD], at.NEXT] = child
+    s.items[parent, at.LAST_CHILD] = child
+    if s.items[child, at.START] != at.NONE:
+        s.items[parent, at.END] = s.items[child, at.END]
+        if s.items[parent, at.START] == at.NONE:
+            s.items[parent, at.START] = s.items[child, at.START]
+
+
+@kernel
+def adopt(g: Tables, s: State, child: int) -> None:
+    """Make an item the newest child of the current node, for rules to see."""
+    top, blocks = s.counters[at.TOP], g.sizes[at.CATEGORY_BLOCKS]
+    for block in range(blocks):
+        s.atoms[top, blocks + block] |= s.atoms[child, block]
+    s.atoms[top, 0] |= at.FILLED_BIT
+    s.items[top, at.NEWEST] = child
+    append_child(s, top, child)
+
+
+@kernel
+def take_first(s: State) -> int:
+    item = s.counters[at.HEAD]
+    s.counters[at.HEAD] = s.items[item, at.NEXT]
+    settle(s, item)
+    if s.items[item, at.KIND] == at.WORD:
+        s.counters[at.TAKEN] += 1
+        s.counters[at.STALLS], s.counters[at.LOWEST_DEPTH] = 0, s.counters[at.DEPTH]
+    return item
+
+
+@kernel
+def _push(g: Tables, s: State, label: int, is_clause: int) -> int:
+    parent, node = s.counters[at.TOP], new_item(s, at.NODE, label)
+    for block in range(s.atoms.shape[1]):
+        s.atoms[node, block] = s.atoms[parent, block] & g.masks[at.INHERITED_MASK, block]
+    s.atoms[node, 0] |= at.PHRASE_BIT
+    s.atoms[node, label // at.ATOMS_PER_BLOCK] |= 1 << label % at.ATOMS_PER_BLOCK
+    for register in range(s.items.shape[1] - at.REGISTERS):
+        if g.masks[at.INHERITED_REGISTERS, 0] >> register & 1:
+            s.items[node, at.REGISTERS + register] = s.items[parent, at.REGISTERS + register]
+    s.items[node, at.UP] = parent
+    s.items[node, at.OWN_CLAUSE] = node if is_clause else s.items[parent, at.OWN_CLAUSE]
+    s.counters[at.TOP] = node
+    s.counters[at.DEPTH] += 1
+    return node
+
+
+@inlined
+def pop(s: State) -> int:
+    node = s.counters[at.TOP]
+    s.counters[at.TOP] = s.items[node, at.UP]
+    s.counters[at.DEPTH] -= 1
+    s.atoms[node, 0] &= ~at.SHIFTED_BIT
+    return node
+
+
+@inlined
+def _hold(s: State, node: int, first: int, last: int) -> None:
+    if first != at.NOTHING:
+        s.items[node, at.HELD_FIRST], s.items[node, at.HELD_LAST] = first, last
+        s.atoms[node, 0] |= at.SHIFTED_BIT
+
+
+@inlined
+def _create(g: Tables, s: State, label: int, is_clause: int, shift: int) -> None:
+    node = _push(g, s, label, is_clause)
+    if shift:
+        last = item_at(s, shift - 1)
+        _hold(s, node, s.counters[at.HEAD], last)
+        s.counters[at.HEAD] = s.items[last, at.NEXT]
+
+
+@inlined
+def _wrap(g: Tables, s: State, label: int, is_clause: int) -> None:
+    child = pop(s)
+    node = _push(g, s, label, is_clause)
+    _hold(s, node, s.items[child, at.HELD_FIRST], s.items[child, at.HELD_LAST])
+    adopt(g, s, child)
+
+
+@inlined
+def drop(s: State) -> None:
+    node = pop(s)
+    s.items[node, at.NEXT] = s.counters[at.HEAD]
+    s.counters[at.HEAD] = node
+    if s.items[node, at.HELD_FIRST] != at.NOTHING:
+        s.items[s.items[node, at.HELD_LAST], at.NEXT] = node
+        s.counters[at.HEAD] = s.items[node, at.HELD_FIRST]
+
+
+@inlined
+def _insert(g: Tables, s: State, text: int, source: int) -> None:
+    antecedent = at.NOTHING if source == at.NONE else item_at(s, source)
+    trace = new_item(s, at.TRACE, text)
+    if s.items[antecedent, at.KIND] == at.NODE:
+        s.items[trace, at.ANTECEDENT] = antecedent
+        s.items[antecedent, at.INDEX] = at.NONE
+    adopt(g, s, trace)
+
+
+@inlined
+def _change(g: Tables, s: State, item: int, removed: int, added: int) -> None:
+    if item != at.NOTHING:
+        settle(s, item)
+        for block in range(s.atoms.shape[1]):
+            kept = s.atoms[item, block] & ~g.masks[removed, block]
+            s.atoms[item, block] = kept | g.masks[added, block]
+
+
+@inlined
+def _copy(g: Tables, s: State, item: int, source: int, values: int) -> None:
+    if item != at.NOTHING:
+        settle(s, item)
+        reading = lowest_bit(s.items[source, at.ALIVE])
+        for block in range(s.atoms.shape[1]):
+            copied = atoms_block(s, source, reading, block) & g.masks[values, block]
+            s.atoms[item, block] = s.atoms[item, block] & ~g.masks[values, block] | copied
+
+
+@inlined
+def _set(s: State, owner: int, register: int, source: int) -> None:
+    if owner != at.NOTHING:
+        value = at.NOTHING if source == at.NONE else item_at(s, source)
+        settle(s, value)
+        s.items[owner, at.REGISTERS + register] = value
+
+
+@kernel
+def act(g: Tables, s: State, template: int) -> None:
+    for line in range(g.templates[template, at.CODE_START], g.templates[template, at.CODE_END]):
+        op, a, b, c = g.code[line, 0], g.code[line, 1], g.code[line, 2], g.code[line, 3]
+        if op == at.CHANGE:
+            _change(g, s, item_at(s, a), b, c)
+        elif op == at.ATTACH:
+            adopt(g, s, take_first(s))
+        elif op == at.CREATE:
+            _create(g, s, a, b, c)
+        elif op == at.DROP:
+            drop(s)
+        elif op == at.COPY:
+            _copy(g, s, item_at(s, a), item_at(s, b), c)
+        elif op == at.SET:
+            _set(s, item_at(s, a), b, c)
+        elif op == at.WRAP:
+            _wrap(g, s, a, b)
+        elif op == at.INSERT:
+            _insert(g, s, a, b)
+        else:
+            append_child(s, at.BOTTOM, pop(s))
+            s.counters[at.FINISHED] = 1
+
+
+@kernel
+def narrow(g: Tables, s: State, template: int) -> bool:
+    """Keep the readings that satisfy the template. False, with no change, if a cell has none."""
+    joint = g.templates[template, at.NARROW_JOINT]
+    if joint != at.NONE and not solve_joint(g, s, joint):
+        return False
+    for cell in range(3):
+        if joint == at.NONE or g.joints[joint, cell] == at.NONE:
+            description = g.templates[template, at.NARROW_CELLS + cell]
+            s.fits[cell] = s.items[s.places[cell], at.ALIVE]
+            if description != at.NONE:
+                s.fits[cell] = fitting(g, s, s.places[cell], description)
+                if s.fits[cell] == 0:
+                    return False
+    keep_fits(s)
+    return True
+
+
+@inlined
+def keep_fits(s: State) -> None:
+    for cell in range(3):
+        s.items[s.places[cell], at.ALIVE] = s.fits[cell]

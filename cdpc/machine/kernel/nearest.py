@@ -1,0 +1,97 @@
+"""How far a template is from matching: for repairs, the `scored` decider and messages."""
+
+from __future__ import annotations
+
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.jit import inlined, kernel
+from cdpc.machine.kernel.layout import State, Tables
+from cdpc.machine.kernel.matching import (
+    agreement_holds,
+    fitting,
+    is_legal,
+    lowest_bit,
+    next_packet,
+)
+
+
+@kernel
+def find_closest_readings(g: Tables, s: State, template: int) -> None:
+    """Leave in `s.fits` the readings of each cell that fail fewest of the template's tests."""
+    start, end = g.templates[template, at.WANTS_START], g.templates[template, at.WANTS_END]
+    for cell in range(3):
+        item = s.places[cell]
+        fewest = end - start + 1
+        readings = s.items[item, at.ALIVE]
+        while readings:
+            reading = readings & -readings
+            readings -= reading
+            failed = 0
+            for want in range(start, end):
+                if g.wants[want, 0] == at.WANT_IS and g.wants[want, 1] == cell:
+                    failed += fitting(g, s, item, g.wants[want, 2]) & reading == 0
+            if failed < fewest:
+                fewest, s.fits[cell] = failed, 0
+            if failed == fewest:
+                s.fits[cell] |= reading
+
+
+@inlined
+def _keep_agreeing_pairs(g: Tables, s: State, agreement: int) -> bool:
+    """Narrow `s.fits` if some pair agrees, so that later agreements judge the same readings."""
+    left_place, right_place = g.agreements[agreement, 0], g.agreements[agreement, 1]
+    kept_left = kept_right = 0
+    left = s.fits[left_place] if left_place <= at.THIRD else 1
+    while left:
+        right = s.fits[right_place] if right_place <= at.THIRD else 1
+        while right:
+            if agreement_holds(g, s, agreement, lowest_bit(left), lowest_bit(right)):
+                kept_left |= left & -left
+                kept_right |= right & -right
+            right &= right - 1
+        left &= left - 1
+    if kept_left and left_place <= at.THIRD:
+        s.fits[left_place] = kept_left
+    if kept_right and right_place <= at.THIRD:
+        s.fits[right_place] = kept_right
+    return kept_left != 0
+
+
+@inlined
+def want_is_met(g: Tables, s: State, want: int) -> bool:
+    """Judge one test by the readings that `find_closest_readings` left."""
+    kind, place, target = g.wants[want, 0], g.wants[want, 1], g.wants[want, 2]
+    if kind == at.WANT_AGREEMENT:
+        return _keep_agreeing_pairs(g, s, target)
+    found = fitting(g, s, s.places[place], target)
+    if kind == at.WANT_IS and place <= at.THIRD:
+        found &= s.fits[place] & -s.fits[place]
+    return (found == 0) == (kind == at.WANT_NEVER)
+
+
+@kernel
+def count_misses(g: Tables, s: State, template: int) -> tuple[int, int]:
+    """How many of the template's tests fail, and the first that does."""
+    find_closest_readings(g, s, template)
+    misses, first = 0, at.NONE
+    for want in range(g.templates[template, at.WANTS_START], g.templates[template, at.WANTS_END]):
+        if not want_is_met(g, s, want):
+            misses += 1
+            first = want if first == at.NONE else first
+    return misses, first
+
+
+@kernel
+def nearest_template(g: Tables, s: State) -> int:
+    """The legal template in play that passes the greatest share of its tests, or NONE."""
+    best, best_share = at.NONE, -1.0
+    packet = next_packet(g, s, at.NONE)
+    while packet != at.NONE:
+        for member in range(g.members[packet], g.members[packet + 1]):
+            template = g.members[member]
+            if is_legal(g, s, template):
+                tests = g.templates[template, at.WANTS_END] - g.templates[template, at.WANTS_START]
+                share = (tests - count_misses(g, s, template)[0]) / max(tests, 1)
+                if share > best_share or (share == best_share and template < best):
+                    best, best_share = template, share
+        packet = next_packet(g, s, packet)
+    return best

@@ -1,0 +1,63 @@
+"""Teaching numba to pass a named tuple as one pointer.
+
+numba copies every array of a tuple into every call, and the kernel has some thirty.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from numba.core import cgutils, types
+from numba.core.imputils import lower_getattr_generic
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import intrinsic, models, overload, register_model
+
+from cdpc.machine.kernel.jit import by_reference
+
+
+class Reference(types.Type):
+    def __init__(self, target: Any) -> None:
+        self.target = target
+        super().__init__(name=f"Reference({target})")
+
+    @property
+    def mangling_args(self) -> tuple[str, tuple[()]]:
+        return self.target.instance_class.__name__, ()
+
+
+@register_model(Reference)
+class _ReferenceModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, reference: Reference) -> None:
+        pointer = manager.lookup(reference.target).get_value_type().as_pointer()
+        super().__init__(manager, reference, pointer)
+
+
+@infer_getattr
+class _FieldTypes(AttributeTemplate):
+    key = Reference
+
+    def generic_resolve(self, reference: Reference, field: str) -> Any:
+        return reference.target[reference.target.fields.index(field)]
+
+
+@lower_getattr_generic(Reference)
+def _load_field(context: Any, builder: Any, reference: Reference, pointer: Any, field: str) -> Any:
+    position = reference.target.fields.index(field)
+    return builder.load(cgutils.gep_inbounds(builder, pointer, 0, position))
+
+
+@intrinsic
+def _address_of(typing_context: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.alloca_once_value(builder, arguments[0])
+
+    return Reference(value)(value), generate
+
+
+# Inlined, so that the tuple lives in the caller's frame.
+@overload(by_reference, inline="always")
+def _by_reference(arrays: Any) -> Any:
+    def implementation(arrays: Any) -> Any:
+        return _address_of(arrays)
+
+    return implementation

@@ -1,0 +1,117 @@
+"""The machine's main loop."""
+
+from __future__ import annotations
+
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.jit import by_reference, inlined, kernel
+from cdpc.machine.kernel.layout import Array, Batch, State, Tables, Weights
+from cdpc.machine.kernel.matching import look, matching_template
+from cdpc.machine.kernel.moves import reset
+from cdpc.machine.kernel.nearest import count_misses, nearest_template
+from cdpc.machine.kernel.network import log_competition, net_step
+from cdpc.machine.kernel.printing import NEWLINE, put, put_tree
+from cdpc.machine.kernel.repairs import (
+    has_room,
+    is_over,
+    is_over_budget,
+    is_stalled,
+    passing_step,
+    take_step,
+)
+
+
+@kernel
+def decide(g: Tables, s: State, net: Weights, decider: int) -> int:
+    """The decider's step in a state that has been looked at; NONE if `rules` is stuck."""
+    if decider == at.NET_DECIDER:
+        return net_step(g, s, net)
+    template = matching_template(g, s)
+    if template != at.NONE or decider == at.RULES_DECIDER:
+        return template
+    if decider == at.SCORED_DECIDER and not is_stalled(s):
+        template = nearest_template(g, s)
+        if template != at.NONE:
+            return len(g.templates) + at.FIRST_FORCED + template
+    return passing_step(g, s)
+
+
+@inlined
+def token_at(s: State, cell: int) -> int:
+    """The first word at or after a cell, or the last word of the sentence."""
+    item = s.places[cell]
+    for _ in range(3):
+        if s.items[item, at.START] != at.NONE:
+            return s.items[item, at.START]
+        item = s.items[item, at.NEXT]
+    return s.counters[at.WORD_COUNT] - 1
+
+
+@kernel
+def log_step(g: Tables, s: State, net: Weights, decider: int, step: int, row: Array) -> None:
+    for column in range(at.LOG_COLUMNS):
+        row[column] = at.NONE
+    row[at.STEP], row[at.TOKEN] = step, token_at(s, at.FIRST)
+    row[at.MATCHED] = matching_template(g, s)
+    if decider == at.NET_DECIDER:
+        log_competition(g, s, net, step, row)
+    if row[at.MATCHED] == at.NONE:
+        row[at.NEAREST] = nearest_template(g, s)
+    if row[at.NEAREST] != at.NONE:
+        want = row[at.FAILED_WANT] = count_misses(g, s, row[at.NEAREST])[1]
+        if want != at.NONE and g.wants[want, 1] <= at.THIRD:
+            row[at.TOKEN] = token_at(s, g.wants[want, 1])
+
+
+@kernel
+def _run_sentence(
+    g: Tables, s: State, net: Weights, decider: int, log: Array, outcome: Array
+) -> int:
+    status, step = at.PARSED, at.NONE
+    while not is_over(s):
+        if not has_room(g, s) or 0 < len(log) <= outcome[at.LOG_END]:
+            return at.NO_ROOM
+        look(s)
+        if status < at.STUCK and is_over_budget(s):
+            status, outcome[at.LOOPING_TEMPLATE] = at.LOOPED, step
+        if status < at.STUCK:
+            step = decide(g, s, net, decider)
+            if len(log):
+                log_step(g, s, net, decider, step, log[outcome[at.LOG_END]])
+                outcome[at.LOG_END] += 1
+            if step == at.NONE or step >= len(g.templates):
+                status = at.STUCK if step == at.NONE else at.REPAIRED
+            outcome[at.WORDS_TAKEN] = s.counters[at.TAKEN]
+        if status >= at.STUCK:
+            if decider == at.RULES_DECIDER and len(log) == 0:
+                return status
+            step = passing_step(g, s)
+        take_step(g, s, net.stand_ins, step)
+    return status
+
+
+def run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) -> int:
+    """Write one line a sentence. Returns their length, or NONE if the state or log is too small.
+
+    Where `rules` fails the line is empty or, when steps are logged, holds what was built.
+    """
+    return _run_batch(
+        by_reference(g), by_reference(s), by_reference(net), decider, by_reference(batch)
+    )
+
+
+@kernel
+def _run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) -> int:
+    position = log_end = 0
+    for sentence in range(len(batch.outcomes)):
+        first, end = batch.starts[sentence], batch.starts[sentence + 1]
+        outcome = batch.outcomes[sentence]
+        outcome[at.LOG_END] = log_end
+        reset(g, s, batch.classes[first:end])
+        outcome[at.STATUS] = _run_sentence(g, s, net, decider, batch.log, outcome)
+        if outcome[at.STATUS] == at.NO_ROOM:
+            return at.NONE
+        if end > first and is_over(s):
+            position = put_tree(g, s, batch, position, first)
+        position = put(batch.output, position, NEWLINE)
+        log_end = outcome[at.LOG_END]
+    return position

@@ -1,0 +1,98 @@
+"""Finding a word's readings. Each generated parser holds a copy, so this uses no library."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+from typing import Any
+
+Reading = tuple[str, ...]
+"""A tag, then features."""
+
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+def straighten(word: str) -> str:
+    return word if word.isascii() else word.translate(_STRAIGHT_QUOTES)
+
+
+def fold(word: str) -> str:
+    """The form in which patterns name a word."""
+    return straighten(word).lower()
+
+
+def opens_sentence(token: str) -> bool:
+    """Whether a capital after this token may be due to its position alone."""
+    return token != "," and not any(map(str.isalnum, token))
+
+
+class Lexicon:
+    """A grammar's words.
+
+    `data` holds `readings` (each a string: tag and features), `classes` (lists of readings by
+    number), `declared` and `table` (for each class by number, its words), `guesses` (pattern,
+    whether it needs a capital, class), `tags` (each spelling's bare reading) and `counts` (for
+    each frequency, its words).
+    """
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.data = data
+        self.all_readings: list[Reading] = [tuple(text.split()) for text in data["readings"]]
+        self.declared = self._by_word(data["declared"])
+        self.entries = self._by_word(data["table"]) | self.declared
+        self.bare: dict[str, Reading] = {
+            spelling: tuple(text.split()) for spelling, text in data["tags"].items()
+        }
+
+    @staticmethod
+    def _by_word(groups: dict[str, str]) -> dict[str, int]:
+        return {word: int(number) for number, words in groups.items() for word in words.split()}
+
+    def counts(self) -> dict[str, int]:
+        """How often each word of a table was seen, where the table says."""
+        return self._by_word(self.data["counts"])
+
+    def _class(self, number: int | None) -> list[Reading]:
+        members = () if number is None else self.data["classes"][number]
+        return [self.all_readings[member] for member in members]
+
+    def readings(self, word: str, initial: bool = False, pin: str | None = None) -> list[Reading]:
+        """The readings of a word, preferred ones first. There is always at least one."""
+        word = straighten(word)
+        if pin is not None:
+            return self._pinned(word, self.bare[pin])
+        found = self._listed(word, initial) or self._guessed(word)
+        return list(dict.fromkeys(found)) or [("",)]
+
+    def _listed(self, word: str, initial: bool) -> list[Reading]:
+        lower = word.lower()
+        exact = self._class(self.entries.get(word))
+        if exact and not initial:
+            return exact
+        common = self._class(self.entries.get(lower))
+        if exact:
+            return exact + common
+        if word == lower and common:
+            return common
+        name = self._class(self.entries.get(lower.capitalize()))
+        if name or initial or lower in self.declared or not common:
+            return name + common
+        # In mid-sentence a capital makes a name of any open-class word.
+        return self._guessed(word, capitalised_only=True) + common
+
+    def _guessed(self, word: str, capitalised_only: bool = False) -> list[Reading]:
+        guesses = self._guesses(word, capitalised_only)
+        return self._class(guesses[0]) if guesses else []
+
+    def _guesses(self, word: str, capitalised_only: bool = False) -> list[int]:
+        lower, capital = word.lower(), word[:1].isupper()
+        return [
+            number
+            for pattern, needs_capital, number in self.data["guesses"]
+            if (capital if needs_capital else not capitalised_only) and fnmatchcase(lower, pattern)
+        ]
+
+    def _pinned(self, word: str, bare: Reading) -> list[Reading]:
+        for source in (self._listed(word, True), *map(self._class, self._guesses(word))):
+            if fitting := [reading for reading in source if reading[0] == bare[0]]:
+                return list(dict.fromkeys(fitting))
+        return [bare]

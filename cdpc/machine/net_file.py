@@ -1,0 +1,90 @@
+"""A grammar's net on disk."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import attrs
+import numpy as np
+
+from cdpc.errors import InputError
+from cdpc.machine.compiled import CompiledGrammar
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.net import NO_FLOOR, Net, RepairLayers, TemplateLayer
+from cdpc.machine.store import StaleOutput, candidate_folders, command_for, compiled_folder
+from cdpc.machine.tensor_file import read_tensors, write_tensors
+
+NET_FILE = "net.safetensors"
+_KIND, _FORMAT_VERSION = "grammar net", 1
+_REPAIR_ARRAYS = ("hidden_weights", "hidden_bias", "repair_weights", "repair_bias", "scales")
+
+
+def write_net(path: Path, net: Net) -> None:
+    arrays = {f"template_{name}": array for name, array in attrs.asdict(net.templates).items()}
+    arrays |= {name: getattr(net.repairs, name) for name in _REPAIR_ARRAYS}
+    header = {"fingerprint": net.fingerprint, "stand_ins": net.repairs.stand_ins}
+    write_tensors(path, _KIND, _FORMAT_VERSION, header, arrays)
+
+
+def read_net(path: Path, grammar: CompiledGrammar) -> Net | None:
+    """The net in a file, or None if it was trained for other rules."""
+    header, arrays = read_tensors(path, _KIND, _FORMAT_VERSION)
+    if header.get("fingerprint") != grammar.fingerprint:
+        return None
+    try:
+        layer = TemplateLayer(*(arrays[f"template_{f.name}"] for f in attrs.fields(TemplateLayer)))
+        stand_ins = tuple(tuple(map(str, reading)) for reading in header["stand_ins"])
+        repairs = RepairLayers(
+            **{name: arrays[name] for name in _REPAIR_ARRAYS}, stand_ins=stand_ins
+        )
+        if _layer_fits(layer, grammar) and _repairs_fit(repairs, grammar):
+            return Net(grammar.fingerprint, layer, repairs)
+    except (LookupError, TypeError, ValueError):
+        pass
+    raise InputError(path, None, "the weights do not fit the grammar; the file is damaged")
+
+
+def _layer_fits(layer: TemplateLayer, grammar: CompiledGrammar) -> bool:
+    """The kernel checks no bounds, and the proof is for integers."""
+    count = len(grammar.tables.templates)
+    return bool(
+        (layer.starts.dtype, layer.bits.dtype) == (np.int64, np.int32)
+        and layer.weights.dtype == layer.bias.dtype == np.int32
+        and (layer.starts.shape, layer.bias.shape) == ((count + 1,), (count,))
+        and layer.bits.shape == layer.weights.shape == (layer.starts[-1],)
+        and layer.starts[0] == 0
+        and np.all(np.diff(layer.starts) >= 0)
+        and np.all((layer.bits >= 0) & (layer.bits < grammar.bit_count))
+        and sum(map(len, layer.rows())) == len(layer.bits)
+    )
+
+
+def _repairs_fit(layers: RepairLayers, grammar: CompiledGrammar) -> bool:
+    repairs = at.FIRST_FORCED + len(grammar.tables.templates) + len(layers.stand_ins)
+    (units,), (hidden_shift, floor, repair_shift) = layers.hidden_bias.shape, layers.scales
+    return bool(
+        layers.hidden_weights.dtype == layers.repair_weights.dtype == np.int8
+        and layers.hidden_weights.shape == (grammar.bit_count, units)
+        and (layers.repair_weights.shape, layers.repair_bias.shape)
+        == ((repairs, units), (repairs,))
+        and 0 <= min(hidden_shift, repair_shift) <= max(hidden_shift, repair_shift) < 31
+        and floor in (0, NO_FLOOR)
+        and all(layers.stand_ins)
+    )
+
+
+def find_net(path: Path, grammar: CompiledGrammar) -> tuple[Path, Net]:
+    """The net that was trained for the grammar at `path`, and its file."""
+    home = compiled_folder(path)
+    for folder in candidate_folders(path):
+        if (file := folder / NET_FILE).is_file():
+            try:
+                net = read_net(file, grammar)
+            except InputError as error:
+                raise StaleOutput(f"{error}; run `{command_for('train', path)}`") from None
+            if net is not None:
+                return file, net
+    fault = (
+        "has changed since its net was trained" if (home / NET_FILE).exists() else "has no net yet"
+    )
+    raise StaleOutput(f"{path} {fault}; run `{command_for('train', path)}`")

@@ -1,0 +1,70 @@
+"""Running the kernel one step at a time, as plain Python, for tools that look inside a parse."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from cdpc.machine.engine import DECIDERS, Engine
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel import matching, moves, printing, repairs, running
+from cdpc.machine.kernel.layout import Array
+from cdpc.text.sentence import Sentence
+
+
+class Stepper:
+    def __init__(self, engine: Engine, sentence: Sentence) -> None:
+        self.engine, self.sentence, self.tables = engine, sentence, engine.grammar.tables
+        self._batch = engine.new_batch([sentence])
+        self.state = engine.new_state(4 * len(sentence.tokens))
+        moves.reset(self.tables, self.state, self._batch.classes)
+        matching.look(self.state)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(repairs.is_over(self.state))
+
+    @property
+    def is_over_budget(self) -> bool:
+        return bool(repairs.is_over_budget(self.state))
+
+    def decide(self, decider: str) -> int | None:
+        """The decider's next step; None where `rules` is stuck."""
+        step = running.decide(self.tables, self.state, self.engine.weights, DECIDERS[decider])
+        return None if step == at.NONE else int(step)
+
+    def is_legal(self, template: int) -> bool:
+        return bool(matching.is_legal(self.tables, self.state, template))
+
+    def passing_step(self) -> int:
+        """The skip or close that winds a parse up."""
+        return int(repairs.passing_step(self.tables, self.state))
+
+    def take(self, step: int) -> None:
+        if not repairs.has_room(self.tables, self.state):
+            items, atoms = (np.concatenate([a, a]) for a in (self.state.items, self.state.atoms))
+            self.state = self.state._replace(items=items, atoms=atoms)
+        repairs.take_step(self.tables, self.state, self.engine.weights.stand_ins, step)
+        matching.look(self.state)
+
+    def bits(self) -> Array:
+        bits = np.zeros(len(self.tables.bits), np.uint8)
+        matching.write_bits(self.tables, self.state, bits)
+        return bits
+
+    def item_at(self, place: str) -> int:
+        return int(self.state.places[self.engine.grammar.program.places.index(place)])
+
+    def readings(self, item: int) -> list[frozenset[str]]:
+        """The readings that an item still has, as sets of atoms."""
+        entry, alive = self.state.items[item, [at.ENTRY, at.ALIVE]].tolist()
+        if entry == at.NONE:
+            return [frozenset(self.engine.grammar.atoms.unpack(self.state.atoms[item]))]
+        listed = self.engine.vocabulary.classes[entry]
+        return [frozenset(reading) for n, reading in enumerate(listed) if alive >> n & 1]
+
+    def brackets(self) -> str:
+        """The tree of a parse that is over."""
+        size = printing.put_tree(self.tables, self.state, self._batch, 0, 0)
+        batch = self._batch._replace(output=np.empty(size, np.uint8))
+        printing.put_tree(self.tables, self.state, batch, 0, 0)
+        return batch.output.tobytes().decode("utf-8", "surrogatepass")

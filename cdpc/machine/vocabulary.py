@@ -1,0 +1,105 @@
+"""Turning tokens into word classes for the kernel. Words with the same readings share a class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from cdpc.errors import CdpcError
+from cdpc.machine.compiled import CompiledGrammar
+from cdpc.machine.formula import word_atom
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.layout import Array
+from cdpc.machine.lexicon import Reading, fold, opens_sentence
+from cdpc.text.sentence import Sentence
+
+MOST_REMEMBERED = 100_000
+LONGEST_REMEMBERED = 40
+
+_CLASS_BITS = 30
+_CLASS_MASK = (1 << _CLASS_BITS) - 1
+
+
+class _Memo(dict[str, int]):
+    """Bounded, so that memory stays flat when every word is new. A hit costs no Python call."""
+
+    def __init__(self, compute: Callable[[str], int]) -> None:
+        self.compute = compute
+
+    def __missing__(self, token: str) -> int:
+        if len(self) >= MOST_REMEMBERED:
+            self.clear()
+        value = self.compute(token)
+        if len(token) <= LONGEST_REMEMBERED:
+            self[token] = value
+        return value
+
+
+def _with_rows(array: Array, rows: int) -> Array:
+    if rows <= len(array):
+        return array
+    larger = np.zeros((2 * rows, *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+class Vocabulary:
+    def __init__(self, grammar: CompiledGrammar) -> None:
+        self.grammar = grammar
+        self.classes: list[tuple[Reading, ...]] = []
+        self.entries = np.zeros((1, 2), np.int64)
+        self.readings = np.zeros((1, grammar.atoms.blocks), np.int64)
+        self.reading_tags = np.zeros(1, np.int64)
+        self.satisfying = np.zeros((1, len(grammar.tables.descriptions)), np.int32)
+        self._reading_count = 0
+        self._numbers: dict[tuple[Reading, ...], int] = {}
+        self._codes = _Memo(self._code)
+
+    def class_of(self, readings: Sequence[Reading]) -> int:
+        key = tuple(readings)
+        if key not in self._numbers:
+            self._numbers[key] = len(self.classes)
+            self._add(key)
+        return self._numbers[key]
+
+    def _add(self, readings: tuple[Reading, ...]) -> None:
+        atoms, first = self.grammar.atoms, self._reading_count
+        self.classes.append(readings)
+        self._reading_count += len(readings)
+        self.entries = _with_rows(self.entries, len(self.classes))
+        self.satisfying = _with_rows(self.satisfying, len(self.classes))
+        self.readings = _with_rows(self.readings, self._reading_count)
+        self.reading_tags = _with_rows(self.reading_tags, self._reading_count)
+        self.entries[len(self.classes) - 1] = first, len(readings)
+        for row, reading in enumerate(readings, start=first):
+            self.readings[row] = atoms.pack(name for name in reading if name in atoms.number)
+            self.reading_tags[row] = atoms.number.get(reading[0], at.SKIPPED_NAME)
+
+    def word_class(self, token: str, initial: bool = False, pin: str | None = None) -> int:
+        lexicon = self.grammar.lexicon
+        if pin is not None and pin not in lexicon.bare:
+            raise CdpcError(f"grammar {self.grammar.name} has no tag {pin}")
+        readings = lexicon.readings(token, initial, pin)
+        if (name := word_atom(fold(token))) in self.grammar.atoms.number:
+            readings = [(*reading, name) for reading in readings]
+        return self.class_of(readings)
+
+    def _code(self, token: str) -> int:
+        """A token's class in mid-sentence, its class at the start, and whether a start follows."""
+        usual = self.word_class(token)
+        initial = usual if token.islower() else self.word_class(token, initial=True)
+        return usual | initial << _CLASS_BITS | opens_sentence(token) << 2 * _CLASS_BITS
+
+    def classify(self, sentences: Sequence[Sentence], tokens: list[str], starts: Array) -> Array:
+        """The class of each of the sentences' tokens; `starts` says where each sentence begins."""
+        codes = np.fromiter(map(self._codes.__getitem__, tokens), np.int64, len(tokens))
+        initial = np.zeros(len(tokens) + 1, np.int64)
+        initial[1:] = codes >> 2 * _CLASS_BITS
+        initial[starts] = 1
+        classes = codes >> initial[:-1] * _CLASS_BITS & _CLASS_MASK
+        for number in [n for n, sentence in enumerate(sentences) if sentence.pins]:
+            for position, pin in enumerate(sentences[number].pins or (), start=int(starts[number])):
+                if pin is not None:
+                    classes[position] = self.word_class(tokens[position], pin=pin)
+        return classes

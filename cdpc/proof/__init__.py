@@ -1,0 +1,1 @@
+"""Showing that a net agrees with the rules: the proof, and property tests."""
