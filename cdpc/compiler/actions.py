@@ -39,6 +39,8 @@ class ActionLowering:
                 yield from self._open(Action("create", self._label(label), shift=self._shift(cell)))
             case "wrap", (label,):
                 yield from self._open(Action("wrap", self._label(label)))
+            case "relabel", (label,):
+                yield from self._open(Action("relabel", self._label(label)))
             case "attach", (cell, names):
                 self._require_first(cell)
                 if names:

@@ -50,6 +50,8 @@ class _Run:
                 self.take()
             case "insert":
                 self.open_node().filled = True
+            case "relabel":
+                self.open_node()
             case "wrap":
                 self.filled_node()
             case "drop":

@@ -76,11 +76,11 @@ class _Lowering:
             yield from ((packet.parts[0], part) for part in packet.parts[1:] if part.kind == kind)
 
     def rules(self) -> Iterator[Rule]:
-        templates = 0
+        templates, priorities = 0, self.packet_priorities()
         for packet, node in self.members("rule"):
             self.symbols.declare(node.parts[0], "rule")
             with self.symbols.reporting():
-                rule = self.rule(packet.text, node)
+                rule = self.rule(packet.text, node, priorities.get(packet.text))
                 templates += len(rule.patterns)
                 if templates > MOST_TEMPLATES:
                     message = f"the grammar expands to more than {MOST_TEMPLATES} templates"
@@ -89,7 +89,17 @@ class _Lowering:
             if templates > MOST_TEMPLATES:
                 return
 
-    def rule(self, packet: str, node: Node) -> Rule:
+    def packet_priorities(self) -> dict[str, Leaf]:
+        """The priority that a packet gives those of its rules that state none."""
+        found: dict[str, Leaf] = {}
+        for packet, node in self.members("priority"):
+            with self.symbols.reporting():
+                if found.setdefault(packet.text, node.parts[0]) is not node.parts[0]:
+                    raise fault("duplicate", node.span, "a packet has one priority", "keep one")
+                _priority(node.parts[0])
+        return found
+
+    def rule(self, packet: str, node: Node, packet_priority: Leaf | None) -> Rule:
         name, priority, patterns, body, *notes = node.parts
         errors_before = len(self.symbols.diagnostics)
         actions = self.actions.actions(body)
@@ -100,7 +110,7 @@ class _Lowering:
         return Rule(
             name=name.text,
             packet=packet,
-            priority=_priority(priority),
+            priority=_priority(priority or packet_priority),
             patterns=self.patterns.patterns(patterns),
             preconditions=preconditions(actions) if complete else (),
             actions=tuple(action for action, _ in actions),

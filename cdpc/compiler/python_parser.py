@@ -125,7 +125,7 @@ def _statement(action: Action) -> str:
             return f"m.create({action.name!r}, shift={action.shift})"
         case "insert" if action.source:
             return f"m.insert({action.name!r}, bound_to={action.source!r})"
-        case "create" | "wrap" | "insert":
+        case "create" | "wrap" | "relabel" | "insert":
             return f"m.{action.op}({action.name!r})"
         case "change" if action.clears_packets:
             return f"m.switch_to({list(action.added)!r})"

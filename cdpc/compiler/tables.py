@@ -172,8 +172,8 @@ class _Builder:
     def instruction(self, action: Action) -> list[int]:
         place, source = self.place(action.place), self.place(action.source)
         match action.op:
-            case "create" | "wrap":
-                op = at.CREATE if action.op == "create" else at.WRAP
+            case "create" | "wrap" | "relabel":
+                op = {"create": at.CREATE, "wrap": at.WRAP, "relabel": at.RELABEL}[action.op]
                 is_clause = self.kinds[action.name] == "clause"
                 return [op, self.atoms.number[action.name], is_clause, action.shift]
             case "insert":

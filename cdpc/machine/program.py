@@ -75,6 +75,7 @@ class Action:
 
     create      name (label), shift (cells left behind)
     wrap        name (label)
+    relabel     name (label)
     attach, drop, finish
     insert      name (text), source (antecedent, if bound)
     change      place, removed, added; packets are atoms of their node, so this activates too
@@ -82,7 +83,9 @@ class Action:
     set         place, name (register), source (none to clear it)
     """
 
-    op: Literal["create", "wrap", "attach", "drop", "finish", "insert", "change", "copy", "set"]
+    op: Literal[
+        "create", "wrap", "relabel", "attach", "drop", "finish", "insert", "change", "copy", "set"
+    ]
     name: str = ""
     place: str = ""
     source: str = ""

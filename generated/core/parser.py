@@ -1120,6 +1120,12 @@ class Machine:
         self.create(label, shift)
         self.attach()
 
+    def relabel(self, label: str) -> None:
+        node = self.stack[-1]
+        self.change("current", [node.label], [label])
+        node.label = label
+        node.clause = node if label in self.grammar.clauses else self.stack[-2].clause
+
     def attach(self) -> None:
         child = self.buffer.pop()
         self.words_taken += child.text is not None

@@ -154,6 +154,16 @@ def _wrap(g: Tables, s: State, label: int, is_clause: int) -> None:
 
 
 @inlined
+def _relabel(s: State, label: int, is_clause: int) -> None:
+    node = s.counters[at.TOP]
+    old, parent = s.items[node, at.NAME], s.items[node, at.UP]
+    s.atoms[node, old // at.ATOMS_PER_BLOCK] &= ~(1 << int(old) % at.ATOMS_PER_BLOCK)
+    s.atoms[node, label // at.ATOMS_PER_BLOCK] |= 1 << label % at.ATOMS_PER_BLOCK
+    s.items[node, at.NAME] = label
+    s.items[node, at.OWN_CLAUSE] = node if is_clause else s.items[parent, at.OWN_CLAUSE]
+
+
+@inlined
 def drop(s: State) -> None:
     node = pop(s)
     s.items[node, at.NEXT] = s.counters[at.HEAD]
@@ -218,6 +228,8 @@ def act(g: Tables, s: State, template: int) -> None:
             _set(s, item_at(s, a), b, c)
         elif op == at.WRAP:
             _wrap(g, s, a, b)
+        elif op == at.RELABEL:
+            _relabel(s, a, b)
         elif op == at.INSERT:
             _insert(g, s, a, b)
         else:
