@@ -21,19 +21,19 @@ from typing import Any
 
 # Packet sentence-start:
 # rule question-with-modal priority 5 {
-#   [MD | do, finite] [NP, not accusative] [base] where agree(1st, 2nd, number, person)
+#   [MD] [NP, not accusative] [base]
 #   => invert; label base; activate verb-phrase-start
-#   example "Did the boy hit Jack?"
+#   example "Can they fish?"
 # }
 def rule_1_question_with_modal(m):
     if not (
         not m.some('1st', lambda r: 'empty' in r)
         and not m.some('2nd', lambda r: 'empty' in r)
         and m.narrow({
-            '1st': lambda r: ('MD' in r or 'do' in r) and 'finite' in r,
+            '1st': lambda r: 'MD' in r,
             '2nd': lambda r: 'NP' in r and 'accusative' not in r,
             '3rd': lambda r: 'base' in r,
-        }, ('1st', '2nd', 'number', True), ('1st', '2nd', 'person', True))
+        })
     ):
         return False
     m.create('SQ')
@@ -48,12 +48,40 @@ def rule_1_question_with_modal(m):
 
 
 # Packet sentence-start:
+# rule question-with-do priority 5 {
+#   [do, finite] [NP, not accusative] [base] where agree(1st, 2nd, number, person)
+#   => invert; label base, after-do; activate verb-phrase-start
+#   example "Did the boy hit Jack?"
+# }
+def rule_2_question_with_do(m):
+    if not (
+        not m.some('1st', lambda r: 'empty' in r)
+        and not m.some('2nd', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: 'do' in r and 'finite' in r,
+            '2nd': lambda r: 'NP' in r and 'accusative' not in r,
+            '3rd': lambda r: 'base' in r,
+        }, ('1st', '2nd', 'number', True), ('1st', '2nd', 'person', True))
+    ):
+        return False
+    m.create('SQ')
+    m.attach()
+    m.set_register('subject', '1st', 'current')
+    m.change('1st', add=['SBJ'])
+    m.attach()
+    m.change('current', add=['packet sentence-end'])
+    m.change('current', remove=['finite', 'ing', 'participle'], add=['base', 'after-do'])
+    m.change('current', add=['packet verb-phrase-start'])
+    return True
+
+
+# Packet sentence-start:
 # rule question-with-have priority 5 {
 #   [have, finite] [NP, not accusative] [participle] where agree(1st, 2nd, number, person)
 #   => invert; label participle; activate verb-phrase-start
 #   example "Have the students taken the exam?"
 # }
-def rule_2_question_with_have(m):
+def rule_3_question_with_have(m):
     if not (
         not m.some('1st', lambda r: 'empty' in r)
         and not m.some('2nd', lambda r: 'empty' in r)
@@ -81,7 +109,7 @@ def rule_2_question_with_have(m):
 #   => invert; activate after-be
 #   example "Is John scheduling the meeting?"
 # }
-def rule_3_question_with_be(m):
+def rule_4_question_with_be(m):
     if not (
         not m.some('1st', lambda r: 'empty' in r)
         and not m.some('2nd', lambda r: 'empty' in r)
@@ -107,7 +135,7 @@ def rule_3_question_with_be(m):
 #   => attach 1st
 #   example "Sue gave him the book."
 # }
-def rule_4_first_of_two_objects(m):
+def rule_5_first_of_two_objects(m):
     if not (
         m.some('current', lambda r: 'ditransitive' in r)
         and m.some('current', lambda r: 'has NP' not in r)
@@ -115,7 +143,7 @@ def rule_4_first_of_two_objects(m):
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
             '1st': lambda r: 'NP' in r and 'nominative' not in r,
-            '2nd': lambda r: 'DT' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
+            '2nd': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
         })
     ):
         return False
@@ -129,7 +157,7 @@ def rule_4_first_of_two_objects(m):
 #   => attach 1st as LGS; drop
 #   example "The meeting was scheduled by John."
 # }
-def rule_5_agent(m):
+def rule_6_agent(m):
     if not (
         m.some('current', lambda r: 'passive' in r)
         and m.some('last', lambda r: '"by"' in r)
@@ -148,13 +176,13 @@ def rule_5_agent(m):
 
 # Packet after-noun:
 # rule noun-modifier priority 5 {
-#   ["of"] or [IN] where clause [empty], current [not shifted]
-#   => wrap in NP; copy number, person from last; activate noun-complement;
+#   ["of"] or [IN | TO] where clause [empty], current [not after-inverted-be]
+#   => wrap in NP; copy number, person, after-inverted-be from last; activate noun-complement;
 #      create PP; attach 1st; activate object-of-preposition
 #   example "The teacher of the boys left."
 #   example "The dogs in the park bark."
 # }
-def rule_6_noun_modifier(m):
+def rule_7_noun_modifier(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and m.some('current', lambda r: 'filled' in r)
@@ -164,17 +192,17 @@ def rule_6_noun_modifier(m):
         })
     ) and not (
         m.some('clause', lambda r: 'empty' in r)
-        and m.some('current', lambda r: 'shifted' not in r)
+        and m.some('current', lambda r: 'after-inverted-be' not in r)
         and m.some('current', lambda r: 'empty' not in r)
         and m.some('current', lambda r: 'filled' in r)
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
-            '1st': lambda r: 'IN' in r,
+            '1st': lambda r: 'IN' in r or 'TO' in r,
         })
     ):
         return False
     m.wrap('NP')
-    m.copy(['singular', 'plural', 'first', 'second', 'third'], 'last', 'current')
+    m.copy(['singular', 'plural', 'first', 'second', 'third', 'after-inverted-be'], 'last', 'current')
     m.change('current', add=['packet noun-complement'])
     m.create('PP')
     m.attach()
@@ -184,16 +212,17 @@ def rule_6_noun_modifier(m):
 
 # Packet sentence-start:
 # rule subject-after-auxiliary priority 6 {
-#   [auxiliary, finite] [starts-noun-phrase]
+#   [maybe (auxiliary, finite), never be] [starts-noun-phrase]
 #   => create NP at 2nd; activate noun-phrase
 #   example "Will the old man leave?"
 # }
-def rule_7_subject_after_auxiliary(m):
+def rule_8_subject_after_auxiliary(m):
     if not (
-        not m.some('1st', lambda r: 'empty' in r)
+        m.some('1st', lambda r: ('MD' in r or 'be' in r or 'have' in r or 'do' in r) and 'finite' in r)
+        and not m.some('1st', lambda r: 'be' in r)
+        and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
-            '1st': lambda r: ('MD' in r or 'be' in r or 'have' in r or 'do' in r) and 'finite' in r,
-            '2nd': lambda r: 'DT' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
+            '2nd': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
         })
     ):
         return False
@@ -203,19 +232,36 @@ def rule_7_subject_after_auxiliary(m):
 
 
 # Packet sentence-start:
+# rule subject-after-be priority 6 {
+#   [be, finite] [starts-noun-phrase]
+#   => create NP at 2nd; label after-inverted-be; activate noun-phrase
+#   example "Is John happy?"
+# }
+def rule_9_subject_after_be(m):
+    if not (
+        not m.some('1st', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: 'be' in r and 'finite' in r,
+            '2nd': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
+        })
+    ):
+        return False
+    m.create('NP', shift=1)
+    m.change('current', add=['after-inverted-be'])
+    m.change('current', add=['packet noun-phrase'])
+    return True
+
+
+# Packet sentence-start:
 # rule imperative priority 8 {
-#   [VB] [never finite] or [VB, never noun] or [VB] [noun, not base]
+#   [VB, never noun] or [VB] [determiner | PRP | NP]
+#   or [VB, never NNP] [never finite | (noun, never base)]
 #   => create S; create NP; insert "*"; drop; set subject to 1st; attach 1st as SBJ;
 #      label base; activate verb-phrase-start
 #   example "Schedule the meeting."
 # }
-def rule_8_imperative(m):
+def rule_10_imperative(m):
     if not (
-        not m.some('2nd', lambda r: 'finite' in r)
-        and m.narrow({
-            '1st': lambda r: 'VB' in r,
-        })
-    ) and not (
         not m.some('1st', lambda r: 'NN' in r or 'NNS' in r)
         and m.narrow({
             '1st': lambda r: 'VB' in r,
@@ -223,7 +269,20 @@ def rule_8_imperative(m):
     ) and not (
         m.narrow({
             '1st': lambda r: 'VB' in r,
-            '2nd': lambda r: ('NN' in r or 'NNS' in r) and 'base' not in r,
+            '2nd': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r or 'PRP' in r or 'NP' in r,
+        })
+    ) and not (
+        not m.some('1st', lambda r: 'NNP' in r)
+        and not m.some('2nd', lambda r: 'finite' in r)
+        and m.narrow({
+            '1st': lambda r: 'VB' in r,
+        })
+    ) and not (
+        not m.some('1st', lambda r: 'NNP' in r)
+        and not m.some('2nd', lambda r: 'base' in r)
+        and m.narrow({
+            '1st': lambda r: 'VB' in r,
+            '2nd': lambda r: 'NN' in r or 'NNS' in r,
         })
     ):
         return False
@@ -245,7 +304,7 @@ def rule_8_imperative(m):
 #   => create S; set subject to 1st; attach 1st as SBJ; activate predicate
 #   example "John should have scheduled the meeting."
 # }
-def rule_9_declarative(m):
+def rule_11_declarative(m):
     if not (
         not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
@@ -268,7 +327,7 @@ def rule_9_declarative(m):
 #   => switch to sentence-end; create VP; activate verb
 #   example "The dogs bark."
 # }
-def rule_10_tensed_verb_phrase(m):
+def rule_12_tensed_verb_phrase(m):
     if not (
         m.narrow({
             '1st': lambda r: 'finite' in r,
@@ -287,7 +346,7 @@ def rule_10_tensed_verb_phrase(m):
 #   => attach 1st; finish
 #   example "John left."
 # }
-def rule_11_full_stop(m):
+def rule_13_full_stop(m):
     if not (
         m.some('current', lambda r: 'S' in r)
         and m.some('current', lambda r: 'has VP' in r)
@@ -312,7 +371,7 @@ def rule_11_full_stop(m):
 #   => attach 1st; finish
 #   example "Is the meeting long?"
 # }
-def rule_12_question_mark(m):
+def rule_14_question_mark(m):
     if not (
         m.some('current', lambda r: 'SQ' in r)
         and m.some('current', lambda r: 'has VP' in r or 'has PRD' in r)
@@ -331,13 +390,37 @@ def rule_12_question_mark(m):
     return True
 
 
+# Packet sentence-end:
+# rule no-stop {
+#   [empty] where current [S | SQ, has VP | has PRD]
+#   => finish
+#   example "The dog barks"
+# }
+def rule_15_no_stop(m):
+    if not (
+        m.some('current', lambda r: 'S' in r or 'SQ' in r)
+        and m.some('current', lambda r: 'has VP' in r or 'has PRD' in r)
+        and m.some('current', lambda r: 'empty' not in r)
+        and m.some('current', lambda r: 'filled' in r)
+        and m.some('current', lambda r: 'shifted' not in r)
+        and m.some('parent', lambda r: 'empty' in r)
+        and m.some('1st', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: 'empty' in r,
+        })
+    ):
+        return False
+    m.finish()
+    return True
+
+
 # Packet verb-phrase-start:
 # rule expected-verb {
 #   [verb] where agree(1st, current, form)
 #   => switch to verb-phrase-end, sentence-end; create VP; activate verb
 #   example "John has left."
 # }
-def rule_13_expected_verb(m):
+def rule_16_expected_verb(m):
     if not (
         m.narrow({
             '1st': lambda r: 'VB' in r or 'VBZ' in r or 'VBP' in r or 'VBD' in r or 'VBG' in r or 'VBN' in r,
@@ -356,7 +439,7 @@ def rule_13_expected_verb(m):
 #   => attach 1st; label base; switch to verb-phrase-start
 #   example "They can fish."
 # }
-def rule_14_modal(m):
+def rule_17_modal(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -374,35 +457,36 @@ def rule_14_modal(m):
 
 # Packet verb:
 # rule do-support {
-#   [do, finite] [main-verb, base]
-#   => attach 1st; label base; switch to verb-phrase-start
+#   [do, finite] [base]
+#   => attach 1st; label base, after-do; switch to verb-phrase-start
 #   example "The boy did hit Jack."
 # }
-def rule_15_do_support(m):
+def rule_18_do_support(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
             '1st': lambda r: 'do' in r and 'finite' in r,
-            '2nd': lambda r: ('VB' in r or 'VBZ' in r or 'VBP' in r or 'VBD' in r or 'VBG' in r or 'VBN' in r) and not ('be' in r or 'have' in r or 'do' in r) and 'base' in r,
+            '2nd': lambda r: 'base' in r,
         })
     ):
         return False
     m.attach()
-    m.change('current', remove=['finite', 'ing', 'participle'], add=['base'])
+    m.change('current', remove=['finite', 'ing', 'participle'], add=['base', 'after-do'])
     m.switch_to(['packet verb-phrase-start'])
     return True
 
 
 # Packet verb:
 # rule perfect {
-#   [have, finite | base] [participle]
+#   [have, finite | base] [participle] where current [not after-do]
 #   => attach 1st; label participle; switch to verb-phrase-start
 #   example "John has scheduled the meeting."
 # }
-def rule_16_perfect(m):
+def rule_19_perfect(m):
     if not (
-        m.some('current', lambda r: 'empty' not in r)
+        m.some('current', lambda r: 'after-do' not in r)
+        and m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
             '1st': lambda r: 'have' in r and ('finite' in r or 'base' in r),
@@ -418,13 +502,14 @@ def rule_16_perfect(m):
 
 # Packet verb:
 # rule be {
-#   [be] where current [not passive]
+#   [be] where current [not passive, not after-do]
 #   => attach 1st; switch to after-be
 #   example "John is leaving."
 # }
-def rule_17_be(m):
+def rule_20_be(m):
     if not (
         m.some('current', lambda r: 'passive' not in r)
+        and m.some('current', lambda r: 'after-do' not in r)
         and m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
@@ -438,12 +523,38 @@ def rule_17_be(m):
 
 
 # Packet verb:
+# rule passive-verb-with-object {
+#   [main-verb, ditransitive] [starts-noun-phrase] where current [passive]
+#   => attach 1st; attach-trace; switch to object
+#   example "John was given a book."
+# }
+def rule_21_passive_verb_with_object(m):
+    if not (
+        m.some('current', lambda r: 'passive' in r)
+        and m.some('current', lambda r: 'empty' not in r)
+        and not m.some('1st', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: ('VB' in r or 'VBZ' in r or 'VBP' in r or 'VBD' in r or 'VBG' in r or 'VBN' in r) and not ('be' in r or 'have' in r or 'do' in r) and 'ditransitive' in r,
+            '2nd': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
+        })
+    ):
+        return False
+    m.attach()
+    m.create('NP')
+    m.insert('*', bound_to='subject')
+    m.drop()
+    m.attach()
+    m.switch_to(['packet object'])
+    return True
+
+
+# Packet verb:
 # rule passive-verb {
 #   [main-verb, transitive] where current [passive]
-#   => attach 1st; create NP; insert "*" bound to subject; drop; attach 1st; switch to modifiers
+#   => attach 1st; attach-trace; switch to modifiers
 #   example "The meeting was scheduled."
 # }
-def rule_18_passive_verb(m):
+def rule_22_passive_verb(m):
     if not (
         m.some('current', lambda r: 'passive' in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -464,18 +575,18 @@ def rule_18_passive_verb(m):
 
 # Packet verb:
 # rule verb-with-objects {
-#   [verb, transitive] [starts-noun-phrase] where current [not passive]
+#   [verb, transitive] [starts-noun-phrase | NP] where current [not passive]
 #   => copy valency from 1st; attach 1st; switch to object
 #   example "Bill sold Sue a book."
 # }
-def rule_19_verb_with_objects(m):
+def rule_23_verb_with_objects(m):
     if not (
         m.some('current', lambda r: 'passive' not in r)
         and m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
             '1st': lambda r: ('VB' in r or 'VBZ' in r or 'VBP' in r or 'VBD' in r or 'VBG' in r or 'VBN' in r) and 'transitive' in r,
-            '2nd': lambda r: 'DT' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
+            '2nd': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r or 'NP' in r,
         })
     ):
         return False
@@ -491,7 +602,7 @@ def rule_19_verb_with_objects(m):
 #   => attach 1st; switch to modifiers
 #   example "The boys left."
 # }
-def rule_20_verb_alone(m):
+def rule_24_verb_alone(m):
     if not (
         m.some('current', lambda r: 'passive' not in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -512,7 +623,7 @@ def rule_20_verb_alone(m):
 #   => switch to verb-phrase-end, sentence-end; create VP; activate verb
 #   example "The meeting is being scheduled."
 # }
-def rule_21_progressive(m):
+def rule_25_progressive(m):
     if not (
         m.some('last', lambda r: 'ing' not in r)
         and m.narrow({
@@ -532,7 +643,7 @@ def rule_21_progressive(m):
 #   => switch to verb-phrase-end, sentence-end; create VP; label passive; activate verb
 #   example "Was the meeting scheduled by John?"
 # }
-def rule_22_passive(m):
+def rule_26_passive(m):
     if not (
         m.narrow({
             '1st': lambda r: ('VB' in r or 'VBZ' in r or 'VBP' in r or 'VBD' in r or 'VBG' in r or 'VBN' in r) and not ('be' in r or 'have' in r or 'do' in r) and 'participle' in r,
@@ -549,10 +660,10 @@ def rule_22_passive(m):
 # Packet after-be:
 # rule predicate-adjective {
 #   [JJ] [never (JJ | noun)]
-#   => create ADJP; attach 1st; drop; attach 1st as PRD; switch to verb-phrase-end, sentence-end
+#   => create ADJP; attach 1st; drop; attach 1st as PRD; switch to modifiers, sentence-end
 #   example "The meeting is long."
 # }
-def rule_23_predicate_adjective(m):
+def rule_27_predicate_adjective(m):
     if not (
         not m.some('2nd', lambda r: 'JJ' in r or 'NN' in r or 'NNS' in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -567,18 +678,18 @@ def rule_23_predicate_adjective(m):
     m.drop()
     m.change('1st', add=['PRD'])
     m.attach()
-    m.switch_to(['packet verb-phrase-end', 'packet sentence-end'])
+    m.switch_to(['packet modifiers', 'packet sentence-end'])
     return True
 
 
 # Packet after-be:
 # rule predicate-phrase {
 #   [NP | PP]
-#   => attach 1st as PRD; switch to verb-phrase-end, sentence-end
+#   => attach 1st as PRD; switch to modifiers, sentence-end
 #   example "John is a teacher."
 #   example "Is the book on the table?"
 # }
-def rule_24_predicate_phrase(m):
+def rule_28_predicate_phrase(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -589,7 +700,7 @@ def rule_24_predicate_phrase(m):
         return False
     m.change('1st', add=['PRD'])
     m.attach()
-    m.switch_to(['packet verb-phrase-end', 'packet sentence-end'])
+    m.switch_to(['packet modifiers', 'packet sentence-end'])
     return True
 
 
@@ -599,7 +710,7 @@ def rule_24_predicate_phrase(m):
 #   => attach 1st; switch to modifiers
 #   example "Mary saw them."
 # }
-def rule_25_direct_object(m):
+def rule_29_direct_object(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -619,7 +730,7 @@ def rule_25_direct_object(m):
 #   => attach 1st
 #   example "John went to the store with Mary."
 # }
-def rule_26_verb_modifier(m):
+def rule_30_verb_modifier(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -634,11 +745,11 @@ def rule_26_verb_modifier(m):
 
 # Packet verb-phrase-end:
 # rule close-verb-phrase {
-#   [STOP] where current [VP]
+#   [STOP | empty] where current [VP]
 #   => drop; attach 1st
 #   example "John may have been leaving."
 # }
-def rule_27_close_verb_phrase(m):
+def rule_31_close_verb_phrase(m):
     if not (
         m.some('current', lambda r: 'VP' in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -646,7 +757,7 @@ def rule_27_close_verb_phrase(m):
         and m.some('parent', lambda r: 'empty' not in r)
         and m.some('current', lambda r: 'shifted' not in r)
         and m.narrow({
-            '1st': lambda r: 'STOP' in r,
+            '1st': lambda r: 'STOP' in r or 'empty' in r,
         })
     ):
         return False
@@ -661,7 +772,7 @@ def rule_27_close_verb_phrase(m):
 #   => create PP; attach 1st; activate object-of-preposition
 #   example "The dog slept in the park."
 # }
-def rule_28_prepositional_phrase(m):
+def rule_32_prepositional_phrase(m):
     if not (
         not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
@@ -681,7 +792,7 @@ def rule_28_prepositional_phrase(m):
 #   => attach 1st; drop
 #   example "John spoke to her."
 # }
-def rule_29_prepositional_object(m):
+def rule_33_prepositional_object(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -697,13 +808,13 @@ def rule_29_prepositional_object(m):
 
 # Packet noun-phrase:
 # rule pronoun {
-#   [PRP, never determiner] or [PRP] [never (JJ | noun)]
+#   [PRP, never determiner] or [PRP | demonstrative] [never (JJ | noun)]
 #   => copy number, person, case from 1st; attach 1st; drop
 #   example "She likes him."
 # }
-def rule_30_pronoun(m):
+def rule_34_pronoun(m):
     if not (
-        not m.some('1st', lambda r: 'DT' in r or 'PRP$' in r)
+        not m.some('1st', lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r)
         and m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
@@ -714,7 +825,7 @@ def rule_30_pronoun(m):
         and m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
-            '1st': lambda r: 'PRP' in r,
+            '1st': lambda r: 'PRP' in r or 'demonstrative' in r,
         })
     ):
         return False
@@ -730,12 +841,12 @@ def rule_30_pronoun(m):
 #   => copy number from 1st; attach 1st; switch to nominal
 #   example "This meeting ended."
 # }
-def rule_31_determiner(m):
+def rule_35_determiner(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
-            '1st': lambda r: 'DT' in r or 'PRP$' in r,
+            '1st': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r,
         })
     ):
         return False
@@ -746,12 +857,54 @@ def rule_31_determiner(m):
 
 
 # Packet noun-phrase:
+# rule plural-subject {
+#   [NNS, maybe NNP] [needs-plural] where in-first-phrase
+#   => switch to nominal
+#   example "Wugs bark."
+# }
+def rule_36_plural_subject(m):
+    if not (
+        m.some('1st', lambda r: 'NNP' in r)
+        and m.some('2nd', lambda r: 'VBP' in r)
+        and not m.some('2nd', lambda r: 'MD' in r or 'VBD' in r)
+        and m.some('clause', lambda r: 'empty' in r)
+        and m.some('current', lambda r: 'shifted' not in r)
+        and m.narrow({
+            '1st': lambda r: 'NNS' in r,
+        })
+    ):
+        return False
+    m.switch_to(['packet nominal'])
+    return True
+
+
+# Packet noun-phrase:
+# rule first-name {
+#   [NNP] [NNP]
+#   => attach 1st
+#   example "John Smith left."
+# }
+def rule_37_first_name(m):
+    if not (
+        m.some('current', lambda r: 'empty' not in r)
+        and not m.some('1st', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: 'NNP' in r,
+            '2nd': lambda r: 'NNP' in r,
+        })
+    ):
+        return False
+    m.attach()
+    return True
+
+
+# Packet noun-phrase:
 # rule name {
 #   [NNP]
-#   => copy number, person from 1st; attach 1st; switch to after-noun
+#   => attach-head
 #   example "John left."
 # }
-def rule_32_name(m):
+def rule_38_name(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -772,7 +925,7 @@ def rule_32_name(m):
 #   => switch to nominal
 #   example "Old dogs sleep."
 # }
-def rule_33_no_determiner(m):
+def rule_39_no_determiner(m):
     if not (
         m.narrow({
             '1st': lambda r: 'JJ' in r or 'NN' in r or 'NNS' in r,
@@ -785,18 +938,53 @@ def rule_33_no_determiner(m):
 
 # Packet nominal:
 # rule adjective {
-#   [JJ] [JJ | noun]
+#   [JJ | VBN, never noun] [JJ | noun] or [JJ] [JJ | noun, never verb]
+#   or [JJ] [maybe JJ] [maybe JJ]
+#   or [JJ] [JJ | noun] where (clause [not empty] or 3rd [verb | MD], agree(2nd, 3rd, number))
 #   => attach 1st
 #   example "The big old dog barked."
 # }
-def rule_34_adjective(m):
+def rule_40_adjective(m):
     if not (
-        m.some('current', lambda r: 'empty' not in r)
+        not m.some('1st', lambda r: 'NN' in r or 'NNS' in r)
+        and m.some('current', lambda r: 'empty' not in r)
+        and not m.some('1st', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: 'JJ' in r or 'VBN' in r,
+            '2nd': lambda r: 'JJ' in r or 'NN' in r or 'NNS' in r,
+        })
+    ) and not (
+        not m.some('2nd', lambda r: 'VB' in r or 'VBZ' in r or 'VBP' in r or 'VBD' in r or 'VBG' in r or 'VBN' in r)
+        and m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
             '1st': lambda r: 'JJ' in r,
             '2nd': lambda r: 'JJ' in r or 'NN' in r or 'NNS' in r,
         })
+    ) and not (
+        m.some('2nd', lambda r: 'JJ' in r)
+        and m.some('3rd', lambda r: 'JJ' in r)
+        and m.some('current', lambda r: 'empty' not in r)
+        and not m.some('1st', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: 'JJ' in r,
+        })
+    ) and not (
+        m.some('clause', lambda r: 'empty' not in r)
+        and m.some('current', lambda r: 'empty' not in r)
+        and not m.some('1st', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: 'JJ' in r,
+            '2nd': lambda r: 'JJ' in r or 'NN' in r or 'NNS' in r,
+        })
+    ) and not (
+        m.some('current', lambda r: 'empty' not in r)
+        and not m.some('1st', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: 'JJ' in r,
+            '2nd': lambda r: 'JJ' in r or 'NN' in r or 'NNS' in r,
+            '3rd': lambda r: 'VB' in r or 'VBZ' in r or 'VBP' in r or 'VBD' in r or 'VBG' in r or 'VBN' in r or 'MD' in r,
+        }, ('2nd', '3rd', 'number', True))
     ):
         return False
     m.attach()
@@ -804,16 +992,42 @@ def rule_34_adjective(m):
 
 
 # Packet nominal:
+# rule plural-head-noun {
+#   [NNS, maybe NN] [needs-plural] where in-first-phrase, agree(1st, current, number)
+#   => attach-head
+#   example "The fish swim."
+# }
+def rule_41_plural_head_noun(m):
+    if not (
+        m.some('1st', lambda r: 'NN' in r)
+        and m.some('2nd', lambda r: 'VBP' in r)
+        and not m.some('2nd', lambda r: 'MD' in r or 'VBD' in r)
+        and m.some('clause', lambda r: 'empty' in r)
+        and m.some('current', lambda r: 'shifted' not in r)
+        and m.some('current', lambda r: 'empty' not in r)
+        and not m.some('1st', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: 'NNS' in r,
+        }, ('1st', 'current', 'number', True))
+    ):
+        return False
+    m.copy(['singular', 'plural', 'first', 'second', 'third'], '1st', 'current')
+    m.attach()
+    m.switch_to(['packet after-noun'])
+    return True
+
+
+# Packet nominal:
 # rule head-noun {
-#   [noun] where current [has DT | has PRP$], agree(1st, current, number)
+#   [noun] where current [has DT | has CD | has PRP$], agree(1st, current, number)
 #   or [noun, plural | mass] where agree(1st, current, number)
-#   => copy number, person from 1st; attach 1st; switch to after-noun
+#   => attach-head
 #   example "These meetings were scheduled."
 #   example "They can tuna."
 # }
-def rule_35_head_noun(m):
+def rule_42_head_noun(m):
     if not (
-        m.some('current', lambda r: 'has DT' in r or 'has PRP$' in r)
+        m.some('current', lambda r: 'has DT' in r or 'has CD' in r or 'has PRP$' in r)
         and m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
@@ -839,7 +1053,7 @@ def rule_35_head_noun(m):
 #   => drop
 #   example "The boy saw the dog."
 # }
-def rule_36_close_noun_phrase(m):
+def rule_43_close_noun_phrase(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and m.some('current', lambda r: 'filled' in r)
@@ -858,7 +1072,7 @@ def rule_36_close_noun_phrase(m):
 #   => attach 1st; drop
 #   example "John read the end of the book."
 # }
-def rule_37_attach_noun_modifier(m):
+def rule_44_attach_noun_modifier(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -878,10 +1092,10 @@ def rule_37_attach_noun_modifier(m):
 #   => create NP; activate noun-phrase
 #   example "The boy left."
 # }
-def rule_38_noun_phrase(m):
+def rule_45_noun_phrase(m):
     if not (
         m.narrow({
-            '1st': lambda r: 'DT' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
+            '1st': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
         })
     ):
         return False
@@ -892,43 +1106,50 @@ def rule_38_noun_phrase(m):
 
 RULES = [
     ('question-with-modal', 'sentence-start', rule_1_question_with_modal),
-    ('question-with-have', 'sentence-start', rule_2_question_with_have),
-    ('question-with-be', 'sentence-start', rule_3_question_with_be),
-    ('first-of-two-objects', 'object', rule_4_first_of_two_objects),
-    ('agent', 'object-of-preposition', rule_5_agent),
-    ('noun-modifier', 'after-noun', rule_6_noun_modifier),
-    ('subject-after-auxiliary', 'sentence-start', rule_7_subject_after_auxiliary),
-    ('imperative', 'sentence-start', rule_8_imperative),
-    ('declarative', 'sentence-start', rule_9_declarative),
-    ('tensed-verb-phrase', 'predicate', rule_10_tensed_verb_phrase),
-    ('full-stop', 'sentence-end', rule_11_full_stop),
-    ('question-mark', 'sentence-end', rule_12_question_mark),
-    ('expected-verb', 'verb-phrase-start', rule_13_expected_verb),
-    ('modal', 'verb', rule_14_modal),
-    ('do-support', 'verb', rule_15_do_support),
-    ('perfect', 'verb', rule_16_perfect),
-    ('be', 'verb', rule_17_be),
-    ('passive-verb', 'verb', rule_18_passive_verb),
-    ('verb-with-objects', 'verb', rule_19_verb_with_objects),
-    ('verb-alone', 'verb', rule_20_verb_alone),
-    ('progressive', 'after-be', rule_21_progressive),
-    ('passive', 'after-be', rule_22_passive),
-    ('predicate-adjective', 'after-be', rule_23_predicate_adjective),
-    ('predicate-phrase', 'after-be', rule_24_predicate_phrase),
-    ('direct-object', 'object', rule_25_direct_object),
-    ('verb-modifier', 'modifiers', rule_26_verb_modifier),
-    ('close-verb-phrase', 'verb-phrase-end', rule_27_close_verb_phrase),
-    ('prepositional-phrase', 'preposition', rule_28_prepositional_phrase),
-    ('prepositional-object', 'object-of-preposition', rule_29_prepositional_object),
-    ('pronoun', 'noun-phrase', rule_30_pronoun),
-    ('determiner', 'noun-phrase', rule_31_determiner),
-    ('name', 'noun-phrase', rule_32_name),
-    ('no-determiner', 'noun-phrase', rule_33_no_determiner),
-    ('adjective', 'nominal', rule_34_adjective),
-    ('head-noun', 'nominal', rule_35_head_noun),
-    ('close-noun-phrase', 'after-noun', rule_36_close_noun_phrase),
-    ('attach-noun-modifier', 'noun-complement', rule_37_attach_noun_modifier),
-    ('noun-phrase', 'noun-phrase-start', rule_38_noun_phrase),
+    ('question-with-do', 'sentence-start', rule_2_question_with_do),
+    ('question-with-have', 'sentence-start', rule_3_question_with_have),
+    ('question-with-be', 'sentence-start', rule_4_question_with_be),
+    ('first-of-two-objects', 'object', rule_5_first_of_two_objects),
+    ('agent', 'object-of-preposition', rule_6_agent),
+    ('noun-modifier', 'after-noun', rule_7_noun_modifier),
+    ('subject-after-auxiliary', 'sentence-start', rule_8_subject_after_auxiliary),
+    ('subject-after-be', 'sentence-start', rule_9_subject_after_be),
+    ('imperative', 'sentence-start', rule_10_imperative),
+    ('declarative', 'sentence-start', rule_11_declarative),
+    ('tensed-verb-phrase', 'predicate', rule_12_tensed_verb_phrase),
+    ('full-stop', 'sentence-end', rule_13_full_stop),
+    ('question-mark', 'sentence-end', rule_14_question_mark),
+    ('no-stop', 'sentence-end', rule_15_no_stop),
+    ('expected-verb', 'verb-phrase-start', rule_16_expected_verb),
+    ('modal', 'verb', rule_17_modal),
+    ('do-support', 'verb', rule_18_do_support),
+    ('perfect', 'verb', rule_19_perfect),
+    ('be', 'verb', rule_20_be),
+    ('passive-verb-with-object', 'verb', rule_21_passive_verb_with_object),
+    ('passive-verb', 'verb', rule_22_passive_verb),
+    ('verb-with-objects', 'verb', rule_23_verb_with_objects),
+    ('verb-alone', 'verb', rule_24_verb_alone),
+    ('progressive', 'after-be', rule_25_progressive),
+    ('passive', 'after-be', rule_26_passive),
+    ('predicate-adjective', 'after-be', rule_27_predicate_adjective),
+    ('predicate-phrase', 'after-be', rule_28_predicate_phrase),
+    ('direct-object', 'object', rule_29_direct_object),
+    ('verb-modifier', 'modifiers', rule_30_verb_modifier),
+    ('close-verb-phrase', 'verb-phrase-end', rule_31_close_verb_phrase),
+    ('prepositional-phrase', 'preposition', rule_32_prepositional_phrase),
+    ('prepositional-object', 'object-of-preposition', rule_33_prepositional_object),
+    ('pronoun', 'noun-phrase', rule_34_pronoun),
+    ('determiner', 'noun-phrase', rule_35_determiner),
+    ('plural-subject', 'noun-phrase', rule_36_plural_subject),
+    ('first-name', 'noun-phrase', rule_37_first_name),
+    ('name', 'noun-phrase', rule_38_name),
+    ('no-determiner', 'noun-phrase', rule_39_no_determiner),
+    ('adjective', 'nominal', rule_40_adjective),
+    ('plural-head-noun', 'nominal', rule_41_plural_head_noun),
+    ('head-noun', 'nominal', rule_42_head_noun),
+    ('close-noun-phrase', 'after-noun', rule_43_close_noun_phrase),
+    ('attach-noun-modifier', 'noun-complement', rule_44_attach_noun_modifier),
+    ('noun-phrase', 'noun-phrase-start', rule_45_noun_phrase),
 ]
 
 
@@ -1279,10 +1500,13 @@ DECLARATIONS = {
         'PRP': 'PRP',
         'PRP$': 'PRP$',
         'DT': 'DT',
+        'CD': 'CD',
         'JJ': 'JJ',
         'IN': 'IN',
         'TO': 'TO',
         'RB': 'RB',
+        'CC': 'CC',
+        'WP': 'WP',
         'SYM': 'SYM',
         'MD': 'MD',
         'VBZ': 'VBZ',
@@ -1310,10 +1534,15 @@ DECLARATIONS = {
         'role': ['be', 'have', 'do'],
         'valency': ['transitive', 'intransitive', 'ditransitive'],
         'mass': ['mass'],
+        'demonstrative': ['demonstrative'],
         'passive': ['passive'],
+        'after-do': ['after-do'],
+        'after-inverted-be': ['after-inverted-be'],
     },
     'inherited features': [
         'passive',
+        'after-do',
+        'after-inverted-be',
     ],
     'inherited registers': [
         'subject',
@@ -1349,6 +1578,10 @@ LEXICON = {
         'DT',
         'DT singular',
         'DT plural',
+        'DT demonstrative singular third',
+        'DT demonstrative plural third',
+        'CD singular',
+        'CD plural',
         'PRP$',
         'PRP first nominative singular',
         'PRP accusative first singular',
@@ -1362,6 +1595,9 @@ LEXICON = {
         'PRP accusative plural third',
         'IN',
         'TO',
+        'RB',
+        'CC',
+        'WP',
         'MD finite',
         'NN singular third',
         'VB base transitive',
@@ -1405,6 +1641,7 @@ LEXICON = {
         'VBP finite intransitive plural transitive',
         'VBP finite first intransitive transitive',
         'NN mass singular third',
+        'JJ',
         'VBD finite intransitive transitive',
         'VBN intransitive participle transitive',
         'VBZ finite intransitive singular third transitive',
@@ -1417,8 +1654,6 @@ LEXICON = {
         'VBD ditransitive finite transitive',
         'VBN ditransitive participle transitive',
         'NNP singular third',
-        'JJ',
-        'RB',
         'SYM',
     ],
     'classes': [
@@ -1434,167 +1669,188 @@ LEXICON = {
         [9],
         [10],
         [11],
-        [11, 4],
         [12],
         [13],
         [14],
         [15],
+        [15, 8],
         [16],
         [17],
-        [17, 18],
-        [17, 19, 20, 21, 18],
+        [18],
+        [19],
+        [20],
+        [21],
         [22],
         [23],
         [24],
-        [25],
-        [26],
-        [27],
-        [28],
+        [24, 25],
+        [24, 26, 27, 28, 25],
         [29],
-        [30, 31, 32],
+        [30],
+        [31],
+        [32],
         [33],
         [34],
-        [35, 36],
+        [35],
+        [36],
         [37, 38, 39],
         [40],
         [41],
-        [42],
-        [43],
-        [19, 20, 21, 18],
-        [19, 20, 21],
-        [19, 20, 21, 44, 45],
-        [46, 47],
-        [46],
-        [48],
-        [44, 45],
-        [44],
-        [45],
-        [49, 50, 51],
-        [52],
-        [53],
-        [54, 55],
-        [54],
-        [55],
-        [56, 57, 58, 59, 47],
-        [56, 57, 58, 18],
-        [56, 57, 58],
-        [56, 57, 58, 60, 61],
-        [62],
-        [62, 47],
-        [63],
-        [63, 18],
-        [60, 61],
-        [60],
-        [61],
-        [64, 65, 66],
-        [67],
-        [68],
-        [69, 70],
-        [69],
-        [70],
-        [18],
+        [42, 43],
+        [44, 45, 46],
         [47],
+        [48],
+        [49],
+        [50],
+        [26, 27, 28, 25],
+        [26, 27, 28],
+        [26, 27, 28, 51, 52],
+        [53, 54],
+        [53],
+        [55],
+        [51, 52],
+        [51],
+        [52],
+        [56, 57, 58],
         [59],
+        [60],
+        [61, 62],
+        [61],
+        [62],
+        [63, 64, 65, 66, 54],
+        [63, 64, 65, 25],
+        [63, 64, 65, 67],
+        [63, 64, 65],
+        [63, 64, 65, 68, 69],
+        [70],
+        [70, 54],
         [71],
-        [72],
-        [73],
-        [47, 62],
-        [18, 56, 57, 58, 72],
-        [74],
+        [71, 25],
+        [68, 69],
+        [68],
+        [69],
+        [72, 73, 74],
+        [75],
+        [76],
+        [77, 78],
+        [77],
+        [78],
+        [25],
+        [54],
+        [66],
+        [25, 54],
+        [79],
+        [67],
+        [79, 54],
+        [79, 25, 63],
+        [71, 66],
+        [54, 70],
+        [66, 63, 64, 65, 67],
+        [80],
     ],
     'declared': {
         '0': '. ? !',
-        '1': 'the some no',
-        '2': 'a an this that every each',
-        '3': 'these those',
-        '4': 'my your his its our their',
-        '5': 'I',
-        '6': 'me',
-        '7': 'we',
-        '8': 'us',
-        '9': 'you',
-        '10': 'he she',
-        '11': 'him',
-        '12': 'her',
-        '13': 'it',
-        '14': 'they',
-        '15': 'them',
-        '16': 'about after at before by for from in near of on under with',
-        '17': 'to',
-        '18': 'could may might must shall should would',
-        '19': 'will',
-        '20': 'can',
-        '21': 'be',
-        '22': 'am',
-        '23': 'is',
-        '24': 'are',
-        '25': 'was',
-        '26': 'were',
-        '27': 'being',
-        '28': 'been',
-        '29': 'have',
-        '30': 'has',
-        '31': 'having',
-        '32': 'had',
-        '33': 'do',
-        '34': 'does',
-        '35': 'doing',
-        '36': 'did',
-        '37': 'done',
-        '38': 'schedule',
-        '39': 'like want chase cancel take find',
-        '40': 'hit',
-        '41': 'schedules',
-        '42': 'likes wants chases cancels hits takes finds',
-        '43': 'scheduling liking wanting chasing canceling hitting taking finding',
-        '44': 'scheduled liked wanted chased canceled found',
-        '45': 'took',
-        '46': 'taken',
-        '47': 'bark arrive work laugh go sleep swim speak',
-        '48': 'barks arrives works laughs goes sleeps swims speaks',
-        '49': 'barking arriving working laughing going sleeping swimming speaking',
-        '50': 'barked arrived worked laughed slept',
-        '51': 'went swam spoke',
-        '52': 'gone swum spoken',
-        '53': 'fish',
-        '54': 'end walk',
-        '55': 'open see leave meet eat write break',
-        '56': 'read',
-        '57': 'fishes ends opens sees leaves meets reads eats writes breaks',
-        '58': 'walks',
-        '59': 'fishing ending opening walking seeing leaving reading eating writing breaking',
-        '60': 'meeting',
-        '61': 'fished ended opened walked left met',
-        '62': 'saw ate wrote broke',
-        '63': 'seen eaten written broken',
-        '64': 'give sell send buy',
-        '65': 'gives sells sends buys',
-        '66': 'giving selling sending buying',
-        '67': 'sold sent bought',
-        '68': 'gave',
-        '69': 'given',
-        '70': 'book boy cat child dog exam girl jar letter man manager park report store student table teacher woman',
-        '71': 'books boys cats children dogs exams girls jars letters men managers meetings parks reports stores students tables teachers women',
-        '72': 'bread money tuna water',
-        '73': 'Bill Bob Friday Jack John Mary Monday Sue Tom',
-        '74': 'big good happy late long new old red small young',
+        '1': 'the some no any all',
+        '2': 'a an another every each',
+        '3': 'both',
+        '4': 'this that',
+        '5': 'these those',
+        '6': 'one',
+        '7': 'two three four five six seven eight nine ten',
+        '8': 'my your his its our their',
+        '9': 'I',
+        '10': 'me',
+        '11': 'we',
+        '12': 'us',
+        '13': 'you',
+        '14': 'he she',
+        '15': 'him',
+        '16': 'her',
+        '17': 'it',
+        '18': 'they',
+        '19': 'them',
+        '20': 'about above across after against around at before behind below between by during for from in into near of on onto over past through under until with without',
+        '21': 'to',
+        '22': "not n't never very too also often here there now",
+        '23': 'and or but',
+        '24': 'who whom what which',
+        '25': 'could may might must shall should would',
+        '26': 'will',
+        '27': 'can',
+        '28': 'be',
+        '29': 'am',
+        '30': 'is',
+        '31': 'are',
+        '32': 'was',
+        '33': 'were',
+        '34': 'being',
+        '35': 'been',
+        '36': 'have',
+        '37': 'has',
+        '38': 'having',
+        '39': 'had',
+        '40': 'do',
+        '41': 'does',
+        '42': 'doing',
+        '43': 'did',
+        '44': 'done',
+        '45': 'schedule',
+        '46': 'like want chase cancel take find',
+        '47': 'hit',
+        '48': 'schedules',
+        '49': 'likes wants chases cancels hits takes finds',
+        '50': 'scheduling liking wanting chasing canceling hitting taking finding',
+        '51': 'scheduled liked wanted chased canceled found made caught kept',
+        '52': 'took',
+        '53': 'taken',
+        '54': 'bark arrive work laugh go sleep swim speak',
+        '55': 'barks arrives works laughs goes sleeps swims speaks',
+        '56': 'barking arriving working laughing going sleeping swimming speaking',
+        '57': 'barked arrived worked laughed slept sat stood',
+        '58': 'went swam spoke came fell',
+        '59': 'gone swum spoken fallen',
+        '60': 'fish',
+        '61': 'end walk',
+        '62': 'open',
+        '63': 'see leave meet eat write break',
+        '64': 'read',
+        '65': 'fishes opens sees leaves meets reads eats writes breaks',
+        '66': 'ends walks',
+        '67': 'fishing ending opening walking seeing leaving reading eating writing breaking',
+        '68': 'meeting',
+        '69': 'fished ended opened walked left met heard won lost',
+        '70': 'saw ate wrote broke ran drank drove flew knew sang',
+        '71': 'seen eaten written broken driven flown known sung',
+        '72': 'give sell send buy',
+        '73': 'gives sells sends buys',
+        '74': 'giving selling sending buying',
+        '75': 'sold sent bought brought taught told',
+        '76': 'gave',
+        '77': 'given',
+        '78': 'book boy cat child dog exam girl jar letter man manager park report store student table teacher woman',
+        '79': 'books boys cats children dogs exams girls jars letters men managers meetings parks reports stores students tables teachers women people',
+        '80': 'bread money tuna water',
+        '81': 'sheep deer',
+        '82': 'Bill Bob Friday Jack John Mary Monday Sue Tom',
+        '83': 'big good happy late long new old red small young',
     },
     'table': {
     },
     'counts': {
     },
     'guesses': [
-        ['*', True, 73],
-        ['*ing', False, 60],
-        ['*ed', False, 61],
-        ['*ly', False, 75],
-        ['*ful', False, 74],
-        ['*ous', False, 74],
-        ['*ive', False, 74],
-        ['*able', False, 74],
-        ['*[!s]s', False, 76],
-        ['*[a-z0-9]*', False, 77],
-        ['*', False, 78],
+        ['*[!su]s', True, 84],
+        ['*', True, 85],
+        ['*ing', False, 86],
+        ['*ed', False, 69],
+        ['*ly', False, 22],
+        ['*ful', False, 83],
+        ['*ous', False, 83],
+        ['*ive', False, 83],
+        ['*able', False, 83],
+        ['*[!su]s', False, 87],
+        ['*[a-z0-9]*', False, 88],
+        ['*', False, 89],
     ],
     'tags': {
         '.': 'STOP',
@@ -1606,10 +1862,13 @@ LEXICON = {
         'VBZ': 'VBZ finite singular third',
         'MD': 'MD finite',
         'SYM': 'SYM',
+        'WP': 'WP',
+        'CC': 'CC',
         'RB': 'RB',
         'TO': 'TO',
         'IN': 'IN',
         'JJ': 'JJ',
+        'CD': 'CD',
         'DT': 'DT',
         'PRP$': 'PRP$',
         'PRP': 'PRP',
