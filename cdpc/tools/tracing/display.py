@@ -1,0 +1,71 @@
+"""A trace as lines of text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cdpc.tools.tracing.tracer import Step, Trace, Verdict
+
+_LOOP_SHOWN = 10
+
+
+def trace_lines(trace: Trace, *, features: bool = False) -> Iterator[str]:
+    """`features` adds the features of each reading and node, and the registers."""
+    width = len(str(len(trace.steps)))
+    for step in trace.steps:
+        state, *rest = _step_lines(step, features)
+        yield f"{step.number:>{width}}  {state}"
+        yield from (f"{'':{width}}  {line}" for line in rest)
+    yield _ending(trace)
+    if trace.why:
+        yield trace.why
+
+
+def state_line(step: Step, features: bool = False) -> str:
+    nodes = [node.categories(features) for node in step.stack]
+    stack = " ".join(["..."] * (step.depth > len(nodes)) + nodes)
+    buffer = " ".join(item.show(features) for item in step.buffer)
+    return f"stack: {stack or '-'}  buffer: {buffer or '-'}"
+
+
+def _step_lines(step: Step, features: bool) -> Iterator[str]:
+    yield state_line(step, features)
+    if features and step.registers:
+        yield "  ".join(f"{name}: {item.show(True)}" for name, item in step.registers.items())
+    yield f"packets: {', '.join(step.packets) or '-'}  {_decision(step)}"
+    if step.nearest:
+        yield from _verdict_lines("nearest", step.nearest)
+    if step.why and step.why.result != "fired":
+        yield from _verdict_lines("why not", step.why)
+
+
+def _decision(step: Step) -> str:
+    if step.rule is None:
+        return "no rule matches" + (f"  repair: {step.repair}" if step.repair else "")
+    return f"rule: {step.rule}" + (f"  rivals: {', '.join(step.rivals)}" if step.rivals else "")
+
+
+def _verdict_lines(heading: str, verdict: Verdict) -> Iterator[str]:
+    """One line for each place at which the rule fails."""
+    first_at_place = {miss.place: miss.message for miss in reversed(verdict.misses)}
+    others = [
+        miss.message for miss in verdict.misses[1:] if first_at_place[miss.place] == miss.message
+    ]
+    yield f"{heading} {verdict.rule}: {verdict.message}"
+    yield from (f"  and {message}" for message in others)
+
+
+def last_rules(trace: Trace) -> str:
+    """What a parse that ran out of steps was doing."""
+    names = (step.rule or step.repair or "" for step in trace.steps[-_LOOP_SHOWN:])
+    return ", ".join(dict.fromkeys(names))
+
+
+def _ending(trace: Trace) -> str:
+    if trace.outcome == "stuck":
+        return f"stuck at step {len(trace.steps)}"
+    if trace.outcome == "looped":
+        return f"ran out of steps, looping in {last_rules(trace)}" + (
+            f": {trace.tree}" if trace.tree else ""
+        )
+    return f"{trace.outcome}: {trace.tree}"

@@ -1,0 +1,109 @@
+"""Which rules match a state, and what keeps the others from it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+import attrs
+
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel import matching, nearest
+from cdpc.machine.program import CELLS, Agreement, Rule, Test
+from cdpc.tools.tracing.state import StateView
+
+
+@attrs.frozen
+class Miss:
+    """A test or precondition that fails."""
+
+    place: str
+    test: str
+    precondition: bool
+    message: str
+
+
+class Judge:
+    """Answers for the state that its view shows at the time of each call."""
+
+    def __init__(self, view: StateView) -> None:
+        self.view, self.stepper = view, view.stepper
+        self.templates = self.stepper.engine.grammar.templates
+        self._packet_numbers = {packet.name: n for n, packet in enumerate(view.program.packets)}
+        self._alternatives = defaultdict(list)
+        for number, template in enumerate(self.templates):
+            self._alternatives[template.rule.name].append(number)
+
+    def matching_rules(self) -> list[Rule]:
+        """In the total order, so the first is the one that fires."""
+        members, in_play = self.stepper.tables.members, set()
+        for packet in map(self._packet_numbers.__getitem__, self.view.packets()):
+            in_play.update(members[members[packet] : members[packet + 1]].tolist())
+        rules = (self.templates[n].rule for n in sorted(in_play) if self._matches(n))
+        return list({rule.name: rule for rule in rules}.values())
+
+    def nearest_rule(self) -> Rule | None:
+        template = nearest.nearest_template(self.stepper.tables, self.stepper.state)
+        return None if template == at.NONE else self.templates[template].rule
+
+    def misses(self, rule: Rule) -> list[Miss]:
+        """What fails in the rule's closest alternative; nothing if the rule matches."""
+        failed = min(map(self._failed_tests, self._alternatives[rule.name]), key=len)
+        misses = [self._miss(test, False) for test in failed]
+        blamed = {miss.place for miss in misses}
+        unmet = (t for t in rule.preconditions if t.place not in blamed and not self._holds(t))
+        return misses + [self._miss(test, True) for test in unmet]
+
+    def _matches(self, template: int) -> bool:
+        return self._literals_hold(template, at.TESTS_END)
+
+    def _literals_hold(self, template: int, end_column: int) -> bool:
+        tables, row = self.stepper.tables, self.stepper.tables.templates[template]
+        start, end = row[at.TESTS_START], row[end_column]
+        return bool(matching.literals_hold(tables, self.stepper.state, start, end))
+
+    def _failed_tests(self, template: int) -> list[Test | Agreement]:
+        if self._matches(template):
+            return []
+        tables, state = self.stepper.tables, self.stepper.state
+        pattern = self.templates[template].pattern
+        wants: list[Test | Agreement] = [*pattern.tests, *pattern.agreements]
+        nearest.find_closest_readings(tables, state, template)
+        numbered = enumerate(wants, tables.templates[template, at.WANTS_START])
+        failed = [want for n, want in numbered if not nearest.want_is_met(tables, state, n)]
+        if failed or not all(map(self._holds, self.templates[template].rule.preconditions)):
+            return failed
+        return [*pattern.agreements]  # each holds alone, but no one choice of readings suits all
+
+    def _has_reading_for(self, test: Test) -> bool:
+        readings = self.stepper.readings(self.stepper.item_at(test.place))
+        return any(map(test.formula.holds, readings))
+
+    def _holds(self, test: Test) -> bool:
+        return self._has_reading_for(test) != (test.mode == "never")
+
+    def _miss(self, test: Test | Agreement, precondition: bool) -> Miss:
+        if isinstance(test, Agreement):
+            verb = "agree" if test.wanted else "differ"
+            found = f"{self._found(test.left)} and {self._found(test.right)}"
+            message = f"wants {test.left} and {test.right} to {verb} in {test.feature}"
+            return Miss(test.right, str(test), False, f"{message}, finds {found}")
+        wants = "its actions need" if precondition else "wants"
+        where = f"{'at' if test.place in CELLS else 'as'} {test.place}"
+        if self._holds(test):
+            where += " in the reading that meets its other tests"
+        children = any(name.startswith(("has ", "filled")) for name in test.formula.atoms())
+        message = f"{wants} {test.wording} {where}, finds {self._found(test.place, children)}"
+        return Miss(test.place, str(test), precondition, message)
+
+    def _found(self, place: str, children: bool = False) -> str:
+        item = self.view.at(place, children)
+        return item.show(features=True) if item else "nothing"
+
+
+def advantage(winner: Rule, loser: Rule) -> str:
+    """Why one matching rule goes before another."""
+    if winner.priority != loser.priority:
+        return f"priority {winner.priority} before {loser.priority}"
+    if winner.packet == loser.packet:
+        return f"written first in packet {winner.packet}"
+    return f"equal priority, and written first, in packet {winner.packet}"

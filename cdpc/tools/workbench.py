@@ -1,0 +1,79 @@
+"""A grammar compiled in memory from its source, for the tools that run it."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Callable, Collection
+from functools import cached_property
+from pathlib import Path
+
+from cdpc.compiler.driver import analyse, build
+from cdpc.errors import CdpcError
+from cdpc.language.diagnostics import suggest
+from cdpc.machine.engine import Engine
+from cdpc.machine.program import Rule
+from cdpc.text.pins import read_pinned
+from cdpc.text.sentence import Sentence
+from cdpc.text.splitter import tokenize
+from cdpc.tools.sources import find_source
+
+Warn = Callable[[str], None]
+
+
+class Workbench:
+    """`text` stands in for the file's content, for a grammar that is not saved."""
+
+    def __init__(self, grammar: str | Path, text: str | None = None) -> None:
+        self.path = find_source(grammar) if text is None else Path(grammar)
+        self.analysis = analyse(self.path, text)
+        self.program = self.analysis.program
+        self.grammar = build(self.analysis)
+        self.tags = self.grammar.lexicon.bare.keys()
+        self.packets = {packet.name: packet for packet in self.program.packets}
+        self.rules = {rule.name: rule for rule in self.program.rules}
+
+    @cached_property
+    def engine(self) -> Engine:
+        """For every decider but `net`."""
+        return Engine(self.grammar)
+
+    def engine_for(self, decider: str) -> Engine:
+        if decider != "net":
+            return self.engine
+        from cdpc.proof.proved import read_proved_net
+
+        return Engine(self.grammar, read_proved_net(self.path, self.grammar))
+
+    def rule(self, name: str) -> Rule:
+        if name in self.rules:
+            return self.rules[name]
+        remedy = suggest(name, self.rules, "give a name that follows `rule` in the grammar")
+        if members := [rule.name for rule in self.program.rules if rule.packet == name]:
+            remedy = f"that is a packet, with the rules {', '.join(members)}"
+        raise CdpcError(f"{self.path} has no rule {name!r}; {remedy}")
+
+    def sentence(self, text: str, warn: Warn = warnings.warn) -> Sentence:
+        """One sentence of raw text, in which any word may be pinned as `can/MD`."""
+        return tokenize_pinned(text, self.tags, warn) if "/" in text else tokenize(text)
+
+
+def tokenize_pinned(text: str, tags: Collection[str], warn: Warn) -> Sentence:
+    """Pins come off first, since the tokeniser would cut `her/PRP$` and join `John/NNP's`."""
+    spellings = "|".join(map(re.escape, sorted(tags, key=len, reverse=True))) or "(?!)"
+    bare, position, pinned, escaped = "", 0, {}, set()
+    for match in re.finditer(rf"\\/|(?<=\S)/({spellings})(?![\w/])", text):
+        bare += text[position : match.start()]
+        position = match.end()
+        if match[1]:
+            pinned[len(bare) - 1] = match[1]
+        else:
+            escaped.add(len(bare))
+            bare += "/"
+    sentence = tokenize(bare + text[position:])
+    pins = []
+    for token, (start, end) in zip(sentence.tokens, sentence.offsets or (), strict=True):
+        pins.append(next((pinned[n] for n in range(start, end) if n in pinned), None))
+        if escaped.isdisjoint(range(start, end)):
+            read_pinned(token, tags, warn)  # for its warning about a mistyped pin
+    return Sentence(sentence.tokens, pins if pinned else None)
