@@ -1,0 +1,91 @@
+"""What a user installs: a wheel, or the repository by its git URL."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SENTENCE = "John should have scheduled the meeting."
+TREE = (
+    "(S (NP-SBJ (NNP John)) (VP (MD should) (VP (VB have) (VP (VBN scheduled)"
+    " (NP (DT the) (NN meeting))))) (. .))"
+)
+
+
+def pip(*arguments):
+    offline = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir"]
+    subprocess.run([sys.executable, "-m", "pip", *map(str, arguments), *offline], check=True)
+
+
+def run(site, folder, *arguments):
+    """Python with the installed cdpc, bound by file permissions even if the tests run as root."""
+    command = [sys.executable, *map(str, arguments)]
+    if os.geteuid() == 0 and shutil.which("setpriv"):
+        command = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override", *command]
+    environment = {**os.environ, "PYTHONPATH": str(site), "XDG_CACHE_HOME": str(folder / "cache")}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def cdpc(site, folder, *arguments):
+    return run(site, folder, site / "bin" / "cdpc", *arguments)
+
+
+def set_writable(folder, writable):
+    for path in [folder, *folder.rglob("*")]:
+        mode = path.stat().st_mode
+        path.chmod(mode | 0o200 if writable else mode & ~0o222)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A read-only install of the wheel."""
+    folder = tmp_path_factory.mktemp("wheel")
+    pip("wheel", "--wheel-dir", folder, ROOT)
+    pip("install", "--no-compile", "--target", folder / "site", *folder.glob("*.whl"))
+    set_writable(folder / "site", False)
+    yield folder / "site"
+    set_writable(folder / "site", True)
+
+
+def test_the_wheel_parses_from_any_folder(site, tmp_path):
+    assert run(site, tmp_path, "-c", "import cdpc; print(cdpc.__file__)").startswith(str(site))
+    output = cdpc(site, tmp_path, "parse", "-g", "core", "--format", "penn", "-t", SENTENCE)
+    assert output == f"{TREE}\n"
+    assert list(tmp_path.iterdir()) == []
+
+
+NO_CACHE = pytest.mark.xfail(reason="numba needs one writable folder for its cache")
+
+
+@pytest.mark.parametrize("cache_is_writable", [True, pytest.param(False, marks=NO_CACHE)])
+def test_the_kernel_loads_under_a_read_only_install(site, tmp_path, cache_is_writable):
+    """numba looks for its cache folder at this point; compiling too would take half a minute."""
+    (tmp_path / "cache").mkdir(0o700 if cache_is_writable else 0o500)
+    script = "from cdpc.machine.kernel import jit, running; print(jit.compiled(running.run_batch))"
+    assert "run_batch" in run(site, tmp_path, "-c", script)
+
+
+def test_a_users_grammar_imports_a_bundled_one(site, tmp_path):
+    (tmp_path / "mine.cdpg").write_text('import "core"\nword "wug" = NNS\n')
+    cdpc(site, tmp_path, "compile", "mine.cdpg")
+    arguments = "--decider", "rules", "--format", "penn", "-t", "The wug bark."
+    assert "(NNS wug)" in cdpc(site, tmp_path, "parse", "-g", "mine.cdpg", *arguments)
+
+
+def test_training_a_bundled_grammar_writes_to_the_working_folder(site, tmp_path):
+    cdpc(site, tmp_path, "train", "--force", "core")
+    assert (tmp_path / "generated" / "core" / "net.safetensors").is_file()
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
+def test_an_install_from_the_git_url_parses(tmp_path):
+    site = tmp_path / "site"
+    pip("install", "--no-compile", "--target", site, f"git+{ROOT.as_uri()}")
+    output = cdpc(site, tmp_path, "parse", "-g", "core", "--format", "penn", "-t", SENTENCE)
+    assert output == f"{TREE}\n"
