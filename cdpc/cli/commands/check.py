@@ -1,0 +1,39 @@
+"""`cdpc check`."""
+
+from __future__ import annotations
+
+import click
+
+
+@click.command("check", short_help="Find errors and dead weight in grammars.")
+@click.argument("grammars", metavar="[GRAMMAR]...", nargs=-1)
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    show_default=True,
+    help="Text, or one JSON list.",
+)
+def command(grammars: tuple[str, ...], output_format: str) -> None:
+    """Check each GRAMMAR, or all of ./grammars/*.cdpg. Exits 1 on warnings and 2 on errors."""
+    import json
+
+    from cdpc.cli.output import write_lines
+    from cdpc.language.diagnostics import GrammarError
+    from cdpc.language.locations import find_grammars
+    from cdpc.tools.checking import check_grammar, diagnostic_json
+    from cdpc.tools.wording import counted
+
+    checked = map(check_grammar, grammars or find_grammars(()))
+    found = list(dict.fromkeys(diagnostic for some in checked for diagnostic in some))
+    errors = [diagnostic for diagnostic in found if diagnostic.severity == "error"]
+    if output_format == "json":
+        write_lines([json.dumps(list(map(diagnostic_json, found)))])
+    else:
+        warnings = [f"{diagnostic}\n" for diagnostic in found if diagnostic.severity != "error"]
+        write_lines(warnings)
+        if errors:
+            raise GrammarError(errors)
+        write_lines([counted(len(warnings), "warning") if warnings else "no findings"])
+    click.get_current_context().exit(2 if errors else 1 if found else 0)
