@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from cdpc.cli.earley import EarleyOptions, earley_options
 from cdpc.cli.options import input_batches, input_options, load_parser, parser_options, roles_option
 from cdpc.cli.output import ending_quietly
 
@@ -20,6 +21,7 @@ from cdpc.cli.output import ending_quietly
     show_default=True,
     help="A drawing, Penn brackets on one line, or one JSON object a line.",
 )
+@earley_options
 @ending_quietly()
 def command(
     grammar: str | None,
@@ -29,11 +31,11 @@ def command(
     files: tuple[str, ...],
     roles: str,
     output_format: str,
+    earley: EarleyOptions,
 ) -> None:
     """Parse sentences from -t, files or standard input."""
-    from cdpc.cli.results import ResultPrinter
-
-    parser = load_parser(grammar, decider)
-    printer = ResultPrinter(output_format, roles)
+    earley.check(grammar, output_format)
+    parser = load_parser(grammar, decider, **earley.limits())
+    printer = earley.printer(grammar, output_format, roles)
     for batch in input_batches(input_format, texts, files, parser.tags):
         printer.print(parser.parse_batch(batch))

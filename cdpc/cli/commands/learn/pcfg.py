@@ -1,0 +1,70 @@
+"""`cdpc learn pcfg`: read a probabilistic grammar off a treebank."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from cdpc.files import write_atomically
+from cdpc.learning.pcfg_defaults import DEFAULT_MARKOV, DEFAULT_PARENTS, DEFAULT_RARE
+
+_PATH = click.Path(path_type=Path)
+_COUNT = click.IntRange(min=0)
+
+
+def _markov_order(_context: click.Context, _option: click.Parameter, value: str) -> int | None:
+    if value != "all" and not value.isdecimal():
+        raise click.BadParameter(f"{value!r} is not a whole number or 'all'")
+    return None if value == "all" else int(value)
+
+
+@click.command("pcfg", context_settings={"show_default": True})
+@click.argument("treebanks", metavar="TREEBANK...", nargs=-1, required=True, type=_PATH)
+@click.option("-o", "--output", required=True, type=_PATH, help="The .pcfg file to write.")
+@click.option(
+    "--parents",
+    type=_COUNT,
+    default=DEFAULT_PARENTS,
+    metavar="N",
+    help="Mark each phrase with this many ancestors.",
+)
+@click.option(
+    "--markov",
+    default=str(DEFAULT_MARKOV),
+    callback=_markov_order,
+    metavar="N|all",
+    help="How many earlier siblings a child depends on; all keeps rules whole.",
+)
+@click.option(
+    "--rare",
+    type=_COUNT,
+    default=DEFAULT_RARE,
+    metavar="N",
+    help="Learn about unknown words from those seen up to N times; 0 learns nothing about them.",
+)
+def command(
+    treebanks: tuple[Path, ...], output: Path, parents: int, markov: int | None, rare: int
+) -> None:
+    """Learn a grammar for the Earley parser.
+
+    Each TREEBANK is a file or folder of Penn trees. A malformed tree is left out, with a warning.
+    """
+    from cdpc.chart.writing import format_pcfg
+    from cdpc.cli.output import warn
+    from cdpc.learning.pcfg import learn_pcfg
+    from cdpc.trees.penn import read_treebank
+
+    if output.suffix.lower() != ".pcfg":
+        raise click.UsageError(f"{output} must end in .pcfg, or cdpc parse would not load it")
+    if output.resolve() in {path.resolve() for path in treebanks}:
+        raise click.UsageError(f"{output} is an input; write the grammar to another file")
+    trees = (
+        tree
+        for path in treebanks
+        for tree in read_treebank(path, on_fault=lambda fault: warn(f"{fault}; tree left out"))
+    )
+    grammar = learn_pcfg(trees, parents=parents, markov=markov, rare=rare)
+    options = f"--parents {parents} --markov {'all' if markov is None else markov} --rare {rare}"
+    write_atomically(output, format_pcfg(grammar, [f"Learned with {options}"]).encode())
+    click.echo(f"{output}: {len(grammar.rules):,} rules")
