@@ -114,6 +114,12 @@ class Engine:
         lines = batch.output[:written].tobytes().decode("utf-8", "surrogatepass").split("\n")
         return Run(lines[:-1], batch.outcomes, batch.log)
 
+    def fired_templates(self, sentences: Sequence[Sentence]) -> set[int]:
+        """The templates that the rules use on these sentences."""
+        run = self.run(sentences, "rules", logged=True)
+        end = run.outcomes[:, at.LOG_END].max(initial=0)
+        return set(run.log[:end, at.STEP].tolist()) - {at.NONE}
+
     def _call(self, items: int, decider: int, batch: at.Batch) -> int:
         arguments = self.grammar.tables, self.new_state(items), self.weights, decider, batch
         small = (

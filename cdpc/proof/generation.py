@@ -1,0 +1,120 @@
+"""Sentences that a grammar accepts.
+
+Hardly any random word string parses, but the kernel is quick enough to be a filter. So sentences
+are evolved from the rules' examples: varied, parsed, and kept if the rules accept them as meant.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from random import Random
+from statistics import fmean
+
+from cdpc.machine.compiled import CompiledGrammar
+from cdpc.machine.engine import Engine
+from cdpc.machine.kernel import layout as at
+from cdpc.proof.exploration import Frontier
+from cdpc.proof.samples import Sample, read_sample
+from cdpc.proof.variation import Variation
+from cdpc.proof.words import WordStock
+from cdpc.text.sentence import Sentence
+
+Candidates = dict[tuple[str, ...], list[str] | None]
+"""Word strings, each with the tags that it is meant to get, or None if it is a blind guess."""
+
+NO_SENTENCE = (
+    "found no sentence that the rules accept; if there is one, give it as a rule's example"
+)
+
+_ROUND = 1000
+_MOST_BARREN_ROUNDS = 25
+_RARE = 3
+_USUAL_LENGTH = 6
+
+
+def generate(grammar: CompiledGrammar, count: int, seed: int = 0) -> list[Sequence[str]]:
+    """The tokens of `count` distinct accepted sentences, or of fewer if no more are found."""
+    return [sample.tokens for sample in islice(samples(grammar, seed), count)]
+
+
+def samples(
+    grammar: CompiledGrammar, seed: int = 0, stock: WordStock | None = None
+) -> Iterator[Sample]:
+    """Distinct accepted sentences with their trees, until no more are found."""
+    stock = stock or WordStock(grammar)
+    return _Evolution(grammar, stock, Random(seed)).run() if stock.readings else iter(())
+
+
+class _Evolution:
+    def __init__(self, grammar: CompiledGrammar, stock: WordStock, random: Random) -> None:
+        self.engine, self.stock, self.random = Engine(grammar), stock, random
+        self.variation, self.frontier = Variation(stock, random), Frontier(stock, random)
+        self.firings = [0] * len(grammar.tables.templates)
+        self.seen: set[str] = set()
+        self.usual_length = fmean(map(len, stock.examples)) if stock.examples else _USUAL_LENGTH
+        # Blind edits are often nonsense that the rules happen to accept, so they are kept only
+        # for firing a rare template, or when variation has run dry.
+        self.is_hungry = not stock.examples
+
+    def run(self) -> Iterator[Sample]:
+        found = self._judge({tuple(tokens): None for tokens in self.stock.examples}, True)
+        barren = 0
+        while barren < _MOST_BARREN_ROUNDS:
+            endings = self.frontier.size
+            new = self._judge(self._candidates(), self.is_hungry)
+            barren = 0 if new or self.frontier.size > endings else barren + 1
+            self.is_hungry = len(new) < _ROUND // 20 or not self.stock.examples
+            found += new
+            self.random.shuffle(found)
+            yield from found
+            found = []
+
+    def _candidates(self) -> Candidates:
+        candidates: Candidates = {}
+        blind_share = 0.6 if self.is_hungry else 0.1
+        for _ in range(_ROUND):
+            parent, chance, tags = self.variation.parent(), self.random.random(), None
+            if parent is None or chance < blind_share / 2:
+                tokens = self.frontier.extend()
+            elif chance < blind_share:
+                tokens = self.frontier.edit(parent.tokens)
+            else:
+                tokens, tags = self.variation.vary(parent)
+                if not self._is_natural_length(len(tokens)):
+                    continue
+            if tokens:
+                candidates[self.stock.capitalised(tokens)] = tags
+        return candidates
+
+    def _is_natural_length(self, length: int) -> bool:
+        """Without this, splicing would make sentences longer in each generation."""
+        spread = 4 if self.is_hungry else 0.7
+        return length <= self.usual_length * (1 + spread * self.random.expovariate(1))
+
+    def _judge(self, candidates: Candidates, keeps_blind: bool) -> list[Sample]:
+        strings = [tokens for tokens in candidates if " ".join(tokens) not in self.seen]
+        run = self.engine.run(list(map(Sentence, strings)), "rules", logged=True)
+        all_steps, start, kept = run.log[:, at.STEP], 0, []
+        for tokens, brackets, outcome in zip(
+            strings, run.brackets, run.outcomes.tolist(), strict=True
+        ):
+            steps, start = all_steps[start : outcome[at.LOG_END]].tolist(), outcome[at.LOG_END]
+            tags = candidates[tokens]
+            if outcome[at.STATUS] != at.PARSED:
+                if tags is None and outcome[at.STATUS] == at.STUCK:
+                    self.frontier.add(tokens, outcome[at.WORDS_TAKEN], steps[:-1])
+            elif tags or keeps_blind or any(self.firings[step] < _RARE for step in steps):
+                sample = read_sample(tokens, brackets)
+                if tags is None or tags == sample.tags or self.is_hungry:
+                    self._keep(sample, steps)
+                    kept.append(sample)
+        return kept
+
+    def _keep(self, sample: Sample, steps: list[int]) -> None:
+        self.seen.add(" ".join(sample.tokens))
+        templates = sorted(dict.fromkeys(steps), key=self.firings.__getitem__)
+        unfired = [template for template in templates if not self.firings[template]]
+        self.variation.add(sample, unfired or [templates[0], self.random.choice(templates)])
+        for template in templates:
+            self.firings[template] += 1
