@@ -6,6 +6,7 @@ from collections import defaultdict
 
 import attrs
 
+from cdpc.machine.formula import FILLED
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel import matching, nearest
 from cdpc.machine.program import CELLS, Agreement, Rule, Test
@@ -82,22 +83,27 @@ class Judge:
         return self._has_reading_for(test) != (test.mode == "never")
 
     def _miss(self, test: Test | Agreement, precondition: bool) -> Miss:
+        wanted = f"{'its actions need' if precondition else 'wants'} {demand_wording(test)}"
         if isinstance(test, Agreement):
-            verb = "agree" if test.wanted else "differ"
             found = f"{self._found(test.left)} and {self._found(test.right)}"
-            message = f"wants {test.left} and {test.right} to {verb} in {test.feature}"
-            return Miss(test.right, str(test), False, f"{message}, finds {found}")
-        wants = "its actions need" if precondition else "wants"
-        where = f"{'at' if test.place in CELLS else 'as'} {test.place}"
+            return Miss(test.right, str(test), precondition, f"{wanted}, finds {found}")
         if self._holds(test):
-            where += " in the reading that meets its other tests"
-        children = any(name.startswith(("has ", "filled")) for name in test.formula.atoms())
-        message = f"{wants} {test.wording} {where}, finds {self._found(test.place, children)}"
-        return Miss(test.place, str(test), precondition, message)
+            wanted += " in the reading that meets its other tests"
+        children = any(name.startswith("has ") or name == FILLED for name in test.formula.atoms())
+        found = self._found(test.place, children)
+        return Miss(test.place, str(test), precondition, f"{wanted}, finds {found}")
 
     def _found(self, place: str, children: bool = False) -> str:
         item = self.view.at(place, children)
         return item.show(features=True) if item else "nothing"
+
+
+def demand_wording(test: Test | Agreement) -> str:
+    """What a test wants, to follow the word "wants"."""
+    if isinstance(test, Agreement):
+        verb = "agree" if test.wanted else "differ"
+        return f"{test.left} and {test.right} to {verb} in {test.feature}"
+    return f"{test.wording} {'at' if test.place in CELLS else 'as'} {test.place}"
 
 
 def advantage(winner: Rule, loser: Rule) -> str:

@@ -1,0 +1,112 @@
+"""Counting what the rules do, batch by batch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from cdpc.machine.engine import Run
+from cdpc.machine.formula import packet_atom
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.program import Agreement, Test
+from cdpc.text.sentence import Sentence
+from cdpc.tools.coverage.replay import Replay, replay, template_ranks
+from cdpc.tools.coverage.report import Cause, Coverage, Tie
+from cdpc.tools.tracing.reasons import demand_wording
+from cdpc.tools.workbench import Workbench
+
+BATCH_SIZE = 1024
+
+
+def measure_coverage(bench: Workbench, sentences: Iterable[Sentence | str]) -> Coverage:
+    """Run the rules on a stream of sentences. Those with no words are left out."""
+    read = (bench.sentence(item) if isinstance(item, str) else item for item in sentences)
+    source, tally = (sentence for sentence in read if sentence.tokens), _Tally(bench)
+    while batch := list(islice(source, BATCH_SIZE)):
+        tally.add(batch)
+    return tally.coverage()
+
+
+class _Tally:
+    def __init__(self, bench: Workbench) -> None:
+        self.bench, self.templates = bench, bench.grammar.templates
+        self.ranks = template_ranks(bench.program)
+        self.sentences = self.accepted = 0
+        self.firings = np.zeros(len(self.templates), np.int64)
+        self.ties: dict[tuple[str, str], Tie] = {}
+        self.causes: dict[str, Cause] = {}
+        self._stuck = cache(self._stuck_cause)
+
+    def add(self, sentences: Sequence[Sentence]) -> None:
+        run = self.bench.engine.run(sentences, "rules", logged=True)
+        replayed = replay(self.bench.engine, self.ranks, sentences, run)
+        steps = run.log[: len(replayed.ties), at.STEP]
+        self.firings += np.bincount(steps[steps != at.NONE], minlength=len(self.firings))
+        failed = np.flatnonzero(run.outcomes[:, at.STATUS] != at.PARSED).tolist()
+        self.sentences += len(sentences)
+        self.accepted += len(sentences) - len(failed)
+        self._add_ties(sentences, run, replayed)
+        for number in failed:
+            self._add_failure(sentences[number].tokens, number, run, replayed)
+
+    def coverage(self) -> Coverage:
+        firings = dict.fromkeys(self.bench.rules, 0)
+        for template, count in zip(self.templates, self.firings.tolist(), strict=True):
+            firings[template.rule.name] += count
+        return Coverage(
+            self.sentences,
+            self.accepted,
+            dict(sorted(firings.items(), key=lambda item: -item[1])),
+            sorted(self.ties.values(), key=lambda tie: -tie.steps.count),
+            sorted(self.causes.values(), key=lambda cause: -cause.sentences.count),
+        )
+
+    def _add_ties(self, sentences: Sequence[Sentence], run: Run, replayed: Replay) -> None:
+        rows = np.flatnonzero(replayed.ties != at.NONE)
+        owners = np.searchsorted(run.outcomes[:, at.LOG_END], rows, side="right")
+        columns = run.log[rows, at.STEP], replayed.ties[rows], owners, run.log[rows, at.TOKEN]
+        for winner, loser, owner, token in np.column_stack(columns).tolist():
+            names = self.templates[winner].rule.name, self.templates[loser].rule.name
+            if names not in self.ties:
+                self.ties[names] = Tie(*names)
+            self.ties[names].steps.add(sentences[owner].tokens, token)
+
+    def _add_failure(self, tokens: Sequence[str], number: int, run: Run, replayed: Replay) -> None:
+        last = run.steps(number)[-1].tolist()
+        if run.outcomes[number, at.STATUS] == at.LOOPED:
+            rule = self.templates[last[at.STEP]].rule.name
+            cause = Cause((), None, rule, f"{rule} loops until the steps run out")
+        else:
+            first, count = self.bench.grammar.tables.sizes[
+                [at.FIRST_PACKET_BLOCK, at.PACKET_BLOCKS]
+            ]
+            packets = (0,) * first + tuple(
+                replayed.top_atoms[number, first : first + count].tolist()
+            )
+            category = int(replayed.categories[number])
+            cause = self._stuck(packets, category, last[at.NEAREST], last[at.FAILED_WANT])
+        self.causes.setdefault(cause.message, cause).add(tokens, last[at.TOKEN])
+
+    def _stuck_cause(
+        self, blocks: tuple[int, ...], category: int, nearest: int, want: int
+    ) -> Cause:
+        atoms = set(self.bench.grammar.atoms.unpack(blocks))
+        packets = tuple(name for name in self.bench.packets if packet_atom(name) in atoms)
+        if category == at.SKIPPED_NAME:
+            return Cause((), "unknown word", None, "unknown word, for which there is no guess")
+        found = None if category == at.NONE else self.bench.grammar.atom_names[category]
+        where = f"{found or 'the end'} in {', '.join(packets) or 'no packet'}"
+        if nearest == at.NONE:
+            return Cause(packets, found, None, f"{where}: no rule can act")
+        rule, wanted = self.templates[nearest].rule.name, demand_wording(self._want(nearest, want))
+        return Cause(packets, found, rule, f"{where}: {rule} wants {wanted}")
+
+    def _want(self, template: int, want: int) -> Test | Agreement:
+        """Agreements that each hold alone may still fail together; the last one is then blamed."""
+        pattern = self.templates[template].pattern
+        wants: list[Test | Agreement] = [*pattern.tests, *pattern.agreements]
+        first = self.bench.grammar.tables.templates[template, at.WANTS_START]
+        return wants[-1 if want == at.NONE else want - first]

@@ -1,0 +1,111 @@
+"""Replaying logged runs in the kernel, for what the log does not hold: ties and stuck states."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cdpc.machine.engine import MOST_PLAIN_WORDS, Engine, Run
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.jit import by_reference, compiled, inlined, kernel
+from cdpc.machine.kernel.layout import Array, Batch, State, Tables
+from cdpc.machine.kernel.matching import literals_hold, look, lowest_bit, next_packet
+from cdpc.machine.kernel.moves import reset
+from cdpc.machine.kernel.repairs import take_step
+from cdpc.machine.program import Program
+from cdpc.text.sentence import Sentence
+
+PRIORITY, CIRCLE = range(2)
+
+
+class Replay(NamedTuple):
+    ranks: Array
+    """For each template, its priority and its circle, within which order is deliberate."""
+    no_stand_ins: Array
+    ties: Array
+    """For each row of the log, the best template that tied with the one that fired, or NONE."""
+    top_atoms: Array
+    """For each stuck sentence, the atoms of the current node."""
+    categories: Array
+    """For each stuck sentence, the category in the cell that is to blame, or NONE."""
+
+
+def template_ranks(program: Program) -> Array:
+    """A circle is an ordered packet, or else the alternatives of one rule."""
+    ordered = {packet.name for packet in program.packets if packet.ordered}
+    circles: dict[tuple[str, str], int] = {}
+    rows = []
+    for rule in (template.rule for template in program.templates):
+        circle = rule.packet, "" if rule.packet in ordered else rule.name
+        rows.append((rule.priority, circles.setdefault(circle, len(circles))))
+    return np.array(rows, np.int64).reshape(len(rows), 2)
+
+
+def replay(engine: Engine, ranks: Array, sentences: Sequence[Sentence], run: Run) -> Replay:
+    """`run` is the logged run of the decider `rules` on these sentences."""
+    tables = engine.grammar.tables
+    batch = engine.new_batch(sentences)._replace(outcomes=run.outcomes, log=run.log)
+    steps = np.diff(run.outcomes[:, at.LOG_END], prepend=0)
+    items = np.diff(batch.starts) + steps * tables.sizes[at.MOST_NEW_ITEMS]
+    found = Replay(
+        ranks=ranks,
+        no_stand_ins=np.empty(0, np.int64),
+        ties=np.full(steps.sum(), at.NONE, np.int64),
+        top_atoms=np.zeros((len(sentences), engine.grammar.atoms.blocks), np.int64),
+        categories=np.full(len(sentences), at.NONE, np.int64),
+    )
+    is_small = engine.mode == "auto" and len(batch.classes) <= MOST_PLAIN_WORDS
+    function = replay_batch if is_small or engine.mode == "plain" else compiled(replay_batch)
+    function(tables, engine.new_state(int(items.max())), batch, found)
+    return found
+
+
+def replay_batch(g: Tables, s: State, batch: Batch, found: Replay) -> None:
+    _replay_batch(by_reference(g), by_reference(s), by_reference(batch), by_reference(found))
+
+
+@kernel
+def _replay_batch(g: Tables, s: State, batch: Batch, found: Replay) -> None:
+    row = 0
+    for sentence in range(len(batch.outcomes)):
+        reset(g, s, batch.classes[batch.starts[sentence] : batch.starts[sentence + 1]])
+        while row < batch.outcomes[sentence, at.LOG_END]:
+            look(s)
+            step = batch.log[row, at.STEP]
+            if step == at.NONE:
+                for block in range(s.atoms.shape[1]):
+                    found.top_atoms[sentence, block] = s.atoms[s.counters[at.TOP], block]
+                found.categories[sentence] = _blamed(g, s, batch.log[row, at.FAILED_WANT])
+            else:
+                found.ties[row] = _tying_template(g, s, found.ranks, step)
+                take_step(g, s, found.no_stand_ins, step)
+            row += 1
+
+
+@inlined
+def _blamed(g: Tables, s: State, want: int) -> int:
+    is_cell = want != at.NONE and g.wants[want, 1] <= at.THIRD
+    item = s.places[g.wants[want, 1] if is_cell else at.FIRST]
+    entry = s.items[item, at.ENTRY]
+    if entry != at.NONE:
+        return s.reading_tags[s.entries[entry, 0] + lowest_bit(s.items[item, at.ALIVE])]
+    return at.NONE if item == at.NOTHING else s.items[item, at.NAME]
+
+
+@kernel
+def _tying_template(g: Tables, s: State, ranks: Array, winner: int) -> int:
+    best = len(g.templates)
+    packet = next_packet(g, s, at.NONE)
+    while packet != at.NONE:
+        for member in range(g.members[packet], g.members[packet + 1]):
+            template = g.members[member]
+            if template >= best or ranks[template, PRIORITY] > ranks[winner, PRIORITY]:
+                break
+            if template > winner and ranks[template, CIRCLE] != ranks[winner, CIRCLE]:
+                row = g.templates[template]
+                if literals_hold(g, s, row[at.TESTS_START], row[at.TESTS_END]):
+                    best = template
+        packet = next_packet(g, s, packet)
+    return best if best < len(g.templates) else at.NONE
