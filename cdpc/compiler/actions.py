@@ -31,6 +31,13 @@ class ActionLowering:
             raise fault("limit", node.span, message, "split the rule")
         return found
 
+    def check_macro(self, macro: Node) -> None:
+        """Report faults in the steps that do not depend on the macro's parameters."""
+        _, parameters, body = macro.parts
+        blanks = {name.text: Leaf("", name.span) for name in leaves(parameters)}
+        fixed = tuple(step for step in body.parts if _substituted(step, blanks) == step)
+        self.actions(Node(body.kind, fixed, body.span, body.text))
+
     def _lower(self, node: Node, callers: tuple[str, ...]) -> Iterator[Action]:
         match node.kind, node.parts:
             case "call", (name, arguments):
@@ -99,7 +106,7 @@ class ActionLowering:
             raise fault("circular", name.span, message, "write the steps out")
         parameters = [parameter.text for parameter in leaves(macro.parts[1])]
         if len(parameters) != len(arguments):
-            message = f"action {name.text} takes {len(parameters)} names, not {len(arguments)}"
+            message = f"action {name.text} is given the wrong number of names"
             remedy = f"write {name.text}" + (f"({', '.join(parameters)})" if parameters else "")
             raise fault("arguments", name.span, message, remedy)
         for part in macro.parts[2].parts:

@@ -38,6 +38,7 @@ def analyse(path: Path, text: str | None = None) -> Analysis:
     sources = read_sources(path, text)
     lowered = lower(sources, Span(str(path), 1, 1, 1))
     program, warnings = check_program(lowered.program, lowered.lexicon)
+    warnings = lowered.symbols.warnings + warnings
     return Analysis(sources, lowered.symbols, program, lowered.lexicon, warnings)
 
 

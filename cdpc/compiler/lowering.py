@@ -131,14 +131,9 @@ class _Lowering:
                 with self.symbols.reporting():
                     users[self.symbols.resolve(name, "packet").name].append(user.text)
         for symbol in symbols:
-            activators = [symbol.name]
-            for packet in activators:
-                activators += [
-                    u for u in dict.fromkeys(users.get(packet, ())) if u not in activators
-                ]
             assert symbol.node and symbol.span
             ordered = symbol.node.kind == "ordered_packet"
-            yield Packet(symbol.name, tuple(activators), ordered, symbol.span)
+            yield Packet(symbol.name, _activators(symbol.name, users), ordered, symbol.span)
 
     def inherited(self) -> Iterator[str]:
         for node in self.sources.of_kind("inherited"):
@@ -180,9 +175,19 @@ class _Lowering:
                     self.patterns.description(symbol.node.parts[0], "current")
                 elif symbol.kind == "condition":
                     self.patterns.named_condition(symbol.node.parts[0])
-                elif symbol.node.parts[1] is None:
-                    self.actions.actions(symbol.node.parts[2])
+                else:
+                    self.actions.check_macro(symbol.node)
         self.symbols.used = used
+
+
+def _activators(name: str, users: dict[str, list[str]]) -> tuple[str, ...]:
+    """A packet, and all that use it directly or not."""
+    found, seen = [name], {name}
+    for packet in found:
+        new = [user for user in dict.fromkeys(users.get(packet, ())) if user not in seen]
+        found += new
+        seen.update(new)
+    return tuple(found)
 
 
 def _priority(written: Leaf | None) -> int:

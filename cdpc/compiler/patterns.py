@@ -8,7 +8,7 @@ from math import prod
 from typing import TypeVar
 
 from cdpc.compiler.symbols import Symbol, Symbols
-from cdpc.language.diagnostics import Span, fault, suggest
+from cdpc.language.diagnostics import Span, fault
 from cdpc.language.syntax import Leaf, Node, leaves
 from cdpc.machine import formula as f
 from cdpc.machine.lexicon import fold
@@ -133,7 +133,7 @@ class PatternLowering:
         folded = fold(word.text)
         if folded not in self.known_words():
             declare = f'add it with `word "{word.text}" = ...`'
-            remedy = suggest(folded, self.known_words(), declare)
+            remedy = self.symbols.suggest(folded, self.known_words(), declare)
             raise fault("undeclared", word.span, f'"{word.text}" is not in the lexicon', remedy)
         self.words[folded] = None
         return [(Test(place, "is", f.atom(f.word_atom(folded)), f'"{word.text}"'),)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
@@ -18,6 +18,8 @@ from cdpc.trees.tree import EMPTY_TAG
 
 MOST_REGISTERS = 60
 PRINTABLE = re.compile(r"[^\s()]+")
+_MOST_SUGGESTIONS = 100
+_BARE_ACTIONS = ("drop", "finish")
 
 # Names of kinds in one space must differ; a packet and a feature may share a name.
 _SPACES = {
@@ -50,7 +52,7 @@ class Symbol:
     name: str
     kind: str
     span: Span | None = None
-    node: Node | None = None
+    node: Node | None = attrs.field(default=None, eq=False)  # hashing it would walk a whole packet
     gloss: str | None = None
 
 
@@ -59,12 +61,14 @@ class Symbols:
 
     def __init__(self, sources: Sources) -> None:
         self.diagnostics: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
         self.used: set[Symbol] = set()
         self.table: dict[tuple[str, str], Symbol] = {}
         self.categories: dict[str, Literal["tag", "phrase", "clause"]] = {}
         self.values: dict[str, tuple[str, ...]] = {}
         """Each feature's values. A flag is its own only value."""
         self.feature_of: dict[str, str] = {}
+        self._register_count = 0
         for name in BUILT_IN:
             self.table["atoms", name] = Symbol(name, "built-in")
         for name in CELLS + NODES:
@@ -98,8 +102,18 @@ class Symbols:
             message = f"{name.text} is a {_KIND_WORDING.get(other.kind, other.kind)}"
             raise fault("wrong-kind", name.span, f"{message} and cannot stand here", remedy)
         declare = f"declare it with `{_HOW_TO_DECLARE[kinds[0]].format(name.text)}`"
-        remedy = suggest(name.text, (symbol.name for symbol in self.of_kind(*kinds)), declare)
+        remedy = self.suggest(name.text, self._names(kinds), declare)
         raise fault("undeclared", name.span, f"undeclared {wanted} {name.text}", remedy)
+
+    def _names(self, kinds: tuple[str, ...]) -> Iterator[str]:
+        yield from (symbol.name for symbol in self.of_kind(*kinds))
+        if "action" in kinds:
+            yield from _BARE_ACTIONS
+
+    def suggest(self, name: str, known: Iterable[str], otherwise: str) -> str:
+        """Each search reads all the known names, so a flood of errors gets none."""
+        flooded = len(self.diagnostics) > _MOST_SUGGESTIONS
+        return otherwise if flooded else suggest(name, known, otherwise)
 
     def feature(self, name: Leaf) -> str:
         """A feature as a whole: one with values, or a flag."""
@@ -155,7 +169,8 @@ class Symbols:
             self.feature_of[node.parts[0].text] = feature
 
     def _declare_register(self, name: Leaf) -> None:
-        if self.declare(name, "register") and len(self.of_kind("register")) > MOST_REGISTERS:
+        self._register_count += self.declare(name, "register")
+        if self._register_count > MOST_REGISTERS:
             message = f"a grammar may have {MOST_REGISTERS} registers"
             self.diagnostics.append(Diagnostic("limit", name.span, message, "reuse one"))
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.symbols import Symbols
-from cdpc.language.diagnostics import MOST_SHOWN, Span, fault
+from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, Span, fault
 from cdpc.language.sources import Sources, Table
 from cdpc.language.syntax import Leaf, Node, leaves
 from cdpc.machine.kernel.layout import MOST_READINGS
@@ -89,12 +89,19 @@ class LexiconLowering:
             raise fault("unprintable", word.span, "a word cannot be empty or hold a space", remedy)
         earlier = self._declared_at.get(text)
         if adding:
+            if not earlier and text not in self.table:
+                self._warn_of_new_word(word)
             readings = (self.declared.get(text) or self.table.get(text, ())) + readings
         elif earlier and earlier.file == word.span.file:
             message = f'"{text}" is already listed at line {earlier.line}'
             raise fault("duplicate", word.span, message, "write += to add readings")
         self.declared[text] = _limited(readings, word.span)
         self._declared_at[text] = word.span
+
+    def _warn_of_new_word(self, word: Leaf) -> None:
+        message = f'"{word.text}" has no readings to add to'
+        remedy = "check its spelling and case, or write = to list a new word"
+        self.symbols.warnings.append(Diagnostic("new-word", word.span, message, remedy, "warning"))
 
     def _guesses(self) -> list[tuple[str, bool, Readings]]:
         """A file's guesses are tried as written, and before those of its imports."""

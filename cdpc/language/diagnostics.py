@@ -12,6 +12,7 @@ from cdpc.errors import CdpcError
 
 MOST_SHOWN = 20
 _EXCERPT_WIDTH = 120
+_LONGEST_SUGGESTED = 100
 
 
 @attrs.frozen
@@ -73,6 +74,8 @@ def fault(code: str, span: Span, message: str, remedy: str) -> GrammarError:
 
 def suggest(name: str, known: Iterable[str], otherwise: str) -> str:
     """A remedy that starts with "did you mean" where a known name is close."""
+    if len(name) > _LONGEST_SUGGESTED:  # comparing takes quadratic time
+        return otherwise
     by_lower_case = {candidate.lower(): candidate for candidate in sorted(known)}
     close = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.5)
     if not close:

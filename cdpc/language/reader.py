@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -17,6 +18,8 @@ from cdpc.language.syntax import Leaf, Node
 DEEPEST_NESTING = 60
 
 _ESCAPE = re.compile(r'\\(["\\])')
+_LAST_NAME = re.compile(r"(?<![\w$-])(\w[\w$-]*)[ \t]*\Z")
+_LOOK_BACK = 40
 _TOKEN_WORDING = {"NAME": "a name", "STRING": "a quoted string", "$END": "the end of the file"}
 
 
@@ -49,7 +52,8 @@ def read_syntax(text: str, file: str) -> Node:
         except (lark.UnexpectedToken, lark.UnexpectedCharacters) as error:
             if errors and _is_end_of_file(error):
                 break
-            errors.append(_syntax_error(error, file, lines))
+            misspelt = _misspelt_keyword(error, remaining, file, lines)
+            errors.append(misspelt or _syntax_error(error, file, lines))
             remaining = without_statement_at(remaining, error.line)
         else:
             if not errors:
@@ -60,6 +64,37 @@ def read_syntax(text: str, file: str) -> Node:
 
 def _is_end_of_file(error: lark.UnexpectedInput) -> bool:
     return isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
+
+
+def _misspelt_keyword(
+    error: lark.UnexpectedInput, text: str, file: str, lines: list[str]
+) -> Diagnostic | None:
+    """`atach 1st` fails at `1st`, since `atach` could be a name. See if a keyword gets further."""
+    end = error.pos_in_stream or 0
+    name = _LAST_NAME.search(text, max(0, end - _LOOK_BACK), end)
+    if name is None or not isinstance(error, lark.UnexpectedToken) or _is_end_of_file(error):
+        return None
+    for keyword in difflib.get_close_matches(name[1].lower(), _keywords(), n=2, cutoff=0.65):
+        before = text[: name.start(1)] + keyword + text[name.end(1) : end]
+        if keyword != name[1] and _is_a_beginning(before + error.token):
+            column = error.column - (end - name.start(1))
+            span = Span(file, error.line, column, len(name[1]), lines[error.line - 1])
+            message = f"{name[1]} is not a keyword, and {str(error.token)!r} cannot follow a name"
+            return Diagnostic("syntax", span, message, f"did you mean {keyword}?")
+    return None
+
+
+def _keywords() -> list[str]:
+    spellings = (terminal.pattern.value for terminal in lalr_parser().terminals)
+    return sorted(filter(str.isalpha, spellings))
+
+
+def _is_a_beginning(text: str) -> bool:
+    try:
+        lalr_parser().parse(text)
+    except lark.UnexpectedInput as error:
+        return _is_end_of_file(error)
+    return True
 
 
 def _syntax_error(
@@ -83,6 +118,8 @@ def _stray(character: str) -> str:
         return 'close the string on this line; inside it, write \\" for " and \\\\ for \\'
     if character in "'‘’“”":
         return 'put strings in straight double quotes: "like this"'
+    if character in "->→⇒":
+        return "write => between a rule's pattern and its actions; quote it if it is a word"
     return "remove it, or put it in double quotes if it is a word; a comment starts with #"
 
 
