@@ -48,7 +48,7 @@ def _never_given(analysis: Analysis, settled: set[str]) -> Iterator[Diagnostic]:
     tester = {name: r for r in reversed(analysis.program.rules) for name in tested_atoms(r)}
     for symbol in analysis.symbols.of_kind("value", "label", "function"):
         rule = tester.get(symbol.name) or tester.get(f.has_atom(symbol.name))
-        if rule and symbol.span and symbol.name not in settled:
+        if rule and symbol.span and settled.isdisjoint((symbol.name, f.has_atom(symbol.name))):
             message = f"rule {rule.name} tests {symbol.name}, but no word or action gives it"
             remedy = "give it to a word or in an action, or remove it from the test"
             yield Diagnostic("never-given", symbol.span, message, remedy, "warning")

@@ -17,28 +17,31 @@ def _is_flat(tree: Tree) -> bool:
     return not any(isinstance(node, Tree) for children in below for node in children)
 
 
-def indented(tree: Tree) -> list[str]:
-    """One phrase a line."""
-    lines = []
+def _rows(tree: Tree) -> Iterator[tuple[int, str, int]]:
+    """Each line's depth, its text, and how many phrases close after it."""
     pending: list[tuple[Tree | str, int, int]] = [(tree, 0, 0)]
     while pending:
         node, depth, closing = pending.pop()
-        indent = "  " * min(depth, DEEPEST_INDENT)
         if isinstance(node, str) or _is_flat(node):
-            lines.append(f"{indent}{node}{')' * closing}")
+            yield depth, str(node), closing
         else:
-            lines.append(f"{indent}({node.label}")
+            yield depth, f"({node.label}", 0
             *others, last = node.children
             pending.append((last, depth + 1, closing + 1))
             pending += ((child, depth + 1, 0) for child in reversed(others))
-    return lines
+
+
+def indented(tree: Tree) -> list[str]:
+    """One phrase a line."""
+    rows = _rows(tree)
+    return ["  " * min(depth, DEEPEST_INDENT) + text + ")" * ends for depth, text, ends in rows]
 
 
 def difference(expected: Tree, found: Tree) -> Iterator[str]:
     """The lines that differ, `-` expected and `+` found, among those around them."""
     old, new = indented(expected), indented(found)
-    # Indentation already shows the structure; closing brackets would mark unchanged phrases.
-    old_keys, new_keys = ([line.rstrip(")") for line in lines] for lines in (old, new))
+    # Depth already tells the structure; closing brackets would mark unchanged phrases.
+    old_keys, new_keys = ([row[:2] for row in _rows(tree)] for tree in (expected, found))
     position = 0
     for group in SequenceMatcher(None, old_keys, new_keys).get_grouped_opcodes(_CONTEXT):
         if group[0][1] > position:

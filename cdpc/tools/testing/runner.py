@@ -15,8 +15,8 @@ from cdpc.tools.sources import place_name, rule_nodes
 from cdpc.tools.testing.corpus import Corpus, Entry, default_corpora, named_corpora, read_corpus
 from cdpc.tools.testing.layout import difference
 from cdpc.tools.testing.updating import update_corpus
-from cdpc.tools.tracing import trace
-from cdpc.tools.tracing.display import last_rules, state_line
+from cdpc.tools.tracing.display import loop_line, state_line
+from cdpc.tools.tracing.tracer import stuck_step, trace
 from cdpc.tools.wording import counted, listed
 from cdpc.tools.workbench import Warn, Workbench
 from cdpc.trees.tree import Tree
@@ -69,6 +69,7 @@ class _Parse:
     brackets: str
     """The tree or, where there is none, what was built."""
     templates: list[int]
+    """One for each step, and NONE for the step at which the rules stuck."""
 
 
 def run_tests(
@@ -150,12 +151,13 @@ class _Runner:
         return Failure("rejected", parse.place, parse.text, message, details)
 
     def _account(self, parse: _Parse) -> Iterator[str]:
-        found = trace(self.bench, parse.sentence)
-        *earlier, last = found.steps
-        if found.outcome == "looped":
-            yield f"ran out of steps, looping in {last_rules(found)}"
+        taken = [number for number in parse.templates if number != at.NONE]
+        rules = [self.bench.grammar.templates[number].rule.name for number in taken]
+        if taken == parse.templates:
+            yield loop_line(rules)
             return
-        after = f" after {earlier[-1].rule}" if earlier else ""
+        last = stuck_step(self.bench, parse.sentence, taken)
+        after = f" after {rules[-1]}" if rules else ""
         yield f"stuck{after} with packets: {', '.join(last.packets) or '-'}"
         yield state_line(last)
         if last.nearest:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cdpc.tools.tracing.tracer import Step, Trace, Verdict
 
@@ -55,17 +55,15 @@ def _verdict_lines(heading: str, verdict: Verdict) -> Iterator[str]:
     yield from (f"  and {message}" for message in others)
 
 
-def last_rules(trace: Trace) -> str:
+def loop_line(moves: Sequence[str]) -> str:
     """What a parse that ran out of steps was doing."""
-    names = (step.rule or step.repair or "" for step in trace.steps[-_LOOP_SHOWN:])
-    return ", ".join(dict.fromkeys(names))
+    return f"ran out of steps, looping in {', '.join(dict.fromkeys(moves[-_LOOP_SHOWN:]))}"
 
 
 def _ending(trace: Trace) -> str:
     if trace.outcome == "stuck":
         return f"stuck at step {len(trace.steps)}"
     if trace.outcome == "looped":
-        return f"ran out of steps, looping in {last_rules(trace)}" + (
-            f": {trace.tree}" if trace.tree else ""
-        )
+        loop = loop_line([step.rule or step.repair or "" for step in trace.steps])
+        return f"{loop}: {trace.tree}" if trace.tree else loop
     return f"{trace.outcome}: {trace.tree}"

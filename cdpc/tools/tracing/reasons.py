@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 import attrs
 
@@ -36,15 +37,15 @@ class Judge:
 
     def matching_rules(self) -> list[Rule]:
         """In the total order, so the first is the one that fires."""
-        members, in_play = self.stepper.tables.members, set()
-        for packet in map(self._packet_numbers.__getitem__, self.view.packets()):
-            in_play.update(members[members[packet] : members[packet + 1]].tolist())
-        rules = (self.templates[n].rule for n in sorted(in_play) if self._matches(n))
-        return list({rule.name: rule for rule in rules}.values())
+        return self._rules_of(filter(self._matches, self._templates_in_play()))
 
     def nearest_rule(self) -> Rule | None:
+        """The one that `parse` blames or, if no rule is legal, the one that fails least."""
         template = nearest.nearest_template(self.stepper.tables, self.stepper.state)
-        return None if template == at.NONE else self.templates[template].rule
+        if template != at.NONE:
+            return self.templates[template].rule
+        rules = self._rules_of(self._templates_in_play())
+        return min(rules, key=lambda rule: len(self.misses(rule)), default=None)
 
     def misses(self, rule: Rule) -> list[Miss]:
         """What fails in the rule's closest alternative; nothing if the rule matches."""
@@ -54,12 +55,20 @@ class Judge:
         unmet = (t for t in rule.preconditions if t.place not in blamed and not self._holds(t))
         return misses + [self._miss(test, True) for test in unmet]
 
-    def _matches(self, template: int) -> bool:
-        return self._literals_hold(template, at.TESTS_END)
+    def _templates_in_play(self) -> list[int]:
+        members, in_play = self.stepper.tables.members, set()
+        for packet in map(self._packet_numbers.__getitem__, self.view.packets()):
+            in_play.update(members[members[packet] : members[packet + 1]].tolist())
+        return sorted(in_play)
 
-    def _literals_hold(self, template: int, end_column: int) -> bool:
+    def _rules_of(self, templates: Iterable[int]) -> list[Rule]:
+        return list(
+            {self.templates[n].rule.name: self.templates[n].rule for n in templates}.values()
+        )
+
+    def _matches(self, template: int) -> bool:
         tables, row = self.stepper.tables, self.stepper.tables.templates[template]
-        start, end = row[at.TESTS_START], row[end_column]
+        start, end = row[at.TESTS_START], row[at.TESTS_END]
         return bool(matching.literals_hold(tables, self.stepper.state, start, end))
 
     def _failed_tests(self, template: int) -> list[Test | Agreement]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import attrs
@@ -76,11 +77,20 @@ def trace(
     sentence = bench.sentence(sentence) if isinstance(sentence, str) else sentence
     if not sentence.tokens:
         raise CdpcError("the sentence is empty")
-    tracer = _Tracer(bench, Stepper(bench.engine_for(decider), sentence), asked)
+    engine = bench.engine_for(decider)
+    tracer = _Tracer(bench, Stepper(engine, sentence), asked)
     outcome = tracer.run(decider)
-    tree = tracer.stepper.brackets() if tracer.stepper.is_over else None
+    tree = engine.run([sentence], decider).brackets[0] or None
     summary = _summary(bench, asked, tracer.steps) if asked else None
     return Trace(list(sentence.tokens), decider, tracer.steps, outcome, tree, summary)
+
+
+def stuck_step(bench: Workbench, sentence: Sentence, taken: Sequence[int]) -> Step:
+    """The last step of a trace, from the templates that a logged run took before it stuck."""
+    stepper = Stepper(bench.engine, sentence)
+    for template in taken:
+        stepper.take(template)
+    return _Tracer(bench, stepper, None).record(len(taken) + 1, None)
 
 
 class _Tracer:
@@ -93,24 +103,22 @@ class _Tracer:
     def run(self, decider: str) -> Outcome:
         while not self.stepper.is_over:
             if self.stepper.is_over_budget:
-                while decider != "rules" and not self.stepper.is_over:
-                    self.stepper.take(self.stepper.passing_step())
                 return "looped"
             choice = self.stepper.decide(decider)
-            self.steps.append(self._record(choice))
+            self.steps.append(self.record(len(self.steps) + 1, choice))
             if choice is None:
                 return "stuck"
             self.stepper.take(choice)
         return "repaired" if any(step.repair for step in self.steps) else "parsed"
 
-    def _record(self, choice: int | None) -> Step:
+    def record(self, number: int, choice: int | None) -> Step:
         view, matching = self.view, self.judge.matching_rules()
         nearest = None if matching else self.judge.nearest_rule()
         packets, asked = view.packets(), self.asked
         if asked and set(packets).isdisjoint(self.bench.packets[asked.packet].activators):
             asked = None
         return Step(
-            number=len(self.steps) + 1,
+            number=number,
             depth=view.depth,
             stack=view.stack(),
             buffer=view.buffer(),
