@@ -33,7 +33,7 @@ def _step_lines(step: Step, features: bool) -> Iterator[str]:
     if features and step.registers:
         yield "  ".join(f"{name}: {item.show(True)}" for name, item in step.registers.items())
     yield f"packets: {', '.join(step.packets) or '-'}  {_decision(step)}"
-    if step.nearest:
+    if step.nearest and step.nearest != step.why:
         yield from _verdict_lines("nearest", step.nearest)
     if step.why and step.why.result != "fired":
         yield from _verdict_lines("why not", step.why)
