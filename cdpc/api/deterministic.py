@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from cdpc.api.diagnosis import loop_problem, problem_at
+from cdpc.api.diagnosis import Diagnosis
 from cdpc.api.parser import Parser
-from cdpc.api.result import Problem, Result
+from cdpc.api.result import Problem, Result, Step
 from cdpc.errors import CdpcError
 from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.engine import DECIDERS, Engine, Mode, Run
@@ -29,6 +29,7 @@ class DeterministicParser(Parser):
             raise CdpcError("the decider net needs a trained net")
         self.grammar, self.decider = grammar, decider
         self.engine = Engine(grammar, net, mode)
+        self.diagnosis = Diagnosis(self.engine)
 
     @property
     def tags(self) -> Collection[str]:
@@ -74,13 +75,25 @@ class DeterministicResult(Result):
     def problems(self) -> list[Problem]:
         if self.grammatical:
             return []
-        grammar, tokens, run = self._batch.parser.grammar, self.sentence.tokens, self._batch.logged
-        steps, outcome = run.steps(self._number), run.outcomes[self._number].tolist()
-        unmatched = steps[steps[:, at.MATCHED] == at.NONE].tolist()
-        problems = [problem_at(grammar, tokens, step) for step in unmatched]
-        if outcome[at.STATUS] == at.LOOPED:
-            problems.append(loop_problem(grammar, tokens, outcome))
-        return problems
+        diagnosis, run = self._batch.parser.diagnosis, self._batch.logged
+        outcome = run.outcomes[self._number].tolist()
+        return diagnosis.problems(self.sentence.tokens, run.steps(self._number), outcome)
+
+    @property
+    def steps(self) -> list[Step] | None:
+        if self._batch.parser.decider != "net":
+            return None
+        name = self._batch.parser.engine.step_name
+        return [
+            Step(
+                token=row[at.TOKEN],
+                winner=name(row[at.STEP]),
+                runner_up=None if row[at.RUNNER_UP] == at.NONE else name(row[at.RUNNER_UP]),
+                margin=round(row[at.MARGIN] / at.DISTANCE_UNIT, 4),
+                strength=round(at.DISTANCE_UNIT / row[at.DISTANCE], 4),
+            )
+            for row in self._batch.logged.steps(self._number).tolist()
+        ]
 
     def _distances(self) -> tuple[at.Array, at.Array] | None:
         """Each step's token, and the distance of its outputs from an ideal win."""
@@ -108,4 +121,6 @@ class DeterministicResult(Result):
     def details(self) -> str | None:
         if self.tree is not None or not self.sentence.tokens:
             return None
-        return f"built so far: {self._batch.logged.brackets[self._number]}"
+        built = f"built so far: {self._batch.logged.brackets[self._number]}"
+        others = self._batch.parser.diagnosis.other_near_rules(self.sentence)
+        return "\n".join([*(f"also near: {complaint}" for complaint in others), built])

@@ -21,6 +21,18 @@ class Problem:
     message: str
 
 
+@attrs.frozen
+class Step:
+    """How the net's outputs competed at one step."""
+
+    token: int
+    winner: str
+    """A rule's name, or a repair."""
+    runner_up: str | None
+    margin: float
+    strength: float
+
+
 class Result:
     """One sentence's analysis. A field that does not apply is None.
 
@@ -63,6 +75,11 @@ class Result:
     @property
     def word_strengths(self) -> list[float] | None:
         """The net's strength at each token."""
+        return None
+
+    @property
+    def steps(self) -> list[Step] | None:
+        """The net's winner and runner-up at each step."""
         return None
 
     @property

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from cdpc.api.result import Result
 from cdpc.cli.output import terminal_width, warn, write_lines
@@ -56,7 +58,8 @@ def failure(result: Result) -> str:
         return "no parse"
     problem, tokens = result.problems[0], result.sentence.tokens
     place = f'"{tokens[problem.token]}"' if 0 <= problem.token < len(tokens) else "the end"
-    return f"no parse at {place}: {' '.join(problem.message.split())}"
+    message = " ".join(problem.message.split()).removeprefix(f"{place}: ")
+    return f"no parse at {place}: {message}"
 
 
 def describe(result: Result, width: int = 80) -> str:
@@ -67,9 +70,9 @@ def describe(result: Result, width: int = 80) -> str:
     parts = ["no parse" if result.tree is None else draw(result.tree, width)]
     if result.tree is None and not result.problems:
         parts = [f"no parse: {' '.join(tokens)}"]
-    for problem in result.problems or ():
-        rule = f" (rule {problem.rule})" if problem.rule else ""
-        parts.append(underline(tokens, problem.token, problem.message + rule, width))
+    for token, problems in groupby(result.problems or (), attrgetter("token")):
+        # Further steps at the same word mend the same fault.
+        parts.append(underline(tokens, token, next(problems).message, width))
     parts += [result.details() or "", ", ".join(_figures(result))]
     return printable("\n".join(filter(None, parts)))
 

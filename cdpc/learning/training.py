@@ -4,46 +4,42 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import attrs
 import numpy as np
 
 from cdpc.errors import CheckFailed
 from cdpc.language.locations import BUNDLE
 from cdpc.learning.bands import train_bands
 from cdpc.learning.progress import Progress, silent
+from cdpc.learning.repair.options import RepairOptions
 from cdpc.machine import store
 from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.net import Net, RepairLayers
+from cdpc.machine.net import Net, untaught_repairs
 from cdpc.machine.net_file import NET_FILE, write_net
 from cdpc.proof.agreement import prove
 from cdpc.proof.proved import read_proved_net
 
-HIDDEN_UNITS = 16
+USUAL_REPAIR = RepairOptions()
 
 
-def train_net(grammar: CompiledGrammar, seed: int = 0, progress: Progress = silent) -> Net:
-    """A proved net, or CheckFailed with a counterexample."""
-    random = np.random.default_rng(seed)
+def train_net(
+    grammar: CompiledGrammar,
+    seed: int = 0,
+    progress: Progress = silent,
+    repair: RepairOptions | None = USUAL_REPAIR,
+) -> Net:
+    """A proved net, or CheckFailed with a counterexample. Without `repair` it only skips."""
     advance = progress("templates", len(grammar.cubes))
-    templates = train_bands(grammar.cubes, grammar.bit_count, random, advance)
-    net = Net(grammar.fingerprint, templates, _untaught_repairs(grammar, random))
+    templates = train_bands(grammar.cubes, grammar.bit_count, np.random.default_rng(seed), advance)
+    net = Net(grammar.fingerprint, templates, untaught_repairs(grammar))
     if counterexample := prove(net, grammar):
         raise CheckFailed(f"{grammar.name}: no proof: {counterexample.describe(grammar)}")
-    return net
+    if repair is None:
+        return net
+    from cdpc.learning.repair.teaching import teach_repairs
 
-
-def _untaught_repairs(grammar: CompiledGrammar, random: np.random.Generator) -> RepairLayers:
-    """Random weights, under a bias for skipping and then for closing."""
-    repairs = at.FIRST_FORCED + len(grammar.cubes)
-    bias = np.zeros(repairs, np.int64)
-    bias[[at.SKIP, at.CLOSE]] = 3000, 2000
-    return RepairLayers(
-        random.integers(-1, 2, (grammar.bit_count, HIDDEN_UNITS), dtype=np.int8),
-        np.zeros(HIDDEN_UNITS, np.int32),
-        random.integers(-1, 2, (repairs, HIDDEN_UNITS), dtype=np.int8),
-        bias,
-        np.zeros(3, np.int64),
-    )
+    # The repair outputs are capped, so the proof holds whatever they learn.
+    return attrs.evolve(net, repairs=teach_repairs(grammar, repair, seed, progress))
 
 
 def net_folder(path: Path) -> Path:
@@ -53,20 +49,26 @@ def net_folder(path: Path) -> Path:
 
 
 def train_grammar(
-    path: Path, *, seed: int = 0, force: bool = False, progress: Progress = silent
+    path: Path,
+    *,
+    seed: int = 0,
+    force: bool = False,
+    progress: Progress = silent,
+    repair: RepairOptions | None = USUAL_REPAIR,
 ) -> Path | None:
     """Train a compiled grammar's net. Returns the file written, or None if the net was fresh."""
     grammar = store.read_compiled(path)
-    if not force and _has_fresh_net(path, grammar):
+    if not force and _has_fresh_net(path, grammar, repair):
         return None
     file = net_folder(path) / NET_FILE
-    write_net(file, train_net(grammar, seed, progress))
+    write_net(file, train_net(grammar, seed, progress, repair))
     return file
 
 
-def _has_fresh_net(path: Path, grammar: CompiledGrammar) -> bool:
+def _has_fresh_net(path: Path, grammar: CompiledGrammar, repair: RepairOptions | None) -> bool:
+    """A net that lacks repairs will not do if they are wanted, nor will any for special ones."""
     try:
-        read_proved_net(path, grammar)
+        net = read_proved_net(path, grammar)
     except store.StaleOutput:
         return False
-    return True
+    return repair is None or (repair == USUAL_REPAIR and len(net.repairs.hidden_bias) > 0)

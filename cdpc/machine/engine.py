@@ -13,9 +13,11 @@ import numpy as np
 
 from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.baselines import TUNING
 from cdpc.machine.kernel.jit import compiled
 from cdpc.machine.kernel.layout import Array
 from cdpc.machine.kernel.running import run_batch
+from cdpc.machine.menu import Repair, repair_name
 from cdpc.machine.net import Net, arrange, blank_net
 from cdpc.machine.vocabulary import Vocabulary
 from cdpc.text.sentence import Sentence
@@ -59,9 +61,21 @@ class Engine:
     ) -> None:
         self.grammar, self.net, self.mode = grammar, net or blank_net(grammar), mode
         self.vocabulary = Vocabulary(grammar)
-        stand_ins = [self.vocabulary.class_of([word]) for word in self.net.repairs.stand_ins]
-        self.weights = arrange(self.net, grammar, stand_ins)
+        models = [self.vocabulary.class_of([model.reading]) for model in self.net.repairs.models]
+        self.weights = arrange(self.net, grammar, models)
+        self.tuning = np.array(TUNING, np.int64)
         self._lock = threading.Lock()
+
+    def repair_of(self, step: int) -> Repair | None:
+        """The repair that a step stands for, unless it is a template."""
+        row = step - len(self.grammar.tables.templates)
+        return Repair(*self.weights.menu[row].tolist()) if row >= 0 else None
+
+    def step_name(self, step: int) -> str:
+        """A rule's name, or a repair in a few words."""
+        if repair := self.repair_of(step):
+            return repair_name(self.grammar, self.net.repairs.models, repair)
+        return self.grammar.templates[step].rule.name
 
     def new_state(self, items: int) -> at.State:
         """Room for this many words and nodes. It knows the word classes that exist so far."""
@@ -77,6 +91,7 @@ class Engine:
             readings=vocabulary.readings,
             reading_tags=vocabulary.reading_tags,
             satisfying=vocabulary.satisfying,
+            tuning=self.tuning,
         )
 
     def new_batch(self, sentences: Sequence[Sentence]) -> at.Batch:

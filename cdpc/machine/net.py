@@ -11,9 +11,9 @@ import numpy as np
 from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.lexicon import Reading
+from cdpc.machine.menu import Model, repair_menu
 
-NO_FLOOR = -(2**23)
+NO_FLOOR = -at.HIDDEN_CAP
 """As the hidden units' floor, this makes them linear."""
 
 
@@ -49,24 +49,45 @@ class TemplateLayer:
 
 @attrs.frozen(eq=False)
 class RepairLayers:
-    """The hidden layer, and the repair outputs that it feeds. These lie in 1..REPAIR_CAP."""
+    """The hidden layer, and the repair and blame outputs that it feeds, all in 1..REPAIR_CAP."""
 
     hidden_weights: Array
-    """int8, bits by units."""
+    """int8, inputs by units. The signals come first, and then each atom in each view."""
     hidden_bias: Array
     repair_weights: Array
-    """int8, repairs by units."""
+    """int8, outputs by units."""
     repair_bias: Array
     scales: Array
-    """The hidden units' right shift and floor, and the repair outputs' right shift."""
-    stand_ins: tuple[Reading, ...] = ()
-    """The words that a repair may imagine where one is missing."""
+    """The hidden units' right shift and floor, and the outputs' right shift."""
+    atoms: tuple[str, ...] = ()
+    """By name, since declaring a feature renumbers them but leaves the net fresh."""
+    models: tuple[Model, ...] = ()
 
-    def outputs(self, bits: Array) -> Array:
-        sums = bits.astype(np.int64) @ self.hidden_weights + self.hidden_bias
-        hidden = np.maximum(sums >> self.scales[at.HIDDEN_SHIFT], self.scales[at.HIDDEN_FLOOR])
+    def outputs(self, inputs_on: Array) -> Array:
+        """By the definition, given the numbers of the inputs that are on."""
+        sums = self.hidden_weights[inputs_on].sum(0, dtype=np.int64) + self.hidden_bias
+        shifted = sums >> self.scales[at.HIDDEN_SHIFT]
+        hidden = np.clip(shifted, self.scales[at.HIDDEN_FLOOR], at.HIDDEN_CAP)
         totals = self.repair_weights @ hidden + self.repair_bias
         return np.clip(totals >> self.scales[at.REPAIR_SHIFT], 1, at.REPAIR_CAP)
+
+    def hidden_weights_for(self, grammar: CompiledGrammar) -> Array:
+        """The first layer, with its rows in the order of the grammar's own atoms."""
+        weights = np.zeros((input_count(grammar), len(self.hidden_bias)), np.int8)
+        weights[: at.SIGNALS] = self.hidden_weights[: at.SIGNALS]
+        for old, name in enumerate(self.atoms):
+            if (new := grammar.atoms.number.get(name)) is not None:
+                weights[_rows_of(new)] = self.hidden_weights[_rows_of(old)]
+        return weights
+
+
+def _rows_of(atom: int) -> slice:
+    return slice(at.SIGNALS + atom * at.VIEWS, at.SIGNALS + (atom + 1) * at.VIEWS)
+
+
+def input_count(grammar: CompiledGrammar) -> int:
+    """How many inputs the hidden layer has."""
+    return at.SIGNALS + len(grammar.atom_names) * at.VIEWS
 
 
 @attrs.frozen(eq=False)
@@ -75,25 +96,34 @@ class Net:
     templates: TemplateLayer
     repairs: RepairLayers
 
-    def outputs(self, bits: Array) -> Array:
-        """Every output for one input vector, by the definition."""
-        return np.concatenate([self.templates.outputs(bits), self.repairs.outputs(bits)])
+    def outputs(self, bits: Array, inputs_on: Array) -> Array:
+        """Every output that stands for a step, by the definition."""
+        repairs = self.repairs.outputs(inputs_on)[: -at.SUSPECTS]
+        return np.concatenate([self.templates.outputs(bits), repairs])
+
+
+def untaught_repairs(grammar: CompiledGrammar) -> RepairLayers:
+    """No hidden units: it skips or else closes, and blames the first cell."""
+    count = len(repair_menu(grammar, ()))
+    bias = np.zeros(count + at.SUSPECTS, np.int64)
+    bias[[at.SKIP, at.CLOSE, count + at.NEAR_SUSPECTS]] = 3000, 2000, 3000
+    return RepairLayers(
+        np.zeros((at.SIGNALS, 0), np.int8),
+        np.zeros(0, np.int32),
+        np.zeros((len(bias), 0), np.int8),
+        bias,
+        np.zeros(3, np.int64),
+    )
 
 
 def blank_net(grammar: CompiledGrammar) -> Net:
     """A net with no weights, to fill the kernel's argument when another decider runs."""
     count = len(grammar.tables.templates)
-    repairs = RepairLayers(
-        np.zeros((grammar.bit_count, 0), np.int8),
-        np.zeros(0, np.int32),
-        np.zeros((at.FIRST_FORCED + count, 0), np.int8),
-        np.zeros(at.FIRST_FORCED + count, np.int64),
-        np.zeros(3, np.int64),
-    )
-    return Net(grammar.fingerprint, TemplateLayer.from_rows([{}] * count, [0] * count), repairs)
+    templates = TemplateLayer.from_rows([{}] * count, [0] * count)
+    return Net(grammar.fingerprint, templates, untaught_repairs(grammar))
 
 
-def arrange(net: Net, grammar: CompiledGrammar, stand_in_classes: Sequence[int]) -> at.Weights:
+def arrange(net: Net, grammar: CompiledGrammar, model_classes: Sequence[int]) -> at.Weights:
     """Write each template output as its highest value less a loss for each unsuitable bit.
 
     An output that cannot pass the repairs' cap while some packet's bit is off is listed only under
@@ -117,17 +147,29 @@ def arrange(net: Net, grammar: CompiledGrammar, stand_in_classes: Sequence[int])
         start = len(losses)
         losses += ((bit, weight > 0, abs(weight)) for bit, weight in row.items() if bit != gate)
         ranked.append((highest, start, len(losses)))
-    repairs = net.repairs
     return at.Weights(
         ranked=np.array(ranked, dtype=np.int64).reshape(-1, 3),
         losses=np.array(losses, dtype=np.int64).reshape(-1, 3),
         gated=at.pack_lists([sorted(outputs, key=lambda n: -ranked[n][0]) for outputs in gated]),
-        hidden_weights=np.array(repairs.hidden_weights, dtype=np.int8, order="C"),
-        hidden_bias=np.array(repairs.hidden_bias, dtype=np.int32),
-        repair_weights=np.array(repairs.repair_weights, dtype=np.int8, order="C"),
-        repair_bias=np.array(repairs.repair_bias, dtype=np.int64),
-        scales=np.array(repairs.scales, dtype=np.int64),
-        stand_ins=np.array(stand_in_classes, dtype=np.int64),
-        hidden=np.zeros(len(repairs.hidden_bias), np.int32),
-        repairs=np.zeros(len(repairs.repair_bias), np.int64),
+        models=np.array(model_classes, dtype=np.int64),
+        **arrange_repairs(net.repairs, grammar),
     )
+
+
+def arrange_repairs(layers: RepairLayers, grammar: CompiledGrammar) -> dict[str, Array]:
+    """The fields of Weights that come from the repair layers."""
+    atoms = grammar.atoms
+    kept = [atoms.pack(n for n in m.kept or () if n in atoms.number) for m in layers.models]
+    return {
+        "hidden_weights": layers.hidden_weights_for(grammar),
+        "hidden_bias": np.array(layers.hidden_bias, dtype=np.int32),
+        "repair_weights": np.array(layers.repair_weights, dtype=np.int8, order="C"),
+        "repair_bias": np.array(layers.repair_bias, dtype=np.int64),
+        "scales": np.array(layers.scales, dtype=np.int64),
+        "menu": np.array(repair_menu(grammar, layers.models), dtype=np.int64),
+        "kept": np.array(kept, dtype=np.int64).reshape(-1, atoms.blocks),
+        "context": np.zeros(1 + input_count(grammar), np.int64),
+        "hidden": np.zeros(len(layers.hidden_bias), np.int32),
+        "open": np.zeros(1 + len(layers.repair_bias), np.int64),
+        "repairs": np.zeros(len(layers.repair_bias), np.int64),
+    }

@@ -10,19 +10,21 @@ import numpy as np
 from cdpc.errors import InputError
 from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.kernel import layout as at
+from cdpc.machine.menu import Model, repair_menu
 from cdpc.machine.net import NO_FLOOR, Net, RepairLayers, TemplateLayer
 from cdpc.machine.store import StaleOutput, candidate_folders, command_for, compiled_folder
 from cdpc.machine.tensor_file import read_tensors, write_tensors
 
 NET_FILE = "net.safetensors"
-_KIND, _FORMAT_VERSION = "grammar net", 1
+_KIND, _FORMAT_VERSION = "grammar net", 2
 _REPAIR_ARRAYS = ("hidden_weights", "hidden_bias", "repair_weights", "repair_bias", "scales")
 
 
 def write_net(path: Path, net: Net) -> None:
     arrays = {f"template_{name}": array for name, array in attrs.asdict(net.templates).items()}
     arrays |= {name: getattr(net.repairs, name) for name in _REPAIR_ARRAYS}
-    header = {"fingerprint": net.fingerprint, "stand_ins": net.repairs.stand_ins}
+    models = [attrs.astuple(model) for model in net.repairs.models]
+    header = {"fingerprint": net.fingerprint, "atoms": net.repairs.atoms, "models": models}
     write_tensors(path, _KIND, _FORMAT_VERSION, header, arrays)
 
 
@@ -33,15 +35,24 @@ def read_net(path: Path, grammar: CompiledGrammar) -> Net | None:
         return None
     try:
         layer = TemplateLayer(*(arrays[f"template_{f.name}"] for f in attrs.fields(TemplateLayer)))
-        stand_ins = tuple(tuple(map(str, reading)) for reading in header["stand_ins"])
+        models = tuple(
+            Model(str(word), _names(reading), None if kept is None else _names(kept))
+            for word, reading, kept in header["models"]
+        )
         repairs = RepairLayers(
-            **{name: arrays[name] for name in _REPAIR_ARRAYS}, stand_ins=stand_ins
+            **{name: arrays[name] for name in _REPAIR_ARRAYS},
+            atoms=_names(header["atoms"]),
+            models=models,
         )
         if _layer_fits(layer, grammar) and _repairs_fit(repairs, grammar):
             return Net(grammar.fingerprint, layer, repairs)
     except (LookupError, TypeError, ValueError):
         pass
     raise InputError(path, None, "the weights do not fit the grammar; the file is damaged")
+
+
+def _names(names: list[object]) -> tuple[str, ...]:
+    return tuple(map(str, names))
 
 
 def _layer_fits(layer: TemplateLayer, grammar: CompiledGrammar) -> bool:
@@ -60,16 +71,17 @@ def _layer_fits(layer: TemplateLayer, grammar: CompiledGrammar) -> bool:
 
 
 def _repairs_fit(layers: RepairLayers, grammar: CompiledGrammar) -> bool:
-    repairs = at.FIRST_FORCED + len(grammar.tables.templates) + len(layers.stand_ins)
+    repairs = len(repair_menu(grammar, layers.models)) + at.SUSPECTS
     (units,), (hidden_shift, floor, repair_shift) = layers.hidden_bias.shape, layers.scales
     return bool(
         layers.hidden_weights.dtype == layers.repair_weights.dtype == np.int8
-        and layers.hidden_weights.shape == (grammar.bit_count, units)
+        and layers.hidden_weights.shape == (at.SIGNALS + len(layers.atoms) * at.VIEWS, units)
+        and units <= at.MOST_HIDDEN_UNITS
         and (layers.repair_weights.shape, layers.repair_bias.shape)
         == ((repairs, units), (repairs,))
         and 0 <= min(hidden_shift, repair_shift) <= max(hidden_shift, repair_shift) < 31
         and floor in (0, NO_FLOOR)
-        and all(layers.stand_ins)
+        and all(model.reading for model in layers.models)
     )
 
 

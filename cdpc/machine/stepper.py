@@ -5,8 +5,17 @@ from __future__ import annotations
 import numpy as np
 
 from cdpc.machine.engine import DECIDERS, Engine
+from cdpc.machine.kernel import (
+    context,
+    explaining,
+    matching,
+    moves,
+    nearest,
+    printing,
+    repairs,
+    running,
+)
 from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel import matching, moves, printing, repairs, running
 from cdpc.machine.kernel.layout import Array
 from cdpc.text.sentence import Sentence
 
@@ -35,6 +44,23 @@ class Stepper:
     def is_legal(self, template: int) -> bool:
         return bool(matching.is_legal(self.tables, self.state, template))
 
+    def near_misses(self) -> list[list[int]]:
+        """A row as in the log for each legal rule in play, the one that scores best first."""
+        tables, state, scores = self.tables, self.state, {}
+        packet = matching.next_packet(tables, state, at.NONE)
+        while packet != at.NONE:
+            members = tables.members[tables.members[packet] : tables.members[packet + 1]]
+            for template in filter(self.is_legal, members.tolist()):
+                scores[template] = nearest.score_template(tables, state, template)[0]
+            packet = matching.next_packet(tables, state, packet)
+        rows: dict[int, list[int]] = {}
+        for template in sorted(scores, key=lambda template: (-scores[template], template)):
+            row = np.full(at.LOG_COLUMNS, at.NONE)
+            row[at.NEAREST] = template
+            explaining.log_failed_test(tables, state, row)
+            rows.setdefault(tables.templates[template, at.RULE], row.tolist())
+        return list(rows.values())
+
     def passing_step(self) -> int:
         """The skip or close that winds a parse up."""
         return int(repairs.passing_step(self.tables, self.state))
@@ -43,13 +69,19 @@ class Stepper:
         if not repairs.has_room(self.tables, self.state):
             items, atoms = (np.concatenate([a, a]) for a in (self.state.items, self.state.atoms))
             self.state = self.state._replace(items=items, atoms=atoms)
-        repairs.take_step(self.tables, self.state, self.engine.weights.stand_ins, step)
+        repairs.take_step(self.tables, self.state, self.engine.weights, step)
         matching.look(self.state)
 
     def bits(self) -> Array:
         bits = np.zeros(len(self.tables.bits), np.uint8)
         matching.write_bits(self.tables, self.state, bits)
         return bits
+
+    def context(self) -> Array:
+        """The hidden layer's inputs that are on."""
+        listed = np.zeros_like(self.engine.weights.context)
+        context.list_context(self.tables, self.state, listed)
+        return listed[1 : listed[0] + 1]
 
     def item_at(self, place: str) -> int:
         return int(self.state.places[self.engine.grammar.program.places.index(place)])

@@ -14,7 +14,7 @@ from cdpc.text.splitter import tokenize
 
 _UNSEEN_WEIGHT, _DECLARED_WEIGHT, _EXAMPLE_WEIGHT = 0.02, 2.0, 2.0
 _LATER_READING_SHARE = 0.2
-_SAME_READING_SHARE = 0.6
+_SAME_READING_SHARE, _SAME_DECLARED_READING_SHARE, _NAMED_KEPT_SHARE = 0.6, 0.9, 0.7
 
 
 def example_sentences(grammar: CompiledGrammar) -> list[Sequence[str]]:
@@ -49,11 +49,11 @@ class WordStock:
         self.all, self.by_tag = Urn(), defaultdict[str, Urn](Urn)
         self.by_reading = defaultdict[Reading, Urn](Urn)
         self.readings: dict[str, list[Reading]] = {}
-        named = set(grammar.program.words)
+        self.named = set(grammar.program.words)
         classes: dict[object, tuple[float, str]] = {}
         for word, weight in self._weights().items():
             self._add(word, weight)
-            kind = word if fold(word) in named else tuple(self.readings[word])
+            kind = word if fold(word) in self.named else tuple(self.readings[word])
             classes[kind] = max(classes.get(kind, (0, "")), (weight, word))
         self.representatives = [word for _, word in sorted(classes.values(), key=lambda c: -c[0])]
         """One word of each class that the rules can tell apart, commonest first."""
@@ -98,7 +98,12 @@ class WordStock:
 
     def substitute(self, word: str, tag: str, random: Random) -> str:
         """A word that may well fit in the same place."""
-        if random.random() < _SAME_READING_SHARE and (reading := self.reading(word, tag)):
+        if word in self.named and random.random() < _NAMED_KEPT_SHARE:
+            return word
+        # Declared words are mostly function words, which a tag alone describes badly.
+        is_declared = word in self.lexicon.declared
+        share = _SAME_DECLARED_READING_SHARE if is_declared else _SAME_READING_SHARE
+        if random.random() < share and (reading := self.reading(word, tag)):
             return self.by_reading[reading].draw(random)
         return self.by_tag[tag].draw(random) if tag in self.by_tag else word
 

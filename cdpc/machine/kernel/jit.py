@@ -19,7 +19,7 @@ _unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 
 def kernel(function: Function) -> Function:
     """Mark a function as callable from compiled code. It stays a plain Python function."""
-    _unregistered.append((function, {}))
+    _unregistered.append((function, {"forceinline": False}))  # else callers pass theirs on
     return function
 
 

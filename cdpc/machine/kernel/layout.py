@@ -97,12 +97,17 @@ class State(NamedTuple):
     reading_tags: Array
     satisfying: Array
     """Cache: for each class and description, the readings that satisfy it, with KNOWN set."""
+    tuning: Array
+    """The settings of the deciders `scored` and `skip`."""
 
 
 KNOWN = 1 << MOST_READINGS
 # State.counters
 ITEM_COUNT, TOP, HEAD, DEPTH, STEPS, TAKEN, LOWEST_DEPTH, STALLS, FINISHED, WORD_COUNT = range(10)
-COUNTERS = 10
+REPAIRS_MADE, LAST_REPAIR, TAKEN_AT_REPAIR, COUNTERS = range(10, 14)
+# State.tuning: what passing and failing a test of each sort is worth, and then two switches
+AGREEMENT_TEST, TEST_SORTS = CURRENT + 1, CURRENT + 2
+SPARES_LAST_WORD, SKIPS_BLAMED_CELL = 2 * TEST_SORTS, 2 * TEST_SORTS + 1
 # State.items. Row NOTHING stands for an empty place, and row BOTTOM lies under the stack.
 NOTHING, BOTTOM, FIRST_WORD = range(3)
 (
@@ -122,8 +127,10 @@ NOTHING, BOTTOM, FIRST_WORD = range(3)
     HELD_LAST,
     ANTECEDENT,
     INDEX,  # NONE until printing numbers it, if a trace is bound to it
+    CLASS,  # the word's class, for good
+    COVER,  # the node over a word that was skipped in the 2nd or 3rd cell
     REGISTERS,
-) = range(17)
+) = range(19)
 ABSENT, WORD, NODE, TRACE, STAND_IN = range(5)
 
 
@@ -139,22 +146,44 @@ class Weights(NamedTuple):
     hidden_weights: Array
     hidden_bias: Array
     repair_weights: Array
+    """A row for each repair on the menu, and then one for each suspect."""
     repair_bias: Array
     scales: Array
-    stand_ins: Array
-    """The word class that each stand-in output imagines."""
+    menu: Array
+    """The repairs: kind, cell, and a template or a row of `models`."""
+    models: Array
+    """The word classes that repairs imagine."""
+    kept: Array
+    """For each model, the atoms that a word keeps when it is read as that model."""
+    context: Array
+    """Scratch: how many of the hidden layer's inputs are on, then which."""
     hidden: Array
     """Scratch: the hidden units."""
+    open: Array
+    """Scratch: how many repairs are legal, then which."""
     repairs: Array
-    """Scratch: the repair outputs, 0 where illegal."""
+    """Scratch: the repair outputs, 0 where illegal; then the suspects' outputs."""
 
 
 # Weights.scales
 HIDDEN_SHIFT, HIDDEN_FLOOR, REPAIR_SHIFT = range(3)
+HIDDEN_CAP = 2**14
+MOST_HIDDEN_UNITS = 512
+"""With 8-bit weights, these two keep an output's sum within 32 bits."""
 REPAIR_CAP = 4095
-# A step is a template's number, or the number of templates plus one of these. After them come
-# each template again, forced, and then the stand-ins.
-SKIP, CLOSE, DROP_OPEN, FIRST_FORCED = range(4)
+REPAIR_UNIT = 64
+"""A lead of this much in a repair output makes the repair e times as likely."""
+# A step is a template's number, or the number of templates plus a row of Weights.menu. The menu
+# starts with these rows; then comes each rule, forced, and then the rows that use models.
+SKIP, SKIP_SECOND, SKIP_THIRD, CLOSE, DROP_OPEN, ATTACH_ANYWAY, FIRST_FORCED = range(7)
+# Weights.menu
+REPAIR_KIND, REPAIR_CELL, REPAIR_OPERAND = range(3)
+SKIPS, CLOSES, DROPS, ATTACHES, FORCES, SUPPLIES, RECASTS, REPAIR_KINDS = range(8)
+
+# The hidden layer's inputs are every atom of each view, and then the signals.
+CELL_VIEWS, VIEWS, SIGNALS = 4, 17, 64
+# The words that may be at fault: some near the next unread word, and the first words of phrases.
+SUSPECTS_BEHIND, NEAR_SUSPECTS, SUSPECTS = 6, 10, 15
 
 RULES_DECIDER, SKIP_DECIDER, SCORED_DECIDER, NET_DECIDER = range(4)
 
@@ -179,8 +208,25 @@ class Batch(NamedTuple):
 STATUS, LOOPING_TEMPLATE, LOG_END, WORDS_TAKEN = range(4)
 PARSED, REPAIRED, STUCK, LOOPED, NO_ROOM = range(5)
 # Batch.log
-STEP, MATCHED, TOKEN, NEAREST, FAILED_WANT, RUNNER_UP, MARGIN, DISTANCE = range(8)
-LOG_COLUMNS = 8
+(
+    STEP,
+    MATCHED,
+    TOKEN,
+    RUNNER_UP,
+    MARGIN,  # this and the next in DISTANCE_UNITs
+    DISTANCE,
+    NEAREST,  # from here on, only where no rule matched
+    FAILED_WANT,
+    FOUND_START,  # the tokens at the place that failed the test
+    FOUND_END,
+    FOUND_NAME,
+    OTHER_START,  # for an agreement, the tokens at the other place, and its value
+    OTHER_END,
+    OTHER_VALUE,
+    EDITED_TOKEN,  # the first token in the cell that the repair works on
+    EDITS_WORD,  # whether that cell holds a word
+    LOG_COLUMNS,
+) = range(17)
 DISTANCE_UNIT = 1_000_000
 
 

@@ -24,7 +24,7 @@ def new_item(s: State, kind: int, name: int) -> int:
 @inlined
 def new_word(s: State, kind: int, entry: int) -> int:
     item = new_item(s, kind, 0)
-    s.items[item, at.ENTRY] = entry
+    s.items[item, at.ENTRY] = s.items[item, at.CLASS] = entry
     s.items[item, at.ALIVE] = (1 << s.entries[entry, 1]) - 1
     return item
 
@@ -92,14 +92,36 @@ def adopt(g: Tables, s: State, child: int) -> None:
     append_child(s, top, child)
 
 
+@inlined
+def append_skipped_after(s: State, cell: int) -> None:
+    """Words that were skipped behind a cell go into the tree when it does."""
+    token = s.items[cell, at.END] + 1
+    while 0 < token < s.counters[at.WORD_COUNT] and s.items[at.FIRST_WORD + token, at.COVER]:
+        append_child(s, s.counters[at.TOP], s.items[at.FIRST_WORD + token, at.COVER])
+        s.items[at.FIRST_WORD + token, at.COVER] = at.NOTHING
+        token += 1
+
+
+@inlined
+def count_word(s: State) -> None:
+    s.counters[at.TAKEN] += 1
+    s.counters[at.STALLS], s.counters[at.LOWEST_DEPTH] = 0, s.counters[at.DEPTH]
+
+
+@kernel
+def attach_first(g: Tables, s: State) -> None:
+    cell = take_first(s)
+    adopt(g, s, cell)
+    append_skipped_after(s, cell)
+
+
 @kernel
 def take_first(s: State) -> int:
     item = s.counters[at.HEAD]
     s.counters[at.HEAD] = s.items[item, at.NEXT]
     settle(s, item)
     if s.items[item, at.KIND] == at.WORD:
-        s.counters[at.TAKEN] += 1
-        s.counters[at.STALLS], s.counters[at.LOWEST_DEPTH] = 0, s.counters[at.DEPTH]
+        count_word(s)
     return item
 
 
@@ -217,7 +239,7 @@ def act(g: Tables, s: State, template: int) -> None:
         if op == at.CHANGE:
             _change(g, s, item_at(s, a), b, c)
         elif op == at.ATTACH:
-            adopt(g, s, take_first(s))
+            attach_first(g, s)
         elif op == at.CREATE:
             _create(g, s, a, b, c)
         elif op == at.DROP:

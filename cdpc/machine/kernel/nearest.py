@@ -68,30 +68,56 @@ def want_is_met(g: Tables, s: State, want: int) -> bool:
     return (found == 0) == (kind == at.WANT_NEVER)
 
 
+@inlined
+def _sort_of(g: Tables, want: int) -> int:
+    if g.wants[want, 0] == at.WANT_AGREEMENT:
+        return at.AGREEMENT_TEST
+    return min(g.wants[want, 1], at.CURRENT)
+
+
 @kernel
-def count_misses(g: Tables, s: State, template: int) -> tuple[int, int]:
-    """How many of the template's tests fail, and the first that does."""
+def score_template(g: Tables, s: State, template: int) -> tuple[int, int]:
+    """The weight of the tests passed less that of those failed, and the first that fails."""
     find_closest_readings(g, s, template)
-    misses, first = 0, at.NONE
+    score, first = 0, at.NONE
     for want in range(g.templates[template, at.WANTS_START], g.templates[template, at.WANTS_END]):
-        if not want_is_met(g, s, want):
-            misses += 1
+        if want_is_met(g, s, want):
+            score += s.tuning[_sort_of(g, want)]
+        else:
+            score -= s.tuning[at.TEST_SORTS + _sort_of(g, want)]
             first = want if first == at.NONE else first
-    return misses, first
+    return score, first
 
 
 @kernel
 def nearest_template(g: Tables, s: State) -> int:
-    """The legal template in play that passes the greatest share of its tests, or NONE."""
-    best, best_share = at.NONE, -1.0
+    """The legal template in play whose tests score best, or NONE."""
+    best, best_score = at.NONE, 0
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:
         for member in range(g.members[packet], g.members[packet + 1]):
             template = g.members[member]
             if is_legal(g, s, template):
-                tests = g.templates[template, at.WANTS_END] - g.templates[template, at.WANTS_START]
-                share = (tests - count_misses(g, s, template)[0]) / max(tests, 1)
-                if share > best_share or (share == best_share and template < best):
-                    best, best_share = template, share
+                score = score_template(g, s, template)[0]
+                if (
+                    best == at.NONE
+                    or score > best_score
+                    or (score == best_score and template < best)
+                ):
+                    best, best_score = template, score
         packet = next_packet(g, s, packet)
+    return best
+
+
+@kernel
+def nearest_alternative(g: Tables, s: State, first: int) -> int:
+    """Of a rule's templates, given the first, the one whose tests score best."""
+    best, best_score, template = first, 0, first
+    while template < len(g.templates) and (
+        g.templates[template, at.RULE] == g.templates[first, at.RULE]
+    ):
+        score = score_template(g, s, template)[0]
+        if template == first or score > best_score:
+            best, best_score = template, score
+        template += 1
     return best

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import math
+import numpy as np
 
 from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.context import list_context
 from cdpc.machine.kernel.jit import inlined, kernel
-from cdpc.machine.kernel.layout import Array, State, Tables, Weights
+from cdpc.machine.kernel.layout import State, Tables, Weights
 from cdpc.machine.kernel.matching import bit_is_on, is_legal, next_packet
-from cdpc.machine.kernel.repairs import mark_legal_repairs
-
-RESTING_DISTANCE = 0.05
-RIVAL_ACTIVATION = 0.05
+from cdpc.machine.kernel.repairs import list_legal_repairs
 
 
 @kernel
@@ -26,9 +24,9 @@ def output_above(g: Tables, s: State, net: Weights, output: int, floor: int) -> 
     return value
 
 
-@kernel
-def _best_template_output(g: Tables, s: State, net: Weights, other_than: int) -> tuple[int, int]:
-    """The highest legal template output above the repairs' cap, outside one rule."""
+@inlined
+def _best_template_output(g: Tables, s: State, net: Weights) -> int:
+    """The highest legal template output above the repairs' cap, or NONE."""
     best, best_value = at.NONE, at.REPAIR_CAP
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:
@@ -37,39 +35,44 @@ def _best_template_output(g: Tables, s: State, net: Weights, other_than: int) ->
             if net.ranked[output, 0] <= best_value:
                 break
             value = output_above(g, s, net, output, best_value)
-            if value > best_value and g.templates[output, at.RULE] != other_than:  # noqa: SIM102
-                if is_legal(g, s, output):
-                    best, best_value = output, value
+            if value > best_value and is_legal(g, s, output):
+                best, best_value = output, value
         packet = next_packet(g, s, packet)
-    return best, best_value
+    return best
+
+
+@kernel
+def hidden_output(net: Weights, row: int) -> int:
+    """An output that the hidden layer feeds. The sum is in 32 bits, so that it vectorises."""
+    total, weights, hidden = np.int32(0), net.repair_weights[row], net.hidden
+    for unit in range(len(hidden)):
+        total = np.int32(total + np.int32(hidden[unit]) * np.int32(weights[unit]))
+    return min(max((total + net.repair_bias[row]) >> net.scales[at.REPAIR_SHIFT], 1), at.REPAIR_CAP)
 
 
 @kernel
 def score_repairs(g: Tables, s: State, net: Weights) -> None:
     """Run the hidden layer, and leave each legal repair's output in `net.repairs`."""
-    hidden = net.hidden
+    list_context(g, s, net.context)
+    hidden, shift, floor = net.hidden, net.scales[at.HIDDEN_SHIFT], net.scales[at.HIDDEN_FLOOR]
     for unit in range(len(hidden)):
         hidden[unit] = net.hidden_bias[unit]
-    for bit in range(len(g.bits)):
-        if bit_is_on(g, s, bit):
-            weights = net.hidden_weights[bit]
-            for unit in range(len(hidden)):
-                hidden[unit] += weights[unit]
+    for listed in range(1, net.context[0] + 1):
+        weights = net.hidden_weights[net.context[listed]]
+        for unit in range(len(hidden)):
+            hidden[unit] += weights[unit]
     for unit in range(len(hidden)):
-        hidden[unit] = max(hidden[unit] >> net.scales[at.HIDDEN_SHIFT], net.scales[at.HIDDEN_FLOOR])
-    mark_legal_repairs(g, s, net.repairs)
-    for repair in range(len(net.repairs)):
-        if net.repairs[repair]:
-            total, weights = net.repair_bias[repair], net.repair_weights[repair]
-            for unit in range(len(hidden)):
-                total += hidden[unit] * weights[unit]
-            net.repairs[repair] = min(max(total >> net.scales[at.REPAIR_SHIFT], 1), at.REPAIR_CAP)
+        hidden[unit] = min(max(hidden[unit] >> shift, floor), at.HIDDEN_CAP)
+    list_legal_repairs(g, s, net)
+    for listed in range(1, net.open[0] + 1):
+        net.repairs[net.open[listed]] = hidden_output(net, net.open[listed])
 
 
-@inlined
-def _best_repair(net: Weights, other_than: int) -> int:
+@kernel
+def best_repair(net: Weights, other_than: int) -> int:
     best, best_value = at.NONE, 0
-    for repair in range(len(net.repairs)):
+    for listed in range(1, net.open[0] + 1):
+        repair = net.open[listed]
         if net.repairs[repair] > best_value and repair != other_than:
             best, best_value = repair, net.repairs[repair]
     return best
@@ -78,26 +81,8 @@ def _best_repair(net: Weights, other_than: int) -> int:
 @kernel
 def net_step(g: Tables, s: State, net: Weights) -> int:
     """The winning output. No repair can beat an output above the cap, so they are run last."""
-    output, _ = _best_template_output(g, s, net, at.NONE)
+    output = _best_template_output(g, s, net)
     if output != at.NONE:
         return output
     score_repairs(g, s, net)
-    return len(g.templates) + _best_repair(net, at.NONE)
-
-
-@kernel
-def log_competition(g: Tables, s: State, net: Weights, step: int, row: Array) -> None:
-    """Note the runner-up of the step just chosen, and the distance from an ideal win."""
-    if step < len(g.templates):
-        value = output_above(g, s, net, step, 0)
-        rival, rival_value = _best_template_output(g, s, net, g.templates[step, at.RULE])
-        shortfall, rivalry = 0.0, 0.0 if rival == at.NONE else RIVAL_ACTIVATION
-    else:
-        value = net.repairs[step - len(g.templates)]
-        repair = _best_repair(net, step - len(g.templates))
-        rival = at.NONE if repair == at.NONE else len(g.templates) + repair
-        rival_value = 0 if repair == at.NONE else net.repairs[repair]
-        shortfall, rivalry = 1 - value / (2 * at.REPAIR_CAP), rival_value / (2 * at.REPAIR_CAP)
-    row[at.RUNNER_UP], row[at.MARGIN] = rival, value - rival_value
-    distance = math.sqrt(RESTING_DISTANCE**2 + shortfall**2 + rivalry**2)
-    row[at.DISTANCE] = round(distance * at.DISTANCE_UNIT)
+    return len(g.templates) + best_repair(net, np.int64(at.NONE))

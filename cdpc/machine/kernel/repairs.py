@@ -5,9 +5,9 @@ from __future__ import annotations
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel import moves
 from cdpc.machine.kernel.jit import inlined, kernel
-from cdpc.machine.kernel.layout import Array, State, Tables
-from cdpc.machine.kernel.matching import is_legal, next_packet
-from cdpc.machine.kernel.nearest import count_misses
+from cdpc.machine.kernel.layout import State, Tables, Weights
+from cdpc.machine.kernel.matching import is_legal, item_at, next_packet
+from cdpc.machine.kernel.nearest import nearest_alternative, score_template
 
 MOST_STALLS = 4
 """Repairs in a row that may pass without taking a word or lowering the stack."""
@@ -43,32 +43,93 @@ def is_stalled(s: State) -> bool:
     )
 
 
+@inlined
+def _open(net: Weights, repair: int) -> None:
+    net.open[0] += 1
+    net.open[net.open[0]], net.repairs[repair] = repair, 1
+
+
+@inlined
+def can_skip(s: State, cell: int) -> bool:
+    """Past the first cell, a word can be skipped only behind something that prints."""
+    return s.items[s.places[cell], at.KIND] == at.WORD and (
+        s.items[s.places[cell - 1], at.END] != at.NONE
+    )
+
+
 @kernel
-def mark_legal_repairs(g: Tables, s: State, legal: Array) -> None:
-    """Set 1 for each repair that is open, and 0 for the others."""
-    first_stand_in = at.FIRST_FORCED + len(g.templates)
-    for repair in range(len(legal)):
-        legal[repair] = repair >= first_stand_in and not is_stalled(s)
-    legal[passing_step(g, s) - len(g.templates)] = 1
+def list_legal_repairs(g: Tables, s: State, net: Weights) -> None:
+    """Fill `net.open`, and leave 1 in `net.repairs` for each repair in it."""
+    for listed in range(1, net.open[0] + 1):
+        net.repairs[net.open[listed]] = 0
+    net.open[0] = 0
+    _open(net, passing_step(g, s) - len(g.templates))
     if is_stalled(s):
         return
-    legal[at.CLOSE] = legal[at.DROP_OPEN] = s.counters[at.TOP] != at.BOTTOM
+    if s.counters[at.TOP] != at.BOTTOM:
+        _open(net, at.DROP_OPEN)
+        if s.counters[at.HEAD] != at.NOTHING:
+            _open(net, at.CLOSE)
+        if s.items[s.counters[at.HEAD], at.KIND] == at.WORD:
+            _open(net, at.ATTACH_ANYWAY)
+    for cell in range(at.SECOND, at.THIRD + 1):
+        if can_skip(s, cell):
+            _open(net, at.SKIP + cell)
+    _list_forced(g, s, net)
+    _list_edits(s, net)
+
+
+@inlined
+def _list_forced(g: Tables, s: State, net: Weights) -> None:
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:
         for member in range(g.members[packet], g.members[packet + 1]):
-            legal[at.FIRST_FORCED + g.members[member]] = is_legal(g, s, g.members[member])
+            template = g.members[member]
+            repair = at.FIRST_FORCED + g.templates[template, at.RULE]
+            is_new = net.menu[repair, at.REPAIR_OPERAND] == template and not net.repairs[repair]
+            if is_new and is_legal(g, s, template):
+                _open(net, repair)
         packet = next_packet(g, s, packet)
 
 
 @inlined
-def _skip(g: Tables, s: State) -> None:
-    item = moves.take_first(s)
-    if s.items[item, at.KIND] == at.NODE:
-        moves.adopt(g, s, item)
+def _list_edits(s: State, net: Weights) -> None:
+    repair = len(net.menu) - 1
+    while net.menu[repair, at.REPAIR_KIND] >= at.SUPPLIES:
+        cell = net.menu[repair, at.REPAIR_CELL]
+        if net.menu[repair, at.REPAIR_KIND] == at.SUPPLIES:
+            if cell == at.FIRST or s.places[cell - 1] != at.NOTHING:
+                _open(net, repair)
+        elif s.items[s.places[cell], at.KIND] == at.WORD:
+            _open(net, repair)
+        repair -= 1
+
+
+@kernel
+def _cover(s: State, word: int) -> int:
+    cover = moves.new_item(s, at.NODE, at.SKIPPED_NAME)
+    moves.append_child(s, cover, word)
+    return cover
+
+
+@inlined
+def _skip_first(g: Tables, s: State) -> None:
+    """A finished phrase is too much to lose, so it is attached as it is."""
+    if s.items[s.counters[at.HEAD], at.KIND] == at.NODE:
+        moves.attach_first(g, s)
     else:
-        cover = moves.new_item(s, at.NODE, at.SKIPPED_NAME)
-        moves.append_child(s, cover, item)
-        moves.append_child(s, s.counters[at.TOP], cover)
+        word = moves.take_first(s)
+        moves.append_child(s, s.counters[at.TOP], _cover(s, word))
+        moves.append_skipped_after(s, word)
+
+
+@inlined
+def _skip_later(s: State, cell: int) -> None:
+    word = s.places[cell]
+    s.items[s.places[cell - 1], at.NEXT] = s.items[word, at.NEXT]
+    moves.settle(s, word)
+    moves.count_word(s)
+    s.items[word, at.COVER] = _cover(s, word)
 
 
 @inlined
@@ -76,42 +137,102 @@ def _close(g: Tables, s: State) -> None:
     if s.items[s.counters[at.TOP], at.HELD_FIRST] != at.NOTHING:
         moves.drop(s)  # the cells it left behind must be attached first
         return
-    moves.adopt(g, s, moves.pop(s))
+    node = moves.pop(s)
+    if s.atoms[node, 0] & at.FILLED_BIT:
+        moves.adopt(g, s, node)
+    else:
+        moves.append_child(s, s.counters[at.TOP], node)
     if s.counters[at.TOP] == at.BOTTOM:
         moves.restart_packets(g, s)
 
 
+@inlined
+def _supply(s: State, cell: int, entry: int) -> None:
+    """Put a stand-in in a cell: a word that rules consume but that never prints."""
+    word = moves.new_word(s, at.STAND_IN, entry)
+    s.items[word, at.NEXT] = item_at(s, cell)
+    if cell == at.FIRST:
+        s.counters[at.HEAD] = word
+    else:
+        s.items[s.places[cell - 1], at.NEXT] = word
+
+
 @kernel
-def _repair(g: Tables, s: State, stand_ins: Array, repair: int) -> int:
-    """Carry out a repair, or return the template that it forces."""
+def _shared_atoms(s: State, net: Weights, model: int, row: int) -> int:
+    """How well a reading suits a model; having its tag counts for most."""
+    count = 100 * (s.reading_tags[row] == s.reading_tags[s.entries[net.models[model], 0]])
+    for block in range(s.atoms.shape[1]):
+        shared = s.readings[row, block] & net.kept[model, block]
+        while shared:
+            count, shared = count + 1, shared & (shared - 1)
+    return count
+
+
+@inlined
+def _recast(s: State, net: Weights, word: int, model: int) -> None:
+    """Give a word a model's tag and inflection. It prints with the nearest tag of its own."""
+    first, count = s.entries[s.items[word, at.CLASS], 0], s.entries[s.items[word, at.CLASS], 1]
+    own, most = first, -1
+    for row in range(first, first + count):
+        shared = _shared_atoms(s, net, model, row)
+        if shared > most:
+            own, most = row, shared
+    for block in range(s.atoms.shape[1]):
+        kept = s.readings[own, block] & net.kept[model, block]
+        s.atoms[word, block] = kept | s.readings[s.entries[net.models[model], 0], block]
+    s.items[word, at.NAME] = s.reading_tags[own]
+    s.items[word, at.ENTRY], s.items[word, at.ALIVE] = at.NONE, 1
+
+
+@inlined
+def _count_repair(s: State, kind: int) -> None:
     if s.counters[at.DEPTH] < s.counters[at.LOWEST_DEPTH]:
         s.counters[at.STALLS], s.counters[at.LOWEST_DEPTH] = 0, s.counters[at.DEPTH]
     s.counters[at.STALLS] += 1
-    if repair == at.SKIP:
-        _skip(g, s)
-    elif repair == at.CLOSE:
+    s.counters[at.REPAIRS_MADE] += 1
+    s.counters[at.LAST_REPAIR], s.counters[at.TAKEN_AT_REPAIR] = kind, s.counters[at.TAKEN]
+
+
+@kernel
+def _repair(g: Tables, s: State, net: Weights, repair: int) -> int:
+    """Carry out a repair, or return the template that it forces."""
+    kind, cell = net.menu[repair, at.REPAIR_KIND], net.menu[repair, at.REPAIR_CELL]
+    operand = net.menu[repair, at.REPAIR_OPERAND]
+    _count_repair(s, kind)
+    if kind == at.FORCES:
+        return nearest_alternative(g, s, operand)
+    if kind == at.SUPPLIES:
+        _supply(s, cell, net.models[operand])
+    elif kind == at.RECASTS:
+        _recast(s, net, s.places[cell], operand)
+    elif kind == at.CLOSES:
         _close(g, s)
-    elif repair == at.DROP_OPEN:
+    elif kind == at.DROPS:
         moves.drop(s)
-    elif repair < at.FIRST_FORCED + len(g.templates):
-        return repair - at.FIRST_FORCED
+    elif kind == at.ATTACHES:
+        moves.attach_first(g, s)
+    elif cell == at.FIRST:
+        _skip_first(g, s)
     else:
-        entry = stand_ins[repair - at.FIRST_FORCED - len(g.templates)]
-        word = moves.new_word(s, at.STAND_IN, entry)
-        s.items[word, at.NEXT] = s.counters[at.HEAD]
-        s.counters[at.HEAD] = word
+        _skip_later(s, cell)
     return at.NONE
 
 
 @kernel
-def take_step(g: Tables, s: State, stand_ins: Array, step: int) -> None:
+def fire(g: Tables, s: State, template: int) -> None:
+    """Carry out a legal template, whether it matches or not."""
+    if not moves.narrow(g, s, template):
+        score_template(g, s, template)  # leaves the readings that fail fewest tests
+        moves.keep_fits(s)
+    moves.act(g, s, template)
+
+
+@inlined
+def take_step(g: Tables, s: State, net: Weights, step: int) -> None:
     """Take a legal step. The state must have been looked at, and have room."""
     s.counters[at.STEPS] += 1
     template = step
     if step >= len(g.templates):
-        template = _repair(g, s, stand_ins, step - len(g.templates))
+        template = _repair(g, s, net, step - len(g.templates))
     if template != at.NONE:
-        if not moves.narrow(g, s, template):
-            count_misses(g, s, template)  # leaves the readings that fail fewest tests
-            moves.keep_fits(s)
-        moves.act(g, s, template)
+        fire(g, s, template)

@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import by_reference, inlined, kernel
+from cdpc.machine.kernel.baselines import scored_step, skipping_step
+from cdpc.machine.kernel.explaining import explain, log_step
+from cdpc.machine.kernel.jit import by_reference, kernel
 from cdpc.machine.kernel.layout import Array, Batch, State, Tables, Weights
 from cdpc.machine.kernel.matching import look, matching_template
 from cdpc.machine.kernel.moves import reset
-from cdpc.machine.kernel.nearest import count_misses, nearest_template
-from cdpc.machine.kernel.network import log_competition, net_step
+from cdpc.machine.kernel.network import net_step
 from cdpc.machine.kernel.printing import NEWLINE, put, put_tree
-from cdpc.machine.kernel.repairs import (
-    has_room,
-    is_over,
-    is_over_budget,
-    is_stalled,
-    passing_step,
-    take_step,
-)
+from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
 
 
 @kernel
@@ -28,38 +22,7 @@ def decide(g: Tables, s: State, net: Weights, decider: int) -> int:
     template = matching_template(g, s)
     if template != at.NONE or decider == at.RULES_DECIDER:
         return template
-    if decider == at.SCORED_DECIDER and not is_stalled(s):
-        template = nearest_template(g, s)
-        if template != at.NONE:
-            return len(g.templates) + at.FIRST_FORCED + template
-    return passing_step(g, s)
-
-
-@inlined
-def token_at(s: State, cell: int) -> int:
-    """The first word at or after a cell, or the last word of the sentence."""
-    item = s.places[cell]
-    for _ in range(3):
-        if s.items[item, at.START] != at.NONE:
-            return s.items[item, at.START]
-        item = s.items[item, at.NEXT]
-    return s.counters[at.WORD_COUNT] - 1
-
-
-@kernel
-def log_step(g: Tables, s: State, net: Weights, decider: int, step: int, row: Array) -> None:
-    for column in range(at.LOG_COLUMNS):
-        row[column] = at.NONE
-    row[at.STEP], row[at.TOKEN] = step, token_at(s, at.FIRST)
-    row[at.MATCHED] = matching_template(g, s)
-    if decider == at.NET_DECIDER:
-        log_competition(g, s, net, step, row)
-    if row[at.MATCHED] == at.NONE:
-        row[at.NEAREST] = nearest_template(g, s)
-    if row[at.NEAREST] != at.NONE:
-        want = row[at.FAILED_WANT] = count_misses(g, s, row[at.NEAREST])[1]
-        if want != at.NONE and g.wants[want, 1] <= at.THIRD:
-            row[at.TOKEN] = token_at(s, g.wants[want, 1])
+    return scored_step(g, s) if decider == at.SCORED_DECIDER else skipping_step(g, s)
 
 
 @kernel
@@ -85,7 +48,7 @@ def _run_sentence(
             if decider == at.RULES_DECIDER and len(log) == 0:
                 return status
             step = passing_step(g, s)
-        take_step(g, s, net.stand_ins, step)
+        take_step(g, s, net, step)
     return status
 
 
@@ -113,5 +76,8 @@ def _run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) ->
         if end > first and is_over(s):
             position = put_tree(g, s, batch, position, first)
         position = put(batch.output, position, NEWLINE)
+        if len(batch.log) and outcome[at.STATUS] != at.PARSED:
+            reset(g, s, batch.classes[first:end])
+            explain(g, s, net, decider, batch.log[log_end : outcome[at.LOG_END]])
         log_end = outcome[at.LOG_END]
     return position

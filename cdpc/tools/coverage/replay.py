@@ -13,7 +13,7 @@ from cdpc.machine.kernel.jit import by_reference, compiled, inlined, kernel
 from cdpc.machine.kernel.layout import Array, Batch, State, Tables
 from cdpc.machine.kernel.matching import literals_hold, look, lowest_bit, next_packet
 from cdpc.machine.kernel.moves import reset
-from cdpc.machine.kernel.repairs import take_step
+from cdpc.machine.kernel.repairs import fire
 from cdpc.machine.program import Program
 from cdpc.text.sentence import Sentence
 
@@ -23,7 +23,6 @@ PRIORITY, CIRCLE = range(2)
 class Replay(NamedTuple):
     ranks: Array
     """For each template, its priority and its circle, within which order is deliberate."""
-    no_stand_ins: Array
     ties: Array
     """For each row of the log, the best template that tied with the one that fired, or NONE."""
     top_atoms: Array
@@ -51,7 +50,6 @@ def replay(engine: Engine, ranks: Array, sentences: Sequence[Sentence], run: Run
     items = np.diff(batch.starts) + steps * tables.sizes[at.MOST_NEW_ITEMS]
     found = Replay(
         ranks=ranks,
-        no_stand_ins=np.empty(0, np.int64),
         ties=np.full(steps.sum(), at.NONE, np.int64),
         top_atoms=np.zeros((len(sentences), engine.grammar.atoms.blocks), np.int64),
         categories=np.full(len(sentences), at.NONE, np.int64),
@@ -80,7 +78,7 @@ def _replay_batch(g: Tables, s: State, batch: Batch, found: Replay) -> None:
                 found.categories[sentence] = _blamed(g, s, batch.log[row, at.FAILED_WANT])
             else:
                 found.ties[row] = _tying_template(g, s, found.ranks, step)
-                take_step(g, s, found.no_stand_ins, step)
+                fire(g, s, step)
             row += 1
 
 

@@ -9,15 +9,12 @@ import attrs
 
 from cdpc.errors import CdpcError
 from cdpc.machine.engine import DECIDERS
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.program import Rule
 from cdpc.machine.stepper import Stepper
 from cdpc.text.sentence import Sentence
 from cdpc.tools.tracing.reasons import Judge, Miss, advantage
 from cdpc.tools.tracing.state import Item, StateView
 from cdpc.tools.workbench import Workbench
-
-_REPAIRS = {at.SKIP: "skip", at.CLOSE: "close", at.DROP_OPEN: "drop"}
 
 Outcome = Literal["parsed", "repaired", "stuck", "looped"]
 
@@ -132,15 +129,8 @@ class _Tracer:
         )
 
     def _repair(self, choice: int) -> str | None:
-        templates = self.judge.templates
-        if (repair := choice - len(templates)) < 0:
-            return None
-        if repair < at.FIRST_FORCED:
-            return _REPAIRS[repair]
-        if (forced := repair - at.FIRST_FORCED) < len(templates):
-            return f"force {templates[forced].rule.name}"
-        tag, *features = self.stepper.engine.net.repairs.stand_ins[forced - len(templates)]
-        return f"supply {tag}" + (f"({', '.join(features)})" if features else "")
+        engine = self.stepper.engine
+        return engine.step_name(choice) if engine.repair_of(choice) else None
 
     def _verdict(self, rule: Rule, matching: list[Rule]) -> Verdict:
         if not any(other is rule for other in matching):

@@ -1,0 +1,73 @@
+"""How clearly a step won, and which word the net blames: all from its activations."""
+
+from __future__ import annotations
+
+import math
+
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.context import suspect_token
+from cdpc.machine.kernel.jit import kernel
+from cdpc.machine.kernel.layout import Array, State, Tables, Weights
+from cdpc.machine.kernel.matching import next_packet
+from cdpc.machine.kernel.network import best_repair, hidden_output, output_above
+
+RESTING_DISTANCE = 0.05
+RIVAL_ACTIVATION = 0.03
+"""That of a losing template output at its peak. It falls fourfold for each peak's height below."""
+NEIGHBOUR_SHARE = 0.7
+_DEEPEST = 4
+
+
+@kernel
+def log_template_win(g: Tables, s: State, net: Weights, step: int, row: Array) -> None:
+    rival, rival_value, squares = at.NONE, 0, 0.0
+    packet = next_packet(g, s, at.NONE)
+    while packet != at.NONE:
+        for member in range(net.gated[packet], net.gated[packet + 1]):
+            output = net.gated[member]
+            if g.templates[output, at.RULE] != g.templates[step, at.RULE]:
+                peak = net.ranked[output, 0]
+                value = output_above(g, s, net, output, -_DEEPEST * peak)
+                squares += (RIVAL_ACTIVATION * 4.0 ** (value / peak - 1)) ** 2
+                if rival == at.NONE or value > rival_value:
+                    rival, rival_value = output, value
+        packet = next_packet(g, s, packet)
+    value = output_above(g, s, net, step, 0 * step)
+    row[at.RUNNER_UP] = rival
+    row[at.MARGIN] = round((value - rival_value) / value * at.DISTANCE_UNIT)
+    row[at.DISTANCE] = round(math.sqrt(RESTING_DISTANCE**2 + squares) * at.DISTANCE_UNIT)
+
+
+@kernel
+def log_repair_win(g: Tables, net: Weights, repair: int, row: Array) -> None:
+    """No template output is near its ideal of 1, and the repairs share one unit of activation."""
+    value, total, squares = net.repairs[repair], 0.0, 0.0
+    for listed in range(1, net.open[0] + 1):
+        share = math.exp((net.repairs[net.open[listed]] - value) / at.REPAIR_UNIT)
+        total, squares = total + share, squares + share**2
+    rival, rival_share = best_repair(net, repair), 0.0
+    if rival != at.NONE:
+        row[at.RUNNER_UP] = len(g.templates) + rival
+        rival_share = math.exp((net.repairs[rival] - value) / at.REPAIR_UNIT)
+    row[at.MARGIN] = round((1 - rival_share) / total * at.DISTANCE_UNIT)
+    doubt = (1 - 1 / total) ** 2 + (squares - 1) / total**2
+    row[at.DISTANCE] = round(math.sqrt(1 + doubt) * at.DISTANCE_UNIT)
+
+
+@kernel
+def blamed_token(s: State, net: Weights) -> int:
+    """The word with most blame on or beside it. The hidden layer must have been run."""
+    first = len(net.menu)
+    for suspect in range(at.SUSPECTS):
+        net.repairs[first + suspect] = hidden_output(net, first + suspect)
+    best, most = 0, -1.0
+    for candidate in range(at.SUSPECTS):
+        token, blame = suspect_token(s, candidate), 0.0
+        for suspect in range(at.SUSPECTS):
+            gap = abs(suspect_token(s, suspect) - token)
+            if gap <= 1:
+                share = math.exp(net.repairs[first + suspect] / at.REPAIR_UNIT)
+                blame += share * (NEIGHBOUR_SHARE if gap else 1.0)
+        if blame > most:
+            best, most = token, blame
+    return best

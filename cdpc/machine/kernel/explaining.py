@@ -1,0 +1,127 @@
+"""The log of steps: what won, and where no rule matched, which rule came closest and why not."""
+
+from __future__ import annotations
+
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.competition import blamed_token, log_repair_win, log_template_win
+from cdpc.machine.kernel.jit import inlined, kernel
+from cdpc.machine.kernel.layout import Array, State, Tables, Weights
+from cdpc.machine.kernel.matching import (
+    atoms_block,
+    look,
+    lowest_bit,
+    matching_template,
+    next_packet,
+)
+from cdpc.machine.kernel.nearest import nearest_alternative, nearest_template, score_template
+from cdpc.machine.kernel.repairs import take_step
+
+_STEPS_AHEAD = 3
+
+
+@kernel
+def _token_from(s: State, item: int) -> int:
+    """The first word at or after a cell, or the sentence's length."""
+    for _ in range(at.CELL_VIEWS):
+        if s.items[item, at.START] != at.NONE:
+            return s.items[item, at.START]
+        item = s.items[item, at.NEXT]
+    return s.counters[at.WORD_COUNT]
+
+
+@inlined
+def token_at(s: State, cell: int) -> int:
+    """The first word at or after a cell, or the last word of the sentence."""
+    return min(_token_from(s, s.places[cell]), s.counters[at.WORD_COUNT] - 1)
+
+
+@kernel
+def log_step(g: Tables, s: State, net: Weights, decider: int, step: int, row: Array) -> None:
+    for column in range(at.LOG_COLUMNS):
+        row[column] = at.NONE
+    row[at.STEP], row[at.MATCHED] = step, matching_template(g, s)
+    row[at.TOKEN] = token_at(s, at.FIRST)
+    if decider == at.NET_DECIDER and step < len(g.templates):
+        log_template_win(g, s, net, step, row)
+    elif decider == at.NET_DECIDER:
+        log_repair_win(g, net, step - len(g.templates), row)
+        row[at.TOKEN] = blamed_token(s, net)
+
+
+@kernel
+def explain(g: Tables, s: State, net: Weights, decider: int, log: Array) -> None:
+    """Replay a sentence's steps from the start, and say what failed where no rule matched.
+
+    It takes a second pass, for the rule that came closest is the one that the repair let fire.
+    """
+    for number in range(len(log)):
+        row = log[number]
+        look(s)
+        if row[at.MATCHED] == at.NONE:
+            row[at.NEAREST] = _rule_let_through(g, s, net, log, number)
+            if row[at.NEAREST] == at.NONE:
+                row[at.NEAREST] = nearest_template(g, s)
+            if row[at.NEAREST] != at.NONE:
+                log_failed_test(g, s, row)
+            if decider != at.NET_DECIDER and row[at.FAILED_WANT] != at.NONE:  # noqa: SIM102
+                if g.wants[row[at.FAILED_WANT], 1] <= at.THIRD:
+                    row[at.TOKEN] = min(row[at.FOUND_START], s.counters[at.WORD_COUNT] - 1)
+        if row[at.STEP] >= len(g.templates):
+            cell = net.menu[row[at.STEP] - len(g.templates), at.REPAIR_CELL]
+            row[at.EDITED_TOKEN] = _token_from(s, s.places[cell])
+            row[at.EDITS_WORD] = s.items[s.places[cell], at.KIND] == at.WORD
+        if row[at.STEP] != at.NONE:
+            take_step(g, s, net, row[at.STEP])
+
+
+@inlined
+def _rule_let_through(g: Tables, s: State, net: Weights, log: Array, number: int) -> int:
+    """The next template to fire or be forced, if it is in play now and fails a test; or NONE."""
+    for ahead in range(number, min(number + _STEPS_AHEAD, len(log))):
+        template, repair = log[ahead, at.STEP], log[ahead, at.STEP] - len(g.templates)
+        if repair >= 0:
+            if net.menu[repair, at.REPAIR_KIND] != at.FORCES:
+                continue
+            template = nearest_alternative(g, s, net.menu[repair, at.REPAIR_OPERAND])
+        if template != at.NONE and _is_in_play(g, s, template):
+            is_forced_now = ahead == number
+            if is_forced_now or score_template(g, s, template)[1] != at.NONE:
+                return template
+        break
+    return at.NONE
+
+
+@inlined
+def _is_in_play(g: Tables, s: State, template: int) -> bool:
+    packet = next_packet(g, s, at.NONE)
+    while packet != at.NONE:
+        for member in range(g.members[packet], g.members[packet + 1]):
+            if g.members[member] == template:
+                return True
+        packet = next_packet(g, s, packet)
+    return False
+
+
+@kernel
+def log_failed_test(g: Tables, s: State, row: Array) -> None:
+    want = score_template(g, s, row[at.NEAREST])[1]
+    if want == at.NONE:
+        # Agreements that each hold alone may still fail together; the last one is then blamed.
+        want = g.templates[row[at.NEAREST], at.WANTS_END] - 1
+    if want < g.templates[row[at.NEAREST], at.WANTS_START]:
+        return
+    place = g.wants[want, 1]
+    item = s.places[place]
+    row[at.FAILED_WANT], row[at.FOUND_NAME] = want, s.items[item, at.NAME]
+    row[at.FOUND_START] = _token_from(s, item) if place <= at.THIRD else s.items[item, at.START]
+    row[at.FOUND_END] = s.items[item, at.END]
+    if g.wants[want, 0] == at.WANT_AGREEMENT:
+        agreement = g.agreements[g.wants[want, 2]]
+        other_place = agreement[1] if agreement[0] == place else agreement[0]
+        other = s.places[other_place]
+        reading = lowest_bit(s.fits[other_place]) if other_place <= at.THIRD else 0
+        row[at.OTHER_START], row[at.OTHER_END] = s.items[other, at.START], s.items[other, at.END]
+        for block in range(s.atoms.shape[1]):
+            values = atoms_block(s, other, reading, block) & g.masks[agreement[2], block]
+            if values:
+                row[at.OTHER_VALUE] = block * at.ATOMS_PER_BLOCK + lowest_bit(values)

@@ -1,0 +1,59 @@
+"""The repairs that are open to a grammar's parser, in the order of the net's outputs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import attrs
+import numpy as np
+
+from cdpc.machine.compiled import CompiledGrammar
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.lexicon import Reading
+from cdpc.machine.program import CELLS
+
+_PLAIN_NAMES = {at.SKIPS: "skip", at.CLOSES: "close", at.DROPS: "drop", at.ATTACHES: "attach"}
+
+
+@attrs.frozen
+class Model:
+    """A word that a repair imagines."""
+
+    word: str
+    """An example, for messages."""
+    reading: Reading
+    kept: tuple[str, ...] | None = None
+    """None for a stand-in, which fills a gap. Else a real word is read as this one, and keeps
+    these of its own features."""
+
+
+class Repair(NamedTuple):
+    kind: int
+    cell: int = at.FIRST
+    operand: int = at.NONE
+
+
+def repair_menu(grammar: CompiledGrammar, models: Sequence[Model]) -> list[Repair]:
+    _, first_templates = np.unique(grammar.tables.templates[:, at.RULE], return_index=True)
+    return [
+        *(Repair(at.SKIPS, cell) for cell in range(len(CELLS))),
+        *map(Repair, (at.CLOSES, at.DROPS, at.ATTACHES)),
+        *(Repair(at.FORCES, operand=template) for template in first_templates.tolist()),
+        *(
+            Repair(at.SUPPLIES if model.kept is None else at.RECASTS, cell, number)
+            for number, model in enumerate(models)
+            for cell in range(len(CELLS))
+        ),
+    ]
+
+
+def repair_name(grammar: CompiledGrammar, models: Sequence[Model], repair: Repair) -> str:
+    cell = CELLS[repair.cell]
+    if repair.kind == at.FORCES:
+        return f"force {grammar.templates[repair.operand].rule.name}"
+    if repair.kind == at.SUPPLIES:
+        return f'supply "{models[repair.operand].word}"' + (f" at {cell}" if repair.cell else "")
+    if repair.kind == at.RECASTS:
+        return f"read {cell} as {models[repair.operand].reading[0]}"
+    return _PLAIN_NAMES[repair.kind] + (f" {cell}" if repair.cell else "")

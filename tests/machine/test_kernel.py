@@ -1,0 +1,102 @@
+"""The kernel against the generated parser and against the net's definition."""
+
+import numpy as np
+import pytest
+
+import cdpc
+from cdpc.api.deterministic import DeterministicParser
+from cdpc.learning.training import train_net
+from cdpc.machine.engine import DECIDERS, Engine
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.stepper import Stepper
+from cdpc.text.sentence import Sentence
+from cdpc.trees.tree import Tree
+from tests.machine.grammars import compile_both, random_grammar, random_strings
+
+LOOPING = """
+clause S
+tag W
+word "w" = W
+start first
+packet first { rule open { [W] => create S; attach 1st; activate spin } }
+packet spin { rule spin { [W] => insert "*" } rule end { [empty] => finish } }
+"""
+
+
+def symbolic_run(module, tokens):
+    """The tree, and the first rules that fire."""
+    grammar, fired = module["GRAMMAR"], []
+    machine = grammar.machine(tokens)
+    while machine.root is None and len(fired) < 50 and (machine.buffer or machine.stack[1:]):
+        if (rule := grammar.step(machine)) is None:
+            break
+        fired.append(rule)
+    try:
+        return grammar.parse(tokens) or "", fired
+    except module["RuleLoop"]:
+        return "", fired
+
+
+@pytest.mark.parametrize(("mode", "grammars", "count"), [("compiled", 40, 150), ("plain", 8, 20)])
+def test_kernel_takes_the_generated_parsers_steps(mode, grammars, count):
+    parsed = 0
+    for seed in range(grammars):
+        grammar, module = random_grammar(seed)
+        sentences = list(map(Sentence, random_strings(seed, count)))
+        engine = Engine(grammar, mode=mode)
+        run, logged = engine.run(sentences, "rules"), engine.run(sentences, "rules", logged=True)
+        for number, sentence in enumerate(sentences):
+            steps = logged.steps(number)[:50, at.STEP]
+            fired = [grammar.templates[step].rule.name for step in steps if step != at.NONE]
+            expected = symbolic_run(module, sentence.tokens)
+            assert (run.brackets[number], fired) == expected, (seed, sentence.tokens)
+            parsed += bool(run.brackets[number])
+    assert parsed > grammars * count / 3
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_branch_and_bound_finds_the_highest_output(seed):
+    grammar, _ = random_grammar(seed)
+    engine = Engine(grammar, train_net(grammar, seed, repair=None))
+    for tokens in random_strings(seed, 10):
+        stepper = Stepper(engine, Sentence(tokens))
+        while not (stepper.is_over or stepper.is_over_budget):
+            step, outputs = stepper.decide("net"), engine.net.templates.outputs(stepper.bits())
+            if outputs.max() > at.REPAIR_CAP:
+                assert step == np.argmax(outputs) == stepper.decide("rules")
+            else:
+                assert step >= len(outputs) and stepper.decide("rules") is None
+            stepper.take(step)
+
+
+@pytest.mark.parametrize("decider", list(DECIDERS))
+def test_a_looping_rule_is_named(decider):
+    grammar, module = compile_both(LOOPING)
+    parser = DeterministicParser(grammar, decider, train_net(grammar, repair=None))
+    result = parser.parse(["w", "w"])
+    assert not result.grammatical
+    assert [(p.token, p.rule) for p in result.problems] == [(1, "spin")]
+    assert "loops" in result.problems[0].message
+    assert decider == "rules" or result.tree.words() == ["w", "w"]
+    with pytest.raises(module["RuleLoop"], match="rule spin loops"):
+        module["parse"](["w", "w"])
+
+
+@pytest.mark.parametrize("decider", ["rules", "net"])
+@pytest.mark.parametrize(
+    "middle", [["the", *["big"] * 10_000, "dog"], ["the", "end", *["of", "the", "end"] * 3400]]
+)
+def test_long_and_deep_sentences_parse_and_print(decider, middle):
+    tokens = ["John", "saw", *middle, "."]
+    result = cdpc.load("core", decider).parse(tokens)
+    assert result.grammatical
+    assert Tree.from_printed(str(result.tree)).words() == tokens
+
+
+@pytest.mark.parametrize("decider", ["skip", "scored", "net"])
+def test_ten_thousand_words_of_nonsense_get_a_tree(decider):
+    words = ["the", "of", "is", "dog", "have", ".", "can", "(", "John", "taken"]
+    tokens = np.random.default_rng(0).choice(words, 10_000).tolist()
+    result = cdpc.load("core", decider).parse(tokens)
+    assert result.tree.words() == [token.replace("(", "-LRB-") for token in tokens]
+    assert result.problems
