@@ -20,7 +20,7 @@ _STEPS_AHEAD = 3
 
 
 @kernel
-def _token_from(s: State, item: int) -> int:
+def token_from(s: State, item: int) -> int:
     """The first word at or after a cell, or the sentence's length."""
     for _ in range(at.CELL_VIEWS):
         if s.items[item, at.START] != at.NONE:
@@ -29,18 +29,12 @@ def _token_from(s: State, item: int) -> int:
     return s.counters[at.WORD_COUNT]
 
 
-@inlined
-def token_at(s: State, cell: int) -> int:
-    """The first word at or after a cell, or the last word of the sentence."""
-    return min(_token_from(s, s.places[cell]), s.counters[at.WORD_COUNT] - 1)
-
-
 @kernel
 def log_step(g: Tables, s: State, net: Weights, decider: int, step: int, row: Array) -> None:
     for column in range(at.LOG_COLUMNS):
         row[column] = at.NONE
     row[at.STEP], row[at.MATCHED] = step, matching_template(g, s)
-    row[at.TOKEN] = token_at(s, at.FIRST)
+    row[at.TOKEN] = min(token_from(s, s.places[at.FIRST]), s.counters[at.WORD_COUNT] - 1)
     if decider == at.NET_DECIDER and step < len(g.templates):
         log_template_win(g, s, net, step, row)
     elif decider == at.NET_DECIDER:
@@ -68,7 +62,7 @@ def explain(g: Tables, s: State, net: Weights, decider: int, log: Array) -> None
                     row[at.TOKEN] = min(row[at.FOUND_START], s.counters[at.WORD_COUNT] - 1)
         if row[at.STEP] >= len(g.templates):
             cell = net.menu[row[at.STEP] - len(g.templates), at.REPAIR_CELL]
-            row[at.EDITED_TOKEN] = _token_from(s, s.places[cell])
+            row[at.EDITED_TOKEN] = token_from(s, s.places[cell])
             row[at.EDITS_WORD] = s.items[s.places[cell], at.KIND] == at.WORD
         if row[at.STEP] != at.NONE:
             take_step(g, s, net, row[at.STEP])
@@ -113,7 +107,7 @@ def log_failed_test(g: Tables, s: State, row: Array) -> None:
     place = g.wants[want, 1]
     item = s.places[place]
     row[at.FAILED_WANT], row[at.FOUND_NAME] = want, s.items[item, at.NAME]
-    row[at.FOUND_START] = _token_from(s, item) if place <= at.THIRD else s.items[item, at.START]
+    row[at.FOUND_START] = token_from(s, item) if place <= at.THIRD else s.items[item, at.START]
     row[at.FOUND_END] = s.items[item, at.END]
     if g.wants[want, 0] == at.WANT_AGREEMENT:
         agreement = g.agreements[g.wants[want, 2]]

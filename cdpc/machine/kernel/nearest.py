@@ -68,6 +68,18 @@ def want_is_met(g: Tables, s: State, want: int) -> bool:
     return (found == 0) == (kind == at.WANT_NEVER)
 
 
+@kernel
+def count_misses(g: Tables, s: State, template: int) -> tuple[int, int]:
+    """How many of the template's tests fail, and the first that does."""
+    find_closest_readings(g, s, template)
+    misses, first = 0, at.NONE
+    for want in range(g.templates[template, at.WANTS_START], g.templates[template, at.WANTS_END]):
+        if not want_is_met(g, s, want):
+            misses += 1
+            first = want if first == at.NONE else first
+    return misses, first
+
+
 @inlined
 def _sort_of(g: Tables, want: int) -> int:
     if g.wants[want, 0] == at.WANT_AGREEMENT:

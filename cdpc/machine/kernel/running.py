@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.baselines import scored_step, skipping_step
-from cdpc.machine.kernel.explaining import explain, log_step
+from cdpc.machine.kernel.explaining import explain, log_step, token_from
 from cdpc.machine.kernel.jit import by_reference, kernel
 from cdpc.machine.kernel.layout import Array, Batch, State, Tables, Weights
 from cdpc.machine.kernel.matching import look, matching_template
@@ -23,6 +23,12 @@ def decide(g: Tables, s: State, net: Weights, decider: int) -> int:
     if template != at.NONE or decider == at.RULES_DECIDER:
         return template
     return scored_step(g, s) if decider == at.SCORED_DECIDER else skipping_step(g, s)
+
+
+@kernel
+def token_at(s: State, cell: int) -> int:
+    """The first word at or after a cell, or the last word of the sentence."""
+    return min(token_from(s, s.places[cell]), s.counters[at.WORD_COUNT] - 1)
 
 
 @kernel
