@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
+from cdpc.api.models import load_model, names_a_model
 from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError
 
@@ -16,6 +17,7 @@ def load(grammar: str | Path = DEFAULT_GRAMMAR, decider: str = "net", **options:
     """The parser for a path, a name in ./grammars or a bundled name.
 
     A `.cfg`, `.pcfg` or `.gr` path gives the Earley parser, which takes `options` and no decider.
+    A learned model's path, or the name `treebank`, gives that model, whose decider is its net.
     """
     if Path(grammar).suffix.lower() in CONTEXT_FREE_SUFFIXES:
         from cdpc.api.earley import EarleyParser
@@ -23,7 +25,11 @@ def load(grammar: str | Path = DEFAULT_GRAMMAR, decider: str = "net", **options:
         return EarleyParser.from_file(Path(grammar), **options)
     if options:
         raise CdpcError(f"{', '.join(options)} applies only to context-free grammars")
-    return _load_deterministic(grammar, decider)
+    if not names_a_model(grammar):
+        return _load_deterministic(grammar, decider)
+    if decider != "net":
+        raise CdpcError(f"a learned model has no rules, so its decider is net, not {decider}")
+    return load_model(grammar)
 
 
 def _load_deterministic(name: str | Path, decider: str) -> Parser:
@@ -34,5 +40,10 @@ def _load_deterministic(name: str | Path, decider: str) -> Parser:
 
     path = find_grammar(name)
     grammar = read_compiled(path)
+    if decider == "net-1989":
+        from cdpc.api.net1989 import Net1989Parser
+        from cdpc.learning.net1989.net_file import find_network
+
+        return Net1989Parser(grammar, find_network(path, grammar))
     net = read_proved_net(path, grammar) if decider == "net" else None
     return DeterministicParser(grammar, decider, net)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -24,9 +25,15 @@ grammar_option = click.option(
     help="A path, a name in ./grammars, or a bundled name. "
     "A .cfg, .pcfg or .gr path selects the Earley parser.",
 )
+model_option = click.option(
+    "-m",
+    "--model",
+    metavar="MODEL",
+    help="In place of a grammar: a file that cdpc learn wrote, or the bundled name treebank.",
+)
 decider_option = click.option(
     "--decider",
-    type=click.Choice(["rules", "skip", "scored", "net"]),
+    type=click.Choice(["rules", "skip", "scored", "net", "net-1989"]),
     default="net",
     show_default=True,
     help="What chooses each step.",
@@ -57,9 +64,22 @@ roles_option = click.option(
 files_argument = click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path())
 
 
-def parser_options(command: Command) -> Command:
-    """Adds `grammar` and `decider`, for `load_parser`."""
-    return grammar_option(decider_option(command))
+class ModelName(str):
+    """What `-m` gave, which is loaded as a model whatever it is called."""
+
+
+def parser_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds `grammar` and `decider`, for `load_parser`. A model's name arrives as `grammar`."""
+
+    @wraps(command)
+    def with_model(grammar: str | None, model: str | None, **values: Any) -> None:
+        if model is not None and grammar is not None:
+            raise click.UsageError("give -g or -m, not both")
+        if model is not None and values["decider"] != "net":
+            raise click.UsageError("a model has no rules; leave out --decider, or give -g")
+        command(grammar=grammar if model is None else ModelName(model), **values)
+
+    return grammar_option(model_option(decider_option(with_model)))
 
 
 def input_options(command: Command) -> Command:
@@ -70,7 +90,10 @@ def input_options(command: Command) -> Command:
 def load_parser(grammar: str | None, decider: str = "net", **options: Any) -> Parser:
     """The parser that the options name."""
     from cdpc.api.load import DEFAULT_GRAMMAR, load
+    from cdpc.api.models import load_model
 
+    if isinstance(grammar, ModelName):
+        return load_model(grammar)
     return load(DEFAULT_GRAMMAR if grammar is None else grammar, decider=decider, **options)
 
 

@@ -39,7 +39,7 @@ def command(
 ) -> None:
     """Mark each sentence's subject and main verb.
 
-    With --input trees and no -g, the trees are used as they are and nothing is parsed.
+    With --input trees and no -g or -m, the trees are used as they are and nothing is parsed.
     """
     from cdpc.api.result import Result
     from cdpc.cli.results import marked_roles, roles_as_json

@@ -47,7 +47,7 @@ def command(
     from cdpc.trees.parameters import DEFAULT_PARAMETERS, read_parameters
 
     if test is not None and grammar is not None:
-        raise click.UsageError("give --test or -g, not both")
+        raise click.UsageError("give --test or a parser (-g, -m), not both")
     parameters = DEFAULT_PARAMETERS if params is None else read_parameters(params)
     gold = read_gold(paths, _warn_of_fault if skip_faults else None)
     if test is None:
