@@ -134,5 +134,12 @@ class Result:
             "log2_probability": self.log2_probability,
         }
 
+    def _repr_svg_(self) -> str:
+        """Notebooks call this to draw the tree, with its problems."""
+        from cdpc.api.pictures import result_pictures
+        from cdpc.trees.svg import document
+
+        return document(result_pictures(self))
+
     def __repr__(self) -> str:
         return f"<Result {self.tree or 'without a tree'}>"

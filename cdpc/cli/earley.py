@@ -14,6 +14,7 @@ from cdpc.chart.limits import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
 if TYPE_CHECKING:
     from cdpc.cli.results import ResultPrinter
 
+_FULL_FORMATS, _EXPORT_FORMATS = ("tree", "json"), ("svg", "latex")
 _POSITIVE = click.IntRange(min=1)
 _OPTIONS = (
     click.option("--best", type=_POSITIVE, metavar="K", help="Earley: the K best parses."),
@@ -57,8 +58,10 @@ class EarleyOptions(NamedTuple):
                 raise click.UsageError(
                     f"{flag} needs a .cfg, .pcfg or .gr grammar; give it with -g"
                 )
-            if output_format == "penn" and name in ("probability", "surprisal", "chart"):
+            if name in ("probability", "surprisal", "chart") and output_format not in _FULL_FORMATS:
                 raise click.UsageError(f"{flag} needs --format tree or json")
+        if self.all and output_format in _EXPORT_FORMATS:
+            raise click.UsageError(f"--all may never end; give --best K for {output_format}")
         if self.best and self.all:
             raise click.UsageError("give --best or --all, not both")
 
@@ -70,6 +73,10 @@ class EarleyOptions(NamedTuple):
     def printer(self, grammar: str | None, output_format: str, role_method: str) -> ResultPrinter:
         from cdpc.cli.results import ResultPrinter
 
+        if output_format in _EXPORT_FORMATS:
+            from cdpc.cli.exports import ExportPrinter
+
+            return ExportPrinter(output_format, self.best)
         if not _is_context_free(grammar):
             return ResultPrinter(output_format, role_method)
         from cdpc.cli.earley_results import EarleyPrinter

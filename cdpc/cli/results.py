@@ -37,6 +37,9 @@ class ResultPrinter:
             self._print_trees(results)
         self._printed += len(results)
 
+    def finish(self) -> None:
+        """Print whatever had to wait for the end of the input."""
+
     def _print_penn(self, results: Sequence[Result]) -> None:
         trees = [result.tree for result in results]
         write_lines("" if tree is None else str(tree) for tree in trees)

@@ -102,6 +102,12 @@ class Tree:
     def __repr__(self) -> str:
         return f"<Tree {self}>"
 
+    def _repr_svg_(self) -> str:
+        """Notebooks call this to draw the tree."""
+        from cdpc.trees.svg import to_svg
+
+        return to_svg(self)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tree) and str(self) == str(other)
 

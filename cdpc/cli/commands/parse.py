@@ -16,10 +16,10 @@ from cdpc.cli.output import ending_quietly
 @click.option(
     "--format",
     "output_format",
-    type=click.Choice(["tree", "penn", "json"]),
+    type=click.Choice(["tree", "penn", "json", "svg", "latex"]),
     default="tree",
     show_default=True,
-    help="A drawing, Penn brackets on one line, or one JSON object a line.",
+    help="A drawing, Penn brackets or a JSON object on one line, one SVG image, or LaTeX forests.",
 )
 @earley_options
 @ending_quietly()
@@ -39,3 +39,4 @@ def command(
     printer = earley.printer(grammar, output_format, roles)
     for batch in input_batches(input_format, texts, files, parser.tags):
         printer.print(parser.parse_batch(batch))
+    printer.finish()

@@ -1,0 +1,30 @@
+"""A result as SVG pictures: its tree, and under it whatever went wrong."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from cdpc.trees.svg import Picture, text_picture, tree_picture
+
+if TYPE_CHECKING:
+    from cdpc.api.result import Result
+
+_CAPTION_COLUMNS = 90
+
+
+def faults_of(result: Result) -> dict[int, str]:
+    """The first message at each token. Further steps at the same word mend the same fault."""
+    faults: dict[int, str] = {}
+    for problem in result.problems or ():
+        faults.setdefault(problem.token, problem.message)
+    return faults
+
+
+def result_pictures(result: Result) -> list[Picture]:
+    faults = faults_of(result)
+    pictures = [] if result.tree is None else [tree_picture(result.tree, faults)]
+    notes = [] if pictures else [f"no parse: {' '.join(result.tokens)}"]
+    notes += faults.values()
+    lines = [line for note in notes for line in textwrap.wrap(note, _CAPTION_COLUMNS)]
+    return [*pictures, text_picture(lines)] if lines else pictures

@@ -1,0 +1,198 @@
+"""Trees as SVG. Nothing recurses, and only attributes style it, so any page can embed it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
+
+import attrs
+
+from cdpc.trees.terminal import columns, printable
+from cdpc.trees.tree import EMPTY_TAG, SKIPPED_LABEL, Tree
+
+_MARGIN, _GAP, _ROW, _LINE, _DEEPEST_LINK = 12, 14, 40, 20, 40
+_INK, _PHRASE, _FAINT, _LINK, _FAULT = "#1c2430", "#1d4f91", "#667080", "#8a3fb0", "#c0282d"
+_TRACE_INDEX = re.compile(r"-(\d+)$")
+_LABEL_INDEX = re.compile(r"-(\d+)(?:=\d+)?$")
+
+
+@attrs.frozen
+class Picture:
+    """SVG elements, and the room that they take."""
+
+    width: int
+    height: int
+    elements: str
+
+
+def to_svg(tree: Tree) -> str:
+    """One tree as an SVG document."""
+    return document([tree_picture(tree)])
+
+
+def document(pictures: Iterable[Picture]) -> str:
+    """An SVG document with the pictures one under another."""
+    groups, width, top = [], 0, _MARGIN
+    for picture in pictures:
+        groups.append(f'<g transform="translate({_MARGIN} {top})">\n{picture.elements}\n</g>\n')
+        width, top = max(width, picture.width), top + picture.height + _MARGIN
+    width += 2 * _MARGIN
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}" '
+        f'viewBox="0 0 {width} {top}" font-family="Helvetica, Arial, sans-serif" font-size="14">\n'
+        f'<rect width="{width}" height="{top}" fill="#fff"/>\n{"".join(groups)}</svg>'
+    )
+
+
+def text_picture(lines: Sequence[str]) -> Picture:
+    """A caption."""
+    elements = (
+        f'<text y="{number * _LINE - 6}" fill="{_INK}">{_as_text(line)}</text>'
+        for number, line in enumerate(lines, 1)
+    )
+    return Picture(max(map(_width, lines), default=0), len(lines) * _LINE, "\n".join(elements))
+
+
+def tree_picture(tree: Tree, faults: Mapping[int, str] | None = None) -> Picture:
+    """The words stand in a row. Those whose positions are in `faults` are underlined."""
+    boxes = _boxes(tree)
+    _place_across(boxes)
+    bottom = _place_down(boxes)
+    leaves = sorted((box for box in boxes if box.is_leaf), key=lambda box: box.left)
+    words = [leaf for leaf in leaves if not leaf.is_trace]
+    links = list(_links(boxes, bottom + 8))
+    branches = "".join(branch for box in boxes for branch in _branches(box))
+    elements = [
+        f'<path d="{branches}" fill="none" stroke="#98a2b0"/>',
+        '<g text-anchor="middle">',
+        *map(_label, boxes),
+        "</g>",
+        *(_underline(words[n], why) for n, why in (faults or {}).items() if 0 <= n < len(words)),
+        *links,
+    ]
+    height = bottom + 8 + _DEEPEST_LINK * bool(links)
+    return Picture(boxes[0].width, height, "\n".join(elements))
+
+
+@attrs.define
+class _Box:
+    """A node, and the room that it and its descendants take. `y` is its text's baseline."""
+
+    text: str
+    depth: int
+    node: Tree | None
+    is_trace: bool = False
+    children: list[_Box] = attrs.Factory(list)
+    width: int = 0
+    left: int = 0
+    x: int = 0
+    y: int = 0
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.node is None
+
+    @property
+    def is_tag(self) -> bool:
+        return len(self.children) == 1 and self.children[0].is_leaf
+
+
+def _boxes(tree: Tree) -> list[_Box]:
+    """Parents before children."""
+    boxes = [_Box(tree.label, 0, tree, tree.label == EMPTY_TAG)]
+    for box in boxes:
+        for child in box.node.children if box.node else ():
+            text, node = (child, None) if isinstance(child, str) else (child.label, child)
+            is_trace = box.is_trace or (node is not None and text == EMPTY_TAG)
+            box.children.append(_Box(text, box.depth + 1, node, is_trace))
+        boxes += box.children
+    return boxes
+
+
+def _width(text: str) -> int:
+    """A generous guess, since the viewer chooses the font."""
+    text = printable(text)
+    capitals, broad = sum(map(str.isupper, text)), sum(map(text.count, "mwMW@%"))
+    return 8 * columns(text) + 2 * capitals + 4 * broad
+
+
+def _children_width(box: _Box) -> int:
+    return sum(child.width + _GAP for child in box.children) - _GAP
+
+
+def _place_across(boxes: list[_Box]) -> None:
+    for box in reversed(boxes):
+        box.width = max(_width(box.text), _children_width(box), 8)
+    for box in boxes:
+        left = box.left + (box.width - _children_width(box)) // 2
+        for child in box.children:
+            child.left = left
+            left += child.width + _GAP
+    for box in reversed(boxes):
+        middle = box.left + box.width // 2
+        over = (box.children[0].x + box.children[-1].x) // 2 if box.children else middle
+        slack = (box.width - _width(box.text)) // 2
+        box.x = min(max(over, middle - slack), middle + slack)
+
+
+def _place_down(boxes: list[_Box]) -> int:
+    """Phrases hang by depth; tags and words line up at the bottom, which is returned."""
+    phrases = [box.depth for box in boxes if not (box.is_leaf or box.is_tag)]
+    tags = 14 + _ROW * (max(phrases, default=-1) + 1)
+    for box in boxes:
+        box.y = tags + _LINE if box.is_leaf else tags if box.is_tag else 14 + _ROW * box.depth
+    return tags + _LINE
+
+
+def _branches(box: _Box) -> Iterator[str]:
+    """Each slants to the next row and then drops straight, so that it crosses no label."""
+    for child in () if box.is_tag else box.children:
+        yield f"M{box.x} {box.y + 5}L{child.x} {box.y + _ROW - 15}V{child.y - 15}"
+
+
+def _label(box: _Box) -> str:
+    if box.is_leaf:
+        look = f'fill="{_LINK}" font-style="italic"' if box.is_trace else f'fill="{_INK}"'
+    elif box.is_tag:
+        look = f'fill="{_FAINT}" font-size="12"'
+    else:
+        look = f'fill="{_FAULT if box.text == SKIPPED_LABEL else _PHRASE}" font-weight="bold"'
+    return f'<text x="{box.x}" y="{box.y}" {look}>{_as_text(box.text)}</text>'
+
+
+def _underline(word: _Box, why: str) -> str:
+    return (
+        f'<path class="problem" d="M{word.left} {word.y + 5}h{word.width}" stroke="{_FAULT}" '
+        f'stroke-width="2"><title>{_as_text(why)}</title></path>'
+    )
+
+
+def _links(boxes: list[_Box], y: int) -> Iterator[str]:
+    """An arrow from each indexed trace to a bracket under the phrase that has its index."""
+    antecedents: dict[str, _Box] = {}
+    for box in boxes:
+        if not box.is_leaf and (index := _LABEL_INDEX.search(box.text)):
+            antecedents.setdefault(index[1], box)
+    for trace in (box for box in boxes if box.is_leaf and box.is_trace):
+        if (index := _TRACE_INDEX.search(trace.text)) and index[1] in antecedents:
+            yield _link(trace, antecedents[index[1]], y)
+
+
+def _link(trace: _Box, antecedent: _Box, y: int) -> str:
+    end = antecedent.left + antecedent.width // 2
+    low = y + min(24 + abs(trace.x - end) // 16, _DEEPEST_LINK + 8)
+    return (
+        f'<g class="trace-link" fill="none" stroke="{_LINK}">'
+        f"<title>{_as_text(trace.text)} stands for {_as_text(antecedent.text)}</title>"
+        f'<path d="M{trace.x} {y}C{trace.x} {low} {end} {low} {end} {y + 9}" '
+        'stroke-dasharray="4 3"/>'
+        f'<path d="M{antecedent.left} {y - 3}v4h{antecedent.width}v-4"/>'
+        f'<path d="M{end} {y + 2}l4 7h-8z" fill="{_LINK}"/></g>'
+    )
+
+
+def _as_text(text: str) -> str:
+    """XML has no way to write control codes or these two non-characters."""
+    spelled = printable(text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
+    return escape(spelled, quote=False)
