@@ -41,7 +41,7 @@ FEATURES = {
             object-raising takes-for-clause prepositional-control takes-gerund takes-object-gerund
             takes-bare takes-object-bare takes-object-participle takes-adjective takes-nominal
             takes-object-adjective takes-object-nominal takes-subjunctive saying stative extraposing
-            existential weather mostly-transitive mostly-intransitive"""
+            existential weather motion mostly-transitive mostly-intransitive"""
         ),
         *PREPOSITIONS.values(),
         *PARTICLES.values(),
