@@ -79,7 +79,7 @@ def test_a_users_grammar_imports_a_bundled_one(site, tmp_path):
 
 
 def test_training_a_bundled_grammar_writes_to_the_working_folder(site, tmp_path):
-    cdpc(site, tmp_path, "train", "--force", "core")
+    cdpc(site, tmp_path, "train", "--force", "--no-repair", "core")
     assert (tmp_path / "generated" / "core" / "net.safetensors").is_file()
 
 

@@ -43,7 +43,7 @@ def parsers():
     analysis = analyse(Path(__file__).parent / "hard-trees.cdpg")
     grammar = build(analysis)
     rules = DeterministicParser(grammar, "rules", mode="plain")
-    net = DeterministicParser(grammar, "net", train_net(grammar), mode="plain")
+    net = DeterministicParser(grammar, "net", train_net(grammar, repair=None), mode="plain")
     return [
         load_parser(python_parser(analysis.program, analysis.lexicon)).parse,
         lambda tokens: str(rules.parse(tokens).tree),

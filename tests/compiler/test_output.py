@@ -34,6 +34,8 @@ NET = Path("generated/toy/net.safetensors")
 
 
 def cdpc(*arguments):
+    if arguments[0] == "train":
+        arguments += ("--no-repair",)
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 

@@ -1,0 +1,1 @@
+"""Kwasny and Faisal's original net: trained by backpropagation on sampled templates, unproved."""

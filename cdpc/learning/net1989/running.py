@@ -1,0 +1,100 @@
+"""Parsing with the 1989 net: at each step the strongest legal action takes all."""
+
+from __future__ import annotations
+
+import attrs
+import numpy as np
+
+from cdpc.learning.net1989.coding import Coding
+from cdpc.learning.net1989.network import Network, ideal_outputs
+from cdpc.machine.engine import Engine
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.nearest import count_misses
+from cdpc.machine.kernel.printing import put_tree
+from cdpc.machine.kernel.running import token_at
+from cdpc.machine.stepper import Stepper
+from cdpc.text.sentence import Sentence
+
+_LEAST_DISTANCE = 1e-3
+
+
+@attrs.frozen
+class Choice:
+    template: int | None
+    """None where no action is legal."""
+    distance: float
+    """From the outputs to the ideal ones for the winner."""
+
+
+@attrs.frozen
+class Outcome:
+    brackets: str
+    tokens: list[int]
+    """The word at each of the net's steps."""
+    distances: list[float]
+
+
+@attrs.frozen
+class Runner:
+    engine: Engine
+    coding: Coding
+    network: Network
+
+    def choose(self, stepper: Stepper, inputs_on: frozenset[int]) -> Choice:
+        outputs = self.network.outputs(self.coding.vector(inputs_on))
+        winner, template = at.NONE, None
+        for output in np.argsort(-outputs, kind="stable").tolist():
+            if legal := list(filter(stepper.is_legal, self.coding.outputs[output])):
+                winner, template = output, _nearest(stepper, legal)
+                break
+        distance = np.linalg.norm(outputs - ideal_outputs(winner, len(outputs)))
+        return Choice(template, max(float(distance), _LEAST_DISTANCE))
+
+    def run(self, sentence: Sentence) -> Outcome:
+        """Where the net goes round in a circle, a word is skipped or a node is closed."""
+        stepper, watch = Stepper(self.engine, sentence), _CircleWatch()
+        tokens, distances = [], []
+        while not stepper.is_over:
+            inputs_on = self.coding.inputs_on(stepper)
+            choice = self.choose(stepper, inputs_on)
+            tokens.append(int(token_at(stepper.state, at.FIRST)))
+            distances.append(choice.distance)
+            stuck = watch.is_repeat(stepper, inputs_on) or stepper.is_over_budget
+            stepper.take(
+                stepper.passing_step() if stuck or choice.template is None else choice.template
+            )
+        return Outcome(_brackets(stepper), tokens, distances)
+
+
+def _brackets(stepper: Stepper) -> str:
+    """Printing moves skipped words into the root, so the size is found on a copy of the state."""
+    tables, state, batch = (
+        stepper.tables,
+        stepper.state,
+        stepper.engine.new_batch([stepper.sentence]),
+    )
+    copy = state._replace(items=state.items.copy(), atoms=state.atoms.copy())
+    batch = batch._replace(output=np.empty(put_tree(tables, copy, batch, 0, 0), np.uint8))
+    put_tree(tables, state, batch, 0, 0)
+    return batch.output.tobytes().decode("utf-8", "surrogatepass")
+
+
+def _nearest(stepper: Stepper, templates: list[int]) -> int:
+    """They all act alike; the one whose pattern fits best says which readings the words keep."""
+    return min(templates, key=lambda t: count_misses(stepper.tables, stepper.state, t)[0])
+
+
+@attrs.define
+class _CircleWatch:
+    words_taken: int = 0
+    depths: dict[frozenset[int], int] = attrs.Factory(dict)
+
+    def is_repeat(self, stepper: Stepper, inputs_on: frozenset[int]) -> bool:
+        """Whether this input has come back with no word taken and the stack no lower."""
+        taken, depth = stepper.state.counters[[at.TAKEN, at.DEPTH]].tolist()
+        if taken != self.words_taken:
+            self.words_taken, self.depths = taken, {}
+        if depth >= self.depths.get(inputs_on, depth + 1):
+            return True
+        self.depths[inputs_on] = depth
+        return False

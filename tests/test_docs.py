@@ -1,0 +1,100 @@
+"""Runs the examples of each page, in order, in an empty folder.
+
+A `console` block holds `$ command` lines, each followed by its exact output, in which `...` matches
+anything. A `pycon` block is a doctest. A block opened with `file=NAME` writes that file.
+"""
+
+import doctest
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from cdpc.cli import main
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+FENCE = re.compile(r"^```(\w*)(?: +file=(\S+))? *\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+QUOTED = re.compile(r"'[^']*'|\"[^\"$`\\]*\"")
+PRELUDE = f"""
+python() {{ {shlex.quote(sys.executable)} "$@"; }}
+cdpc() {{ python -m cdpc "$@"; }}
+pytest() {{ python -m pytest "$@"; }}
+"""
+
+
+def output_of(command):
+    """Standard output and error together. A plain `cdpc` command runs in this process."""
+    if command.startswith("cdpc ") and not re.search(r"[|&;<>$`*?\\#]", QUOTED.sub("", command)):
+        arguments = shlex.split(command)[1:]
+        return CliRunner().invoke(main, arguments, catch_exceptions=False).output
+    return subprocess.run(
+        ["bash", "-c", PRELUDE + command],
+        env={**os.environ, "PYTHONPATH": str(ROOT)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        timeout=300,
+    ).stdout
+
+
+def trimmed(text):
+    return "".join(f"{line.rstrip()}\n" for line in text.rstrip().split("\n"))
+
+
+def run_console(block):
+    assert block.startswith("$ "), f"a console block starts with a command:\n{block}"
+    for command, shown in COMMAND.findall(block):
+        expected, found = trimmed(shown), trimmed(output_of(command))
+        if not doctest.OutputChecker().check_output(expected, found, doctest.ELLIPSIS):
+            pytest.fail(f"$ {command}\nexpected:\n{expected}found:\n{found}", pytrace=False)
+
+
+def run_pycon(block, names):
+    test = doctest.DocTestParser().get_doctest(block, names, "pycon", None, 0)
+    report = []
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS)
+    if runner.run(test, out=report.append, clear_globs=False).failed:
+        pytest.fail("".join(report), pytrace=False)
+    names.update(test.globs)
+
+
+def run_page(text):
+    names = {}
+    for language, file, block in FENCE.findall(text):
+        if file:
+            Path(file).parent.mkdir(parents=True, exist_ok=True)
+            Path(file).write_text(block, encoding="utf-8")
+        elif language == "console":
+            run_console(block)
+        elif language == "pycon":
+            run_pycon(block, names)
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_and_links(page):
+    text = page.read_text(encoding="utf-8")
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", FENCE.sub("", text))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+    run_page(text)
+
+
+@pytest.mark.parametrize(
+    "block",
+    ["console\n$ echo a\nb", "console\n$ cdpc parse -t Hi\n... nothing ...", "pycon\n>>> 1\n2"],
+)
+def test_a_wrong_example_fails(block):
+    with pytest.raises(pytest.fail.Exception):
+        run_page(f"```{block}\n```\n")
