@@ -9,7 +9,7 @@ from cdpc.api.models import load_model, names_a_model
 from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError
 
-DEFAULT_GRAMMAR = "core"
+DEFAULT_GRAMMAR = "english"
 CONTEXT_FREE_SUFFIXES = (".cfg", ".pcfg", ".gr")
 
 
