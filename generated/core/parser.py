@@ -1224,8 +1224,9 @@ class Lexicon:
         name = self._class(self.entries.get(lower.capitalize()))
         if name or initial or lower in self.declared or not common:
             return name + common
-        # In mid-sentence a capital makes a name of any open-class word.
-        return self._guessed(word, capitalised_only=True) + common
+        # In mid-sentence a capital makes a name of any open-class word, unless it is shouted.
+        guessed = self._guessed(word, capitalised_only=True)
+        return common + guessed if word.isupper() else guessed + common
 
     def _guessed(self, word: str, capitalised_only: bool = False) -> list[Reading]:
         guesses = self._guesses(word, capitalised_only)

@@ -1,6 +1,6 @@
 """Training templates with the stack context that stands in for packets.
 
-The original's were written by hand. Here they are derived from the rules' own parses. The states in
+Rules do not state that context, so it is derived from the rules' own parses. The states in
 which a pattern fires with the same categories in context make one template: + for a feature that
 all of them have, − for one that none has, and ? for the rest.
 """
