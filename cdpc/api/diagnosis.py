@@ -54,6 +54,8 @@ class Diagnosis:
             place = f'before "{tokens[edited]}"' if edited < len(tokens) else "at the end"
             word = self.engine.net.repairs.models[repair.operand].word
             return f'; a word like "{word}" may be missing {place}'
+        if repair.kind == at.SWAPS:
+            return f"; {quoted(tokens, edited, edited + 1)} may be in the wrong order"
         if repair.kind != at.SKIPS or edited >= len(tokens) or not step[at.EDITS_WORD]:
             return ""
         near = [word.lower() for word in tokens[max(edited - 1, 0) : edited + 2]]

@@ -111,7 +111,15 @@ class Engine:
             log=np.empty((0, at.LOG_COLUMNS), np.int64),
         )
 
-    def run(self, sentences: Sequence[Sentence], decider: str, *, logged: bool = False) -> Run:
+    def run(
+        self,
+        sentences: Sequence[Sentence],
+        decider: str,
+        *,
+        logged: bool | Literal["steps"] = False,
+    ) -> Run:
+        """Logging "steps" alone is much quicker than explaining them too."""
+        columns = 1 if logged == "steps" else at.LOG_COLUMNS
         with self._lock:
             batch = self.new_batch(sentences)
             words, longest = len(batch.classes), int(np.diff(batch.starts).max(initial=0))
@@ -119,7 +127,7 @@ class Engine:
             while True:
                 batch = batch._replace(
                     output=np.empty(size + len(sentences), np.uint8),
-                    log=np.empty((steps if logged else 0, at.LOG_COLUMNS), np.int64),
+                    log=np.empty((steps if logged else 0, columns), np.int64),
                 )
                 size = max(size, written := self._call(items, DECIDERS[decider], batch))
                 if 0 <= written <= len(batch.output):
@@ -131,7 +139,7 @@ class Engine:
 
     def fired_templates(self, sentences: Sequence[Sentence]) -> set[int]:
         """The templates that the rules use on these sentences."""
-        run = self.run(sentences, "rules", logged=True)
+        run = self.run(sentences, "rules", logged="steps")
         end = run.outcomes[:, at.LOG_END].max(initial=0)
         return set(run.log[:end, at.STEP].tolist()) - {at.NONE}
 

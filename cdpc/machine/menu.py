@@ -39,6 +39,7 @@ def repair_menu(grammar: CompiledGrammar, models: Sequence[Model]) -> list[Repai
     return [
         *(Repair(at.SKIPS, cell) for cell in range(len(CELLS))),
         *map(Repair, (at.CLOSES, at.DROPS, at.ATTACHES)),
+        *(Repair(at.SWAPS, cell) for cell in range(len(CELLS) - 1)),
         *(Repair(at.FORCES, operand=template) for template in first_templates.tolist()),
         *(
             Repair(at.SUPPLIES if model.kept is None else at.RECASTS, cell, number)
@@ -54,6 +55,8 @@ def repair_name(grammar: CompiledGrammar, models: Sequence[Model], repair: Repai
         return f"force {grammar.templates[repair.operand].rule.name}"
     if repair.kind == at.SUPPLIES:
         return f'supply "{models[repair.operand].word}"' + (f" at {cell}" if repair.cell else "")
+    if repair.kind == at.SWAPS:
+        return f"swap {cell} and {CELLS[repair.cell + 1]}"
     if repair.kind == at.RECASTS:
         return f"read {cell} as {models[repair.operand].reading[0]}"
     return _PLAIN_NAMES[repair.kind] + (f" {cell}" if repair.cell else "")

@@ -47,11 +47,12 @@ class Stepper:
     def near_misses(self) -> list[list[int]]:
         """A row as in the log for each legal rule in play, the one that scores best first."""
         tables, state, scores = self.tables, self.state, {}
+        weights = state.tuning[at.FOR_MESSAGES]
         packet = matching.next_packet(tables, state, at.NONE)
         while packet != at.NONE:
             members = tables.members[tables.members[packet] : tables.members[packet + 1]]
             for template in filter(self.is_legal, members.tolist()):
-                scores[template] = nearest.score_template(tables, state, template)[0]
+                scores[template] = nearest.score_template(tables, state, template, weights)
             packet = matching.next_packet(tables, state, packet)
         rows: dict[int, list[int]] = {}
         for template in sorted(scores, key=lambda template: (-scores[template], template)):

@@ -30,7 +30,7 @@ NO_SENTENCE = (
 _ROUND = 1000
 _MOST_BARREN_ROUNDS = 25
 _RARE = 3
-_USUAL_LENGTH = 6
+_USUAL_LENGTH = 8
 
 
 def generate(grammar: CompiledGrammar, count: int, seed: int = 0) -> list[Sequence[str]]:
@@ -52,7 +52,7 @@ class _Evolution:
         self.variation, self.frontier = Variation(stock, random), Frontier(stock, random)
         self.firings = [0] * len(grammar.tables.templates)
         self.seen: set[str] = set()
-        self.usual_length = fmean(map(len, stock.examples)) if stock.examples else _USUAL_LENGTH
+        self.usual_length = max(fmean(map(len, stock.examples or [()])), _USUAL_LENGTH)
         # Blind edits are often nonsense that the rules happen to accept, so they are kept only
         # for firing a rare template, or when variation has run dry.
         self.is_hungry = not stock.examples
@@ -94,7 +94,7 @@ class _Evolution:
 
     def _judge(self, candidates: Candidates, keeps_blind: bool) -> list[Sample]:
         strings = [tokens for tokens in candidates if " ".join(tokens) not in self.seen]
-        run = self.engine.run(list(map(Sentence, strings)), "rules", logged=True)
+        run = self.engine.run(list(map(Sentence, strings)), "rules", logged="steps")
         all_steps, start, kept = run.log[:, at.STEP], 0, []
         for tokens, brackets, outcome in zip(
             strings, run.brackets, run.outcomes.tolist(), strict=True

@@ -60,7 +60,8 @@ class Variation:
             shelf = self._phrases.get(random.choice(_keys(parent, phrase)))
             if shelf and phrase.end <= limit:
                 span, limit = slice(phrase.start, phrase.end), phrase.start
-                tokens[span], tags[span] = random.choice(shelf)
+                # Examples are kept short, so their offspring lean to the longer phrase.
+                tokens[span], tags[span] = max(random.choices(shelf, k=2), key=lambda p: len(p[0]))
         share = min(_SUBSTITUTED_SHARE, 3 / len(tokens))
         for position, tag in enumerate(tags):
             if random.random() < share:

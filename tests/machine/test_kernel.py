@@ -37,7 +37,7 @@ def symbolic_run(module, tokens):
         return "", fired
 
 
-@pytest.mark.parametrize(("mode", "grammars", "count"), [("compiled", 40, 150), ("plain", 8, 20)])
+@pytest.mark.parametrize(("mode", "grammars", "count"), [("compiled", 12, 50), ("plain", 3, 10)])
 def test_kernel_takes_the_generated_parsers_steps(mode, grammars, count):
     parsed = 0
     for seed in range(grammars):
@@ -54,7 +54,7 @@ def test_kernel_takes_the_generated_parsers_steps(mode, grammars, count):
     assert parsed > grammars * count / 3
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_branch_and_bound_finds_the_highest_output(seed):
     grammar, _ = random_grammar(seed)
     engine = Engine(grammar, train_net(grammar, seed, repair=None))

@@ -8,10 +8,10 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from cdpc.machine.kernel.layout import Array
+from cdpc.numba_cache import cached_njit
 
 
 class Layers(NamedTuple):
@@ -36,15 +36,18 @@ class Settings(NamedTuple):
     """How far the target leans to the repairs that the net already likes."""
 
 
-_compiled = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+_compiled = cached_njit(nogil=True, fastmath=True, error_model="numpy")
 _UNTRIED = -(2**15)
 _WORST_REGRET = 500.0
 _NEGLIGIBLE = 2e-3
 _GUILT = (0.0, 0.15, 1.0)
+_ANCHOR = 0.02
+"""Softmax ignores a shift of all outputs, but their cap does not; this holds the highest near 0."""
 
 
 @_compiled
-def _softmax(second: Array, rows: Array, hidden: Array, shares: Array) -> None:
+def _softmax(second: Array, rows: Array, hidden: Array, shares: Array) -> float:
+    """Fill `shares`, and return the logarithm of the sum that they were divided by."""
     highest = np.float32(-1e30)
     for n in range(len(rows)):
         weights, total = second[rows[n]], np.float32(0)
@@ -57,10 +60,13 @@ def _softmax(second: Array, rows: Array, hidden: Array, shares: Array) -> None:
         whole += shares[n]
     for n in range(len(rows)):
         shares[n] /= whole
+    return highest + math.log(whole)
 
 
 @_compiled
-def _repair_gradient(worths: Array, shares: Array, wanted: Array, settings: Settings) -> None:
+def _repair_gradient(
+    worths: Array, shares: Array, wanted: Array, level: float, settings: Settings
+) -> None:
     """Replace each share with the gradient at its output.
 
     Several repairs often give the same tree. The target leans to those that the net already
@@ -81,16 +87,18 @@ def _repair_gradient(worths: Array, shares: Array, wanted: Array, settings: Sett
         expected += shares[n] * min(best - max(worths[n], worst), _WORST_REGRET)
     for n in range(len(worths)):
         regret = min(best - max(worths[n], worst), _WORST_REGRET)
-        shares[n] += settings.risk * shares[n] * (regret - expected) - wanted[n] / whole
+        shares[n] += (
+            shares[n] * (settings.risk * (regret - expected) + _ANCHOR * level) - wanted[n] / whole
+        )
 
 
 @_compiled
-def _blame_gradient(guilt: Array, shares: Array) -> None:
+def _blame_gradient(guilt: Array, shares: Array, level: float) -> None:
     whole = 0.0
     for n in range(len(guilt)):
         whole += shares[n] * _GUILT[guilt[n]]
     for n in range(len(guilt)):
-        shares[n] = 0.5 * shares[n] * (1 - _GUILT[guilt[n]] / whole) if whole else 0
+        shares[n] *= _ANCHOR * level + (0.5 * (1 - _GUILT[guilt[n]] / whole) if whole else 0)
 
 
 @_compiled
@@ -159,12 +167,12 @@ def descend(
         for unit in range(width):
             back[unit] = 0
         repairs = all_repairs[ends[lesson, 1] : ends[lesson + 1, 1]]
-        _softmax(layers.second, repairs, hidden, shares)
+        level = _softmax(layers.second, repairs, hidden, shares)
         _repair_gradient(
-            all_worths[ends[lesson, 1] : ends[lesson + 1, 1]], shares, wanted, settings
+            all_worths[ends[lesson, 1] : ends[lesson + 1, 1]], shares, wanted, level, settings
         )
         _update_outputs(layers, repairs, shares, hidden, back, settings.rate)
-        _softmax(layers.second, suspects, hidden, shares)
-        _blame_gradient(guilt[lesson], shares)
+        level = _softmax(layers.second, suspects, hidden, shares)
+        _blame_gradient(guilt[lesson], shares, level)
         _update_outputs(layers, suspects, shares, hidden, back, settings.rate)
         _update_inputs(layers, kept[:count], hidden, back, settings)

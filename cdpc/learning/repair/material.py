@@ -62,7 +62,8 @@ class Material:
             if random.random() < real_share:
                 cases.append(random.choice(self.rejected))
             elif pool := pool or self.accepted:
-                clean = random.choice(pool)
+                # Examples are shorter than real sentences, so the longer of two is taken.
+                clean = max(random.choices(pool, k=2), key=lambda sample: len(sample.tokens))
                 kinds = random.choices(self.kinds, k=random.choice(_ERROR_COUNTS))
                 if words := self.damager.damage(clean, kinds, random):
                     cases.append(Case(words, clean))

@@ -16,7 +16,7 @@ from cdpc.machine.kernel.layout import Array, State, Tables, Weights
 from cdpc.machine.kernel.matching import look, matching_template
 from cdpc.machine.kernel.moves import reset
 from cdpc.machine.kernel.network import best_repair, score_repairs
-from cdpc.machine.kernel.printing import gather_root
+from cdpc.machine.kernel.printing import gather_root, printed_tag
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
 
 
@@ -29,8 +29,8 @@ class Cases(NamedTuple):
     gold_starts: Array
 
 
-# Cases.words and Cases.gold
-RANK, RANK_AFTER, TAG, IS_INTRUDER, IS_SITE, WORD_COLUMNS = range(6)
+# Cases.words and Cases.gold. HOME is the label that a moved word belongs under, or NONE.
+RANK, RANK_AFTER, TAG, HOME, IS_INTRUDER, IS_SITE, WORD_COLUMNS = range(7)
 LABEL, FUNCTION, FIRST_RANK, END_RANK, GOLD_COLUMNS = range(5)
 
 
@@ -67,7 +67,8 @@ MOST_LESSONS = 10
 
 # A tree's worth. A bracket pays once it is right about as often as not, which is best for F1.
 RIGHT_BRACKET, ANY_BRACKET, RIGHT_FUNCTION, RIGHT_TAG = 100, -45, 20, 10
-MISJUDGED_WORD, ANY_REPAIR, BLIND_REPAIR, BLIND_FRAGMENT, LOOPING = -45, -15, -60, -60, -200
+SKIPPED_WORD, MISPLACED_WORD, ANY_REPAIR, LOOPING = -30, -45, -15, -200
+BLIND_REPAIR, BLIND_FRAGMENT = -60, -60
 
 
 @inlined
@@ -135,9 +136,12 @@ def tree_worth(g: Tables, t: State, net: Weights, words: Array, gold: Array, use
     worth += t.counters[at.REPAIRS_MADE] * (ANY_REPAIR if len(gold) else BLIND_REPAIR)
     for token in range(len(words)):
         word = at.FIRST_WORD + token
-        is_skipped = t.items[t.items[word, at.UP], at.NAME] == at.SKIPPED_NAME
-        worth += MISJUDGED_WORD * (is_skipped != (words[token, IS_INTRUDER] == 1))
-        worth += RIGHT_TAG * (t.items[word, at.NAME] == words[token, TAG])
+        above, home = t.items[t.items[word, at.UP], at.NAME], words[token, HOME]
+        if above == at.SKIPPED_NAME:
+            worth += SKIPPED_WORD * (1 - words[token, IS_INTRUDER])
+        elif words[token, IS_INTRUDER] or (home != at.NONE and home != above):
+            worth += MISPLACED_WORD
+        worth += RIGHT_TAG * (printed_tag(t, word) == words[token, TAG])
     root = gather_root(t)
     if len(gold) == 0:
         return max(worth + BLIND_FRAGMENT * (root == at.BOTTOM), UNTRIED + 1)

@@ -24,7 +24,7 @@ from cdpc.machine.kernel.jit import compiled
 from cdpc.machine.net import RepairLayers, arrange_repairs, blank_net
 
 _ROUNDS, _REMEMBERED_ROUNDS, _REVISIONS, _LAST_PASSES = 24, 12, 2, 2
-_CASES_PER_RULE, _FEWEST_CASES, _MOST_CASES, _CASES_PER_SENTENCE = 600, 6000, 240_000, 4
+_CASES_PER_RULE, _FEWEST_CASES, _MOST_CASES, _CASES_PER_SENTENCE = 400, 3000, 160_000, 4
 _RATE = 0.03
 _FAVOURITES, _HOPEFULS, _PROBED_SHARE, _GUIDED_SHARE = 5, 3, 300, 500
 _WORKERS = 2

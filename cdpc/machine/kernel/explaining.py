@@ -13,7 +13,7 @@ from cdpc.machine.kernel.matching import (
     matching_template,
     next_packet,
 )
-from cdpc.machine.kernel.nearest import nearest_alternative, nearest_template, score_template
+from cdpc.machine.kernel.nearest import count_misses, nearest_alternative, nearest_template
 from cdpc.machine.kernel.repairs import take_step
 
 _STEPS_AHEAD = 3
@@ -79,7 +79,7 @@ def _rule_let_through(g: Tables, s: State, net: Weights, log: Array, number: int
             template = nearest_alternative(g, s, net.menu[repair, at.REPAIR_OPERAND])
         if template != at.NONE and _is_in_play(g, s, template):
             is_forced_now = ahead == number
-            if is_forced_now or score_template(g, s, template)[1] != at.NONE:
+            if is_forced_now or count_misses(g, s, template)[1] != at.NONE:
                 return template
         break
     return at.NONE
@@ -98,7 +98,7 @@ def _is_in_play(g: Tables, s: State, template: int) -> bool:
 
 @kernel
 def log_failed_test(g: Tables, s: State, row: Array) -> None:
-    want = score_template(g, s, row[at.NEAREST])[1]
+    want = count_misses(g, s, row[at.NEAREST])[1]
     if want == at.NONE:
         # Agreements that each hold alone may still fail together; the last one is then blamed.
         want = g.templates[row[at.NEAREST], at.WANTS_END] - 1

@@ -98,14 +98,15 @@ class State(NamedTuple):
     satisfying: Array
     """Cache: for each class and description, the readings that satisfy it, with KNOWN set."""
     tuning: Array
-    """The settings of the deciders `scored` and `skip`."""
+    """A row of settings for finding the nearest rule, and one for `scored` and `skip`."""
 
 
 KNOWN = 1 << MOST_READINGS
 # State.counters
 ITEM_COUNT, TOP, HEAD, DEPTH, STEPS, TAKEN, LOWEST_DEPTH, STALLS, FINISHED, WORD_COUNT = range(10)
 REPAIRS_MADE, LAST_REPAIR, TAKEN_AT_REPAIR, COUNTERS = range(10, 14)
-# State.tuning: what passing and failing a test of each sort is worth, and then two switches
+FOR_MESSAGES, FOR_BASELINES = range(2)
+# State.tuning, columns: what passing and failing a test of each sort is worth; two switches
 AGREEMENT_TEST, TEST_SORTS = CURRENT + 1, CURRENT + 2
 SPARES_LAST_WORD, SKIPS_BLAMED_CELL = 2 * TEST_SORTS, 2 * TEST_SORTS + 1
 # State.items. Row NOTHING stands for an empty place, and row BOTTOM lies under the stack.
@@ -129,8 +130,9 @@ NOTHING, BOTTOM, FIRST_WORD = range(3)
     INDEX,  # NONE until printing numbers it, if a trace is bound to it
     CLASS,  # the word's class, for good
     COVER,  # the node over a word that was skipped in the 2nd or 3rd cell
+    PARTNER,  # the word that this one has exchanged readings with
     REGISTERS,
-) = range(19)
+) = range(20)
 ABSENT, WORD, NODE, TRACE, STAND_IN = range(5)
 
 
@@ -175,10 +177,11 @@ REPAIR_UNIT = 64
 """A lead of this much in a repair output makes the repair e times as likely."""
 # A step is a template's number, or the number of templates plus a row of Weights.menu. The menu
 # starts with these rows; then comes each rule, forced, and then the rows that use models.
-SKIP, SKIP_SECOND, SKIP_THIRD, CLOSE, DROP_OPEN, ATTACH_ANYWAY, FIRST_FORCED = range(7)
+SKIP, SKIP_SECOND, SKIP_THIRD, CLOSE, DROP_OPEN, ATTACH_ANYWAY, SWAP, SWAP_SECOND = range(8)
+FIRST_FORCED = 8
 # Weights.menu
 REPAIR_KIND, REPAIR_CELL, REPAIR_OPERAND = range(3)
-SKIPS, CLOSES, DROPS, ATTACHES, FORCES, SUPPLIES, RECASTS, REPAIR_KINDS = range(8)
+SKIPS, CLOSES, DROPS, ATTACHES, SWAPS, FORCES, SUPPLIES, RECASTS = range(8)
 
 # The hidden layer's inputs are every atom of each view, and then the signals.
 CELL_VIEWS, VIEWS, SIGNALS = 4, 17, 64
@@ -201,7 +204,7 @@ class Batch(NamedTuple):
     output: Array
     outcomes: Array
     log: Array
-    """One row a step; no rows when steps are not wanted."""
+    """One row a step; no rows when steps are not wanted, and one column for the steps alone."""
 
 
 # Batch.outcomes

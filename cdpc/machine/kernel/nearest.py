@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import inlined, kernel
-from cdpc.machine.kernel.layout import State, Tables
+from cdpc.machine.kernel.layout import Array, State, Tables
 from cdpc.machine.kernel.matching import (
     agreement_holds,
     fitting,
@@ -88,21 +88,20 @@ def _sort_of(g: Tables, want: int) -> int:
 
 
 @kernel
-def score_template(g: Tables, s: State, template: int) -> tuple[int, int]:
-    """The weight of the tests passed less that of those failed, and the first that fails."""
+def score_template(g: Tables, s: State, template: int, weights: Array) -> int:
+    """The weight of the tests passed, less that of those failed."""
     find_closest_readings(g, s, template)
-    score, first = 0, at.NONE
+    score = 0
     for want in range(g.templates[template, at.WANTS_START], g.templates[template, at.WANTS_END]):
         if want_is_met(g, s, want):
-            score += s.tuning[_sort_of(g, want)]
+            score += weights[_sort_of(g, want)]
         else:
-            score -= s.tuning[at.TEST_SORTS + _sort_of(g, want)]
-            first = want if first == at.NONE else first
-    return score, first
+            score -= weights[at.TEST_SORTS + _sort_of(g, want)]
+    return score
 
 
 @kernel
-def nearest_template(g: Tables, s: State) -> int:
+def best_template(g: Tables, s: State, weights: Array) -> int:
     """The legal template in play whose tests score best, or NONE."""
     best, best_score = at.NONE, 0
     packet = next_packet(g, s, at.NONE)
@@ -110,7 +109,7 @@ def nearest_template(g: Tables, s: State) -> int:
         for member in range(g.members[packet], g.members[packet + 1]):
             template = g.members[member]
             if is_legal(g, s, template):
-                score = score_template(g, s, template)[0]
+                score = score_template(g, s, template, weights)
                 if (
                     best == at.NONE
                     or score > best_score
@@ -121,6 +120,11 @@ def nearest_template(g: Tables, s: State) -> int:
     return best
 
 
+@inlined
+def nearest_template(g: Tables, s: State) -> int:
+    return best_template(g, s, s.tuning[at.FOR_MESSAGES])
+
+
 @kernel
 def nearest_alternative(g: Tables, s: State, first: int) -> int:
     """Of a rule's templates, given the first, the one whose tests score best."""
@@ -128,7 +132,7 @@ def nearest_alternative(g: Tables, s: State, first: int) -> int:
     while template < len(g.templates) and (
         g.templates[template, at.RULE] == g.templates[first, at.RULE]
     ):
-        score = score_template(g, s, template)[0]
+        score = score_template(g, s, template, s.tuning[at.FOR_MESSAGES])
         if template == first or score > best_score:
             best, best_score = template, score
         template += 1

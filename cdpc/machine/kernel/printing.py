@@ -63,9 +63,15 @@ def _put_label(g: Tables, s: State, output: Array, position: int, node: int) -> 
 
 
 @inlined
+def printed_tag(s: State, word: int) -> int:
+    partner = s.items[word, at.PARTNER]
+    return s.items[word if partner == at.NOTHING else partner, at.NAME]
+
+
+@inlined
 def _put_leaf(g: Tables, s: State, batch: Batch, position: int, leaf: int, first: int) -> int:
     output, is_word = batch.output, s.items[leaf, at.KIND] == at.WORD
-    position = _put_name(g, output, position, s.items[leaf, at.NAME] if is_word else at.TRACE_NAME)
+    position = _put_name(g, output, position, printed_tag(s, leaf) if is_word else at.TRACE_NAME)
     position = put(output, position, _SPACE)
     if is_word:
         token = first + s.items[leaf, at.START]
@@ -100,6 +106,7 @@ def gather_root(s: State) -> int:
             child, own_children = own_children, s.items[own_children, at.NEXT]
             append_child(s, root, child)
         piece = following
+    s.items[at.BOTTOM, at.FIRST_CHILD], s.items[root, at.NEXT] = root, at.NOTHING
     return root
 
 

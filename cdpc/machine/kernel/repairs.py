@@ -7,7 +7,7 @@ from cdpc.machine.kernel import moves
 from cdpc.machine.kernel.jit import inlined, kernel
 from cdpc.machine.kernel.layout import State, Tables, Weights
 from cdpc.machine.kernel.matching import is_legal, item_at, next_packet
-from cdpc.machine.kernel.nearest import nearest_alternative, score_template
+from cdpc.machine.kernel.nearest import count_misses, nearest_alternative
 
 MOST_STALLS = 4
 """Repairs in a row that may pass without taking a word or lowering the stack."""
@@ -57,6 +57,12 @@ def can_skip(s: State, cell: int) -> bool:
     )
 
 
+@inlined
+def _is_plain_word(s: State, item: int) -> bool:
+    is_open = s.items[item, at.ENTRY] != at.NONE and s.items[item, at.PARTNER] == at.NOTHING
+    return is_open and s.items[item, at.KIND] == at.WORD
+
+
 @kernel
 def list_legal_repairs(g: Tables, s: State, net: Weights) -> None:
     """Fill `net.open`, and leave 1 in `net.repairs` for each repair in it."""
@@ -75,6 +81,8 @@ def list_legal_repairs(g: Tables, s: State, net: Weights) -> None:
     for cell in range(at.SECOND, at.THIRD + 1):
         if can_skip(s, cell):
             _open(net, at.SKIP + cell)
+        if _is_plain_word(s, s.places[cell - 1]) and _is_plain_word(s, s.places[cell]):
+            _open(net, at.SWAP + cell - 1)
     _list_forced(g, s, net)
     _list_edits(s, net)
 
@@ -157,6 +165,15 @@ def _supply(s: State, cell: int, entry: int) -> None:
         s.items[s.places[cell - 1], at.NEXT] = word
 
 
+@inlined
+def _swap(s: State, left: int, right: int) -> None:
+    """Let the rules read two words in the other order. Each still prints in its own place."""
+    left_class, right_class = s.items[left, at.CLASS], s.items[right, at.CLASS]
+    for word, entry, partner in ((left, right_class, right), (right, left_class, left)):
+        s.items[word, at.ENTRY] = s.items[word, at.CLASS] = entry
+        s.items[word, at.ALIVE], s.items[word, at.PARTNER] = (1 << s.entries[entry, 1]) - 1, partner
+
+
 @kernel
 def _shared_atoms(s: State, net: Weights, model: int, row: int) -> int:
     """How well a reading suits a model; having its tag counts for most."""
@@ -205,6 +222,8 @@ def _repair(g: Tables, s: State, net: Weights, repair: int) -> int:
         _supply(s, cell, net.models[operand])
     elif kind == at.RECASTS:
         _recast(s, net, s.places[cell], operand)
+    elif kind == at.SWAPS:
+        _swap(s, s.places[cell], s.places[cell + 1])
     elif kind == at.CLOSES:
         _close(g, s)
     elif kind == at.DROPS:
@@ -222,7 +241,7 @@ def _repair(g: Tables, s: State, net: Weights, repair: int) -> int:
 def fire(g: Tables, s: State, template: int) -> None:
     """Carry out a legal template, whether it matches or not."""
     if not moves.narrow(g, s, template):
-        score_template(g, s, template)  # leaves the readings that fail fewest tests
+        count_misses(g, s, template)  # leaves the readings that fail fewest tests
         moves.keep_fits(s)
     moves.act(g, s, template)
 

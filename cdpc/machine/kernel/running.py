@@ -45,7 +45,9 @@ def _run_sentence(
         if status < at.STUCK:
             step = decide(g, s, net, decider)
             if len(log):
-                log_step(g, s, net, decider, step, log[outcome[at.LOG_END]])
+                log[outcome[at.LOG_END], at.STEP] = step
+                if log.shape[1] == at.LOG_COLUMNS:
+                    log_step(g, s, net, decider, step, log[outcome[at.LOG_END]])
                 outcome[at.LOG_END] += 1
             if step == at.NONE or step >= len(g.templates):
                 status = at.STUCK if step == at.NONE else at.REPAIRED
@@ -82,7 +84,7 @@ def _run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) ->
         if end > first and is_over(s):
             position = put_tree(g, s, batch, position, first)
         position = put(batch.output, position, NEWLINE)
-        if len(batch.log) and outcome[at.STATUS] != at.PARSED:
+        if len(batch.log) and batch.log.shape[1] > 1 and outcome[at.STATUS] != at.PARSED:
             reset(g, s, batch.classes[first:end])
             explain(g, s, net, decider, batch.log[log_end : outcome[at.LOG_END]])
         log_end = outcome[at.LOG_END]

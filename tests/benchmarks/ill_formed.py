@@ -1,0 +1,202 @@
+"""Every figure of docs/ill-formed.md.
+
+    python tests/benchmarks/ill_formed.py [PART...]
+
+With no PART it runs them all. `variants` trains english three times, and takes most of the time.
+"""
+
+import csv
+import sys
+import time
+from collections import Counter, defaultdict
+from difflib import SequenceMatcher
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from statistics import fmean
+
+import cdpc
+from cdpc.api.deterministic import DeterministicParser
+from cdpc.learning.repair.damage import KINDS, Word
+from cdpc.learning.repair.options import RepairOptions
+from cdpc.learning.repair.sources import treebank_samples
+from cdpc.learning.training import train_net
+from cdpc.proof.samples import read_sample
+from cdpc.text.splitter import tokenize
+from cdpc.tools.evaluation import repair
+from cdpc.tools.evaluation.brackets import evaluate_parser, read_gold
+from cdpc.tools.evaluation.report import table
+from cdpc.tools.evaluation.tables import read_rows
+from cdpc.trees.scoring import percent
+
+DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+SUITES, TREEBANKS = DATA / "suites", DATA / "treebanks"
+DECIDERS = ("net", "skip", "scored")
+PER_KIND = 500
+
+load = cache(cdpc.load)
+
+
+@cache
+def csli_twins(faults=1):
+    grammar = load("english").grammar
+    sentences = repair.clean_sentences(grammar, [SUITES / "csli.tsv"])
+    return repair.damaged_twins(grammar, sentences, PER_KIND, faults)
+
+
+def csli_report(faults=1):
+    parser = load("english")
+    return repair.evaluate_repair(parser.grammar, parser.engine.net, csli_twins(faults))
+
+
+def mctb_f1(parser):
+    report = evaluate_parser(parser, read_gold([TREEBANKS / "mctb"]), max_length=20)
+    return report.total["f1_all"]
+
+
+def kinds():
+    print(csli_report())
+
+
+def faults():
+    print(table("faults", [(str(count), csli_report(count).total) for count in (1, 2, 3, 4)]))
+
+
+def held_out():
+    """On core, each kind of damage with a net that never saw it."""
+    grammar, rows = load("core").grammar, []
+    twins = repair.damaged_twins(grammar, repair.clean_sentences(grammar, ()), PER_KIND)
+    for kind in filter(twins.get, KINDS):
+        started = time.perf_counter()
+        net = train_net(grammar, repair=RepairOptions(kinds=[k for k in KINDS if k != kind]))
+        seconds = time.perf_counter() - started
+        parsers = {"seen": load("core"), "unseen": DeterministicParser(grammar, "net", net)}
+        parsers |= {decider: load("core", decider) for decider in DECIDERS[1:]}
+        scores = {name: repair.bracket_f1(parser, twins[kind]) for name, parser in parsers.items()}
+        rows.append((kind, {**scores, "seconds": seconds}))
+    print(table("damage", rows))
+
+
+def suite():
+    parser, tally = load("english"), Counter()
+    for _, row in read_rows(SUITES / "ill-formed.tsv", ("sentence", "intended", "position")):
+        found, meant = (parser.parse(row[key].split()) for key in ("sentence", "intended"))
+        first = found.problems[0] if found.problems else None
+        tally["rejected"] += first is not None
+        tally["located"] += first is not None and abs(first.token - int(row["position"])) <= 1
+        tally["same clauses"] += (same := clauses(found) == clauses(meant))
+        print(
+            f"{row['sentence']}\n  {first and first.message}\n  {'=' if same else '!'} {found.tree}"
+        )
+    print(dict(tally))
+
+
+def clauses(result):
+    """Labels of the clauses, verb phrases and subjects, in order."""
+    labels = (phrase.label for phrase in read_sample(result.tokens, str(result.tree)).phrases)
+    return [label for label in labels if label.startswith(("S", "VP")) or "SBJ" in label]
+
+
+def real_text():
+    print({decider: round(mctb_f1(load("english", decider)), 1) for decider in DECIDERS})
+
+
+def learners():
+    parser = load("english")
+    learner, corrected = (
+        [parser.parse(line.split()) for line in (SUITES / name).read_text("utf-8").splitlines()]
+        for name in ("jfleg.learner.txt", "jfleg.corrected.txt")
+    )
+    pairs = [(a, b) for a, b in zip(learner, corrected, strict=True) if a.tokens != b.tokens]
+    twins = [aligned(a, b) for a, b in pairs if b.grammatical and not a.grammatical]
+    located = sum(repair.is_located(twin, parser.parse(twin.sentence)) for twin in twins)
+    figures = {
+        "pairs that differ": len(pairs),
+        "learner accepted": percent(sum(a.grammatical for a, _ in pairs), len(pairs)),
+        "correction accepted": percent(sum(b.grammatical for _, b in pairs), len(pairs)),
+        "learner weaker": percent(sum(a.strength < b.strength for a, b in pairs), len(pairs)),
+        "learner stronger": percent(sum(a.strength > b.strength for a, b in pairs), len(pairs)),
+        "only the correction accepted": len(twins),
+        "  located": percent(located, len(twins)),
+        **{f"  F1 {d}": repair.bracket_f1(load("english", d), twins) for d in DECIDERS},
+    }
+    print(table("JFLEG", [(name, {"value": value}) for name, value in figures.items()]))
+
+
+def aligned(learner, corrected):
+    words = [Word(token, None) for token in learner.tokens]
+    edits = SequenceMatcher(None, learner.tokens, corrected.tokens, autojunk=False).get_opcodes()
+    sites = set()
+    for kind, start, end, origin, _ in edits:
+        if kind == "equal":
+            words[start:end] = [Word(w.text, origin + n) for n, w in enumerate(words[start:end])]
+        else:
+            sites.update(range(start, end) or [min(start, len(words) - 1)])
+    words = [word._replace(is_site=n in sites) for n, word in enumerate(words)]
+    return repair.Twin(read_sample(corrected.tokens, str(corrected.tree)), words)
+
+
+def garden_paths():
+    tallies = defaultdict(Counter)
+    with (SUITES / "garden-paths.csv").open(encoding="utf-8-sig", newline="") as file:
+        for row in csv.DictReader(file):
+            path = stumbles(row["ambiguous"], int(row["disambPositionAmb"]))
+            control = stumbles(row["unambiguous"], int(row["disambPositionUnamb"]))
+            for tally in (tallies[row["condition"].split("_")[0]], tallies["~all"]):
+                tally.update(items=1, path_rejected=bool(path), control_rejected=bool(control))
+                tally.update(path_there=is_there(path), control_there=is_there(control))
+                tally.update(as_people=is_there(path) and not is_there(control))
+    print(table("construction", sorted(tallies.items())))
+
+
+def stumbles(text, position):
+    """How far each problem lies from the word, counted from 1, that resolves the ambiguity."""
+    before = tokenize(" ".join(text.split()[: position - 1])).tokens
+    return [problem.token - len(before) for problem in load("english").parse(text).problems]
+
+
+def is_there(distances):
+    return bool(distances) and abs(distances[0]) <= 1
+
+
+def strengths():
+    """Each sentence with its ambiguous word free, and pinned to the tag that it gets."""
+    parser, pairs = load("english"), []
+    for _, row in read_rows(SUITES / "ambiguous.tsv", ("sentence", "position")):
+        tokens, position = row["sentence"].split(), int(row["position"])
+        free = parser.parse(tokens)
+        tokens[position] = tokens[position], free.tags[position]
+        if free.grammatical:
+            pairs.append((free.strength, parser.parse(tokens).strength))
+    twins = list(chain(*csli_twins().values()))
+    print(f"ambiguous word free: {fmean(free for free, _ in pairs):.2f}")
+    print(f"pinned: {fmean(pinned for _, pinned in pairs):.2f}")
+    lower, higher = sum(a < b for a, b in pairs), sum(a > b for a, b in pairs)
+    print(f"of {len(pairs)}, free is weaker in {lower} and stronger in {higher}")
+    print(f"clean: {fmean(r.strength for r in parser.pipe(t.clean.tokens for t in twins)):.2f}")
+    print(f"damaged: {fmean(r.strength for r in parser.pipe(t.sentence for t in twins)):.2f}")
+
+
+def variants():
+    grammar, twins, rows = load("english").grammar, list(chain(*csli_twins().values())), []
+    trees = tuple(treebank_samples([TREEBANKS / "gum" / "train", TREEBANKS / "masc"], print))
+    for name, options in {
+        "no hidden layer": RepairOptions(is_linear=True),
+        "--sentences": RepairOptions(sentences=[tree.tokens for tree in trees]),
+        "--trees": RepairOptions(sentences=trees),
+    }.items():
+        started = time.perf_counter()
+        parser = DeterministicParser(grammar, "net", train_net(grammar, repair=options))
+        seconds = time.perf_counter() - started
+        scores = {"CSLI": repair.bracket_f1(parser, twins), "MCTB": mctb_f1(parser)}
+        rows.append((name, {**scores, "seconds": seconds}))
+    print(table("net", rows))
+
+
+PARTS = [kinds, faults, suite, real_text, learners, garden_paths, strengths, held_out, variants]
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in PARTS}
+    for name in sys.argv[1:] or parts:
+        print(f"\n== {name}", flush=True)
+        parts[name]()
