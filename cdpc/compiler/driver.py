@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 import attrs
@@ -12,8 +13,9 @@ from cdpc.compiler.python_parser import python_parser
 from cdpc.compiler.symbols import Symbols
 from cdpc.compiler.tables import build_tables
 from cdpc.compiler.template_table import template_table
+from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, Span
-from cdpc.language.sources import Sources, read_sources
+from cdpc.language.sources import Read, Sources, read_sources
 from cdpc.machine import store
 from cdpc.machine.atoms import atom_names
 from cdpc.machine.compiled import CompiledGrammar
@@ -33,9 +35,9 @@ class Analysis:
     warnings: list[Diagnostic]
 
 
-def analyse(path: Path, text: str | None = None) -> Analysis:
+def analyse(path: Path, text: str | None = None, read: Read = read_text) -> Analysis:
     """Read and check a grammar, or raise GrammarError. `text` stands in for the file's content."""
-    sources = read_sources(path, text)
+    sources = read_sources(path, text, read)
     lowered = lower(sources, Span(str(path), 1, 1, 1))
     program, warnings = check_program(lowered.program, lowered.lexicon)
     warnings = lowered.symbols.warnings + warnings
@@ -54,8 +56,13 @@ def build(analysis: Analysis) -> CompiledGrammar:
         packet_bits=list(encoding.packet_bits.values()),
         packet_activators=_activator_numbers(program),
         template_packets=_template_packets(program),
-        read_program=lambda: program,
+        read_program=partial(_itself, program),
     )
+
+
+def _itself(program: Program) -> Program:
+    """In place of a lambda, which could not be sent to a worker process."""
+    return program
 
 
 def _activator_numbers(program: Program) -> list[list[int]]:

@@ -63,4 +63,4 @@ def find_import(reference: str, importer: Path) -> Path | None:
 
 
 def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()

@@ -14,12 +14,13 @@ import lark
 from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError, Span, fault, suggest
 from cdpc.language.recovery import without_statement_at
 from cdpc.language.syntax import Leaf, Node
+from cdpc.language.tokens import unquoted
 
 DEEPEST_NESTING = 60
 
-_ESCAPE = re.compile(r'\\(["\\])')
 _LAST_NAME = re.compile(r"(?<![\w$-])(\w[\w$-]*)[ \t]*\Z")
 _LOOK_BACK = 40
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _TOKEN_WORDING = {"NAME": "a name", "STRING": "a quoted string", "$END": "the end of the file"}
 
 
@@ -33,17 +34,23 @@ class _NamesEverywhere(lark.lark.PostLex):
 
 
 @cache
-def lalr_parser(*, strict: bool = False) -> lark.Lark:
+def lalr_parser(*, strict: bool = False, keep_all_tokens: bool = False) -> lark.Lark:
     """`strict` refuses conflicts that Lark would hide. It is slow, so only the tests ask for it."""
     grammar = resources.files(__package__).joinpath("cdpg.lark").read_text(encoding="utf-8")
     return lark.Lark(
-        grammar, parser="lalr", strict=strict, propagate_positions=True, postlex=_NamesEverywhere()
+        grammar,
+        parser="lalr",
+        strict=strict,
+        keep_all_tokens=keep_all_tokens,
+        propagate_positions=True,
+        postlex=_NamesEverywhere(),
     )
 
 
 def read_syntax(text: str, file: str) -> Node:
     """Parse one file. After a syntax error the statement is set aside, to find the next error."""
     lines = text.split("\n")
+    _refuse_surrogates(lines, file)
     errors: list[Diagnostic] = []
     remaining: str | None = text
     while remaining is not None and len(errors) < MOST_SHOWN:
@@ -60,6 +67,14 @@ def read_syntax(text: str, file: str) -> Node:
                 return _Converter(text, file, lines).node(tree, 0)
             break
     raise GrammarError(list({error.span.line: error for error in reversed(errors)}.values())[::-1])
+
+
+def _refuse_surrogates(lines: list[str], file: str) -> None:
+    """No file can hold one, but text from an editor or a browser can."""
+    for number, line in enumerate(lines, start=1):
+        if found := _SURROGATE.search(line):
+            span = Span(file, number, found.start() + 1, 1, line)
+            raise fault("syntax", span, "this is half of a character", "type it again")
 
 
 def _is_end_of_file(error: lark.UnexpectedInput) -> bool:
@@ -148,6 +163,6 @@ class _Converter:
     def part(self, part: lark.Tree[lark.Token] | lark.Token | None, depth: int) -> Any:
         if isinstance(part, lark.Token):
             if part.type == "STRING":
-                return Leaf(_ESCAPE.sub(r"\1", part[1:-1]), self.span(part), quoted=True)
+                return Leaf(unquoted(part), self.span(part), quoted=True)
             return Leaf(str(part), self.span(part))
         return None if part is None else self.node(part, depth)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 import attrs
@@ -13,6 +14,8 @@ from cdpc.language.reader import read_syntax
 from cdpc.language.syntax import Leaf, Node
 
 DEEPEST_IMPORT = 40
+
+Read = Callable[[Path], str]
 
 
 @attrs.frozen
@@ -43,10 +46,13 @@ class Sources:
         return [node for node in self.declarations if node.kind in kinds]
 
 
-def read_sources(path: Path, text: str | None = None) -> Sources:
-    """`text` stands in for the file's content, for a grammar that is not saved."""
-    reader = _Reader(Sources(path.stem))
-    reader.read(path, read_text(path) if text is None else text, -1, "", ())
+def read_sources(path: Path, text: str | None = None, read: Read = read_text) -> Sources:
+    """`text` stands in for the file's content, for a grammar that is not saved.
+
+    `read` gives the content of any other file, so that an editor can supply its own.
+    """
+    reader = _Reader(Sources(path.stem), read)
+    reader.read(path, read(path) if text is None else text, -1, "", ())
     if reader.errors:
         raise GrammarError(reader.errors)
     return reader.sources
@@ -55,6 +61,7 @@ def read_sources(path: Path, text: str | None = None) -> Sources:
 @attrs.define
 class _Reader:
     sources: Sources
+    text_of: Read
     errors: list[Diagnostic] = attrs.Factory(list)
     seen: set[Path] = attrs.Factory(set)
 
@@ -96,7 +103,7 @@ class _Reader:
             return
         self.seen.add(path.resolve())
         if kind == "import":
-            self.read(path, read_text(path), number, name.text, chain)
+            self.read(path, self.text_of(path), number, name.text, chain)
         else:
-            self.sources.tables.append(Table(path, read_text(path)))
+            self.sources.tables.append(Table(path, self.text_of(path)))
             self.note(self.sources.tables[-1].text, number, name.text)

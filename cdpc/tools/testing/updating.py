@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
-import stat
 from collections import Counter
 from collections.abc import Sequence
 
-from cdpc.errors import InputError
-from cdpc.files import read_text, write_atomically
+from cdpc.tools.rewriting import rewrite
 from cdpc.tools.testing.corpus import Corpus, Entry, split_tree_line
 from cdpc.tools.testing.layout import indented
 from cdpc.tools.wording import WIDTH
@@ -19,14 +16,7 @@ _LINE_END = re.compile(r"(\r\n|\r|\n)")
 
 
 def update_corpus(corpus: Corpus, changes: Sequence[tuple[Entry, Tree]]) -> None:
-    file = corpus.path.resolve()  # a link stays a link
-    if not file.is_file() or not os.access(file, os.W_OK):
-        raise InputError(corpus.path, None, "cannot write: this is not a writable file")
-    if read_text(file) != corpus.text:
-        raise InputError(corpus.path, None, "the file changed during the run; run it again")
-    mode = stat.S_IMODE(file.stat().st_mode)
-    write_atomically(file, _rewritten(file.read_bytes().decode(), corpus, changes).encode())
-    file.chmod(mode)
+    rewrite(corpus.path, corpus.text, lambda original: _rewritten(original, corpus, changes))
 
 
 def _rewritten(original: str, corpus: Corpus, changes: Sequence[tuple[Entry, Tree]]) -> str:

@@ -1,0 +1,142 @@
+"""The one layout of a `.cdpg` file. Only white space changes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from typing import Any
+
+import lark
+
+from cdpc.language.layout import STEP, Gap, Group, Part, Style, Token, lay_out
+from cdpc.language.reader import lalr_parser, read_syntax
+from cdpc.language.tokens import BOM, LINE_END
+
+_ALIGNED = Style()
+_HANGING = Style(indent=STEP)
+_EQUATION = Style(indent=STEP, hugs_until=32)
+_ALTERNATIVES = Style("all or none")
+_STACKED = Style("all", indent=0)
+_BLOCK = Style("all", indent=STEP, bracketed=True)
+_BLOCK_IF_LONG = Style("all or none", indent=STEP, bracketed=True)
+
+_TAKE_ARGUMENTS = ("category", "reading", "macro", "call", "agree", "disagree")
+
+Labelled = Sequence[tuple[str, Part]]
+"""The children of a node, each with its kind of node, or its spelling if it is a keyword."""
+
+
+def format_text(text: str, file: str = "<text>") -> str:
+    """The text in the standard layout, with its own BOM and line ends. Raises GrammarError."""
+    plain = LINE_END.sub("\n", text.removeprefix(BOM))
+    read_syntax(plain, file)  # for its messages, and its limit on nesting
+    nodes: list[Any] = lalr_parser(keep_all_tokens=True).parse(plain).children
+    builder = _Builder(plain)
+    statements = [builder.group(node, str(node.data)) for node in nodes]
+    formatted = lay_out(statements, builder.gap_until(len(plain), ""))
+    line_end = Counter(LINE_END.findall(text) or "\n").most_common(1)[0][0]
+    return BOM * text.startswith(BOM) + formatted.replace("\n", line_end)
+
+
+class _Builder:
+    """Visits the tokens in order, so that each can take the comments before it."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.position, self.previous = text, 0, ""
+
+    def group(self, node: lark.Tree, kind: str) -> Group:
+        children = [self._child(child, kind) for child in node.children if child is not None]
+        return _arranged(kind, children)
+
+    def _child(self, child: lark.Tree | lark.Token, parent: str) -> tuple[str, Part]:
+        if isinstance(child, lark.Tree):
+            kind = _kind(child, parent)
+            return kind, self.group(child, kind)
+        text = str(child)
+        glued = text in (",", ";", ")", "]") or self.previous in ("(", "[")
+        glued = glued or (text == "(" and parent in _TAKE_ARGUMENTS)
+        token = Token(text, self.gap_until(child.start_pos or 0, text), spaced=not glued)
+        self.position, self.previous = child.end_pos or 0, text
+        return "" if child.type == "NAME" else text, token
+
+    def gap_until(self, end: int, following: str) -> Gap:
+        lines = [line.strip() for line in self.text[self.position : end].split("\n")]
+        remark = lines.pop(0) if self.previous else ""
+        if lines and not lines[-1]:
+            lines.pop()  # the indent of the following token
+        kept = [line for filled, run in groupby(lines, bool) for line in (run if filled else [""])]
+        if kept[:1] == [""] and self.previous in ("{", "("):
+            del kept[0]
+        if kept[-1:] == [""] and following in ("}", ")"):
+            del kept[-1]
+        return Gap(remark, tuple(kept))
+
+
+def _kind(node: lark.Tree, parent: str) -> str:
+    """A named condition that is only a list of alternatives is set as a block."""
+    match parent, node.children:
+        case "condition", [lark.Tree(data="either")]:
+            return "block_holder"
+        case "block_holder", _:
+            return "block"
+        case "block", _:
+            return "block_member"
+    return str(node.data)
+
+
+def _arranged(kind: str, children: Labelled) -> Group:
+    """Where each construct may break, and how it is then indented."""
+    labels, parts = zip(*children, strict=True)
+    match kind:
+        case "packet" | "ordered_packet" | "packet_extension":
+            is_brief = "rule" not in labels and labels.count("use") + labels.count("priority") < 2
+            style = _BLOCK_IF_LONG if is_brief else _BLOCK
+            return _cut(children, style, before=("use", "priority", "rule", "}"))
+        case "rule":
+            return _cut(children, _BLOCK, before=("patterns", "=>", "example", "message", "}"))
+        case "macro":
+            return _cut(children, _BLOCK_IF_LONG, before=("actions", "}"))
+        case "block":
+            return _cut(children, _BLOCK_IF_LONG, before=("or", ")"), after=("(",))
+        case "block_member":
+            return _cut(children, _HANGING, after=(",",))
+        case "either":
+            return Group([[parts[0], _cut(children[1:], _ALTERNATIVES, before=("or",))]], _HANGING)
+        case "patterns":
+            return _cut(children, _STACKED, before=("or",))
+        case "pattern":
+            return _cut(children, _HANGING, before=("cell", "where"))
+        case "names" | "strings" | "description" | "conditions" | "actions":
+            return _cut(children, _ALIGNED, after=(",", ";"))
+        case "any" | "readings":
+            return _cut(children, _ALIGNED, before=("|",))
+        case "tags" | "phrases" | "clauses" | "flags":
+            return Group([[parts[0], _cut(children[1:], _ALIGNED, after=(",",))]], _HANGING)
+        case "feature":
+            return Group([parts[:2], [_cut(children[2:], _ALIGNED, before=("|",))]], _EQUATION)
+        case "words" | "more_words" | "guess" | "capitalised_guess":
+            return Group([parts[:-2], _bars_under_sign(*parts[-2:])], _EQUATION)
+        case "define" if len(parts[-1].chunks) == 1:
+            return Group([parts[:-2], _bars_under_sign(parts[-2], *parts[-1].chunks[0])], _HANGING)
+        case "define" | "condition" if "block_holder" not in labels:
+            return _cut(children, _HANGING, before=("=",))
+    return _cut(children, _HANGING)
+
+
+def _bars_under_sign(sign: Token, choices: Group) -> list[Part]:
+    first, *others = choices.chunks
+    return [Group([[sign, *first], *others], _ALIGNED)]
+
+
+def _cut(
+    children: Labelled, style: Style, before: Collection[str] = (), after: Collection[str] = ()
+) -> Group:
+    chunks: list[list[Part]] = []
+    previous = ""
+    for label, part in children:
+        if not chunks or label in before or previous in after:
+            chunks.append([])
+        chunks[-1].append(part)
+        previous = label
+    return Group(chunks, style)
