@@ -38,10 +38,10 @@ def near_sentences(
 ) -> st.SearchStrategy[Tokens]:
     """Accepted sentences with up to three edits, so that many are just outside the grammar."""
     edit = st.tuples(st.integers(0, 40), st.integers(0, 2), st.lists(words(grammar), max_size=2))
-    return st.builds(_edited, sentences(grammar, pool=pool, seed=seed), st.lists(edit, max_size=3))
+    return st.builds(edited, sentences(grammar, pool=pool, seed=seed), st.lists(edit, max_size=3))
 
 
-def _edited(tokens: Tokens, edits: Sequence[tuple[int, int, Tokens]]) -> Tokens:
+def edited(tokens: Tokens, edits: Sequence[tuple[int, int, Tokens]]) -> Tokens:
     for place, removed, added in edits:
         start = place % (len(tokens) + 1)
         tokens[start : start + removed] = added

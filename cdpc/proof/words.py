@@ -69,7 +69,7 @@ class WordStock:
             for word in lexicon.entries
         }
         listed = {reading[0] for word in weights for reading in self._listed(word)}
-        for word in _guessable(lexicon.data["guesses"]):
+        for word in guessable(lexicon.data["guesses"]):
             if any(reading[0] not in listed for reading in lexicon.readings(word)):
                 weights.setdefault(word, _UNSEEN_WEIGHT)
         return weights
@@ -127,7 +127,7 @@ class WordStock:
         return (tokens[0][0].upper() + tokens[0][1:], *tokens[1:])
 
 
-def _guessable(guesses: Iterable[Sequence[object]]) -> Iterable[str]:
+def guessable(guesses: Iterable[Sequence[object]]) -> Iterable[str]:
     """Made-up words that are likely to fit the `guess` patterns."""
     for pattern, needs_capital, _ in guesses:
         spelled = re.sub(r"\[!.+?\]|\?", "k", str(pattern))

@@ -1,0 +1,128 @@
+"""Finding short sentences on which two grammars differ, with no corpus."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from random import Random
+
+import hypothesis
+from hypothesis import strategies as st
+
+from cdpc.machine.lexicon import Lexicon
+from cdpc.proof.generation import samples
+from cdpc.proof.samples import Sample
+from cdpc.proof.strategies import edited
+from cdpc.proof.words import WordStock, guessable
+from cdpc.text.sentence import Sentence
+from cdpc.tools.comparing.comparison import KINDS, Comparison, Difference
+
+SENTENCES = 3000
+
+_SENTENCES_PER_DRAW = 20
+_FRAMES_PER_TAG = 40
+_LONGEST_CUT = 6
+
+Tokens = Sequence[str]
+
+
+def find_differences(
+    comparison: Comparison, *, sentences: int = SENTENCES, seed: int = 0
+) -> list[Difference]:
+    """One short sentence for each cause that turns up among `sentences` from each grammar."""
+    grammars = comparison.old.grammar, comparison.new.grammar
+    stocks = [WordStock(grammar) for grammar in grammars]
+    accepted = [
+        sample
+        for grammar, stock in zip(grammars, stocks, strict=True)
+        for sample in islice(samples(grammar, seed, stock), sentences)
+    ]
+    words = list(dict.fromkeys(word for stock in stocks for word in stock.representatives))
+    candidates = chain(
+        (tokens for stock in stocks for tokens in stock.examples),
+        (sample.tokens for sample in accepted),
+        _with_changed_words(stocks, accepted, Random(seed)),
+        _near_sentences(accepted, words, sentences, seed),
+    )
+    shortest: dict[object, Difference] = {}
+    for found in comparison.differences(_distinct(candidates)):
+        if len(found.tokens) < len(shortest.setdefault(found.cause, found).tokens):
+            shortest[found.cause] = found
+    shrunk = [shrink(comparison, found) for found in shortest.values()]
+    return sorted(shrunk, key=lambda d: (list(KINDS).index(d.kind), len(d.tokens), d.tokens))
+
+
+def shrink(comparison: Comparison, found: Difference) -> Difference:
+    """Cut out runs of words for as long as the grammars differ for the same cause."""
+    while True:
+        tokens, cause = found.tokens, found.cause
+        cuts = (
+            tokens[:start] + tokens[start + length :]
+            for length in range(_LONGEST_CUT, 0, -1)
+            for start in range(len(tokens) - length + 1)
+        )
+        alike = (d for d in comparison.differences(_distinct(cuts)) if d.cause == cause)
+        if (shorter := next(alike, None)) is None:
+            return found
+        found = shorter
+
+
+def _distinct(strings: Iterable[Tokens]) -> Iterator[Sentence]:
+    return map(Sentence, dict.fromkeys(map(tuple, strings)))
+
+
+def _near_sentences(
+    accepted: list[Sample], words: list[str], count: int, seed: int
+) -> list[Tokens]:
+    """Drawn by Hypothesis, to be parsed together, which is far quicker than one by one."""
+    drawn: list[Tokens] = []
+    if not words:
+        return drawn
+    tokens = st.sampled_from([(), *(sample.tokens for sample in accepted)]).map(list)
+    added = st.lists(st.sampled_from(words), max_size=2)
+    edits = st.lists(
+        st.tuples(st.integers(0, 40), st.integers(0, 2), added), min_size=1, max_size=2
+    )
+    size = _SENTENCES_PER_DRAW
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=max(1, count // size),
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(st.lists(st.builds(edited, tokens, edits), min_size=size, max_size=size))
+    def collect(batch: list[list[str]]) -> None:
+        drawn.extend(batch)
+
+    collect()
+    return drawn
+
+
+def _with_changed_words(
+    stocks: list[WordStock], accepted: list[Sample], random: Random
+) -> Iterator[Tokens]:
+    """A rare word would hardly be drawn, so each changed one is put where its tags have stood."""
+    frames = defaultdict[str, list[tuple[Tokens, int]]](list)
+    for sample in accepted:
+        for position, tag in enumerate(sample.tags):
+            frames[tag].append((sample.tokens, position))
+    for word in _changed_words(*(stock.lexicon for stock in stocks)):
+        tags = {stock.tag_of(r) for stock in stocks for r in stock.lexicon.readings(word)}
+        for places in (frames[tag] for tag in sorted(tags)):
+            for tokens, position in random.sample(places, min(len(places), _FRAMES_PER_TAG)):
+                yield [*tokens[:position], word, *tokens[position + 1 :]]
+
+
+def _changed_words(old: Lexicon, new: Lexicon) -> Iterable[str]:
+    """One word for each way in which readings changed."""
+    guessed = guessable([*old.data["guesses"], *new.data["guesses"]])
+    changes: dict[object, str] = {}
+    for word in dict.fromkeys(chain(old.entries, new.entries, guessed)):
+        before, now = old.readings(word), new.readings(word)
+        if before != now:
+            changes.setdefault((tuple(before), tuple(now)), word)
+    return changes.values()
