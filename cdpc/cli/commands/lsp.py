@@ -1,0 +1,31 @@
+"""`cdpc lsp`."""
+
+from __future__ import annotations
+
+import click
+
+
+@click.command("lsp", short_help="Run the language server, for an editor.")
+@click.option("--textmate", is_flag=True, help="Print the folder of the TextMate grammar instead.")
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add this
+def command(textmate: bool) -> None:
+    """Serve .cdpg files by the Language Server Protocol, on standard input and output."""
+    import sys
+
+    from cdpc.cli.output import warn, write_lines
+    from cdpc.errors import CdpcError
+
+    if textmate:
+        from cdpc.tools.editing.lexer import TEXTMATE_FOLDER
+
+        write_lines([str(TEXTMATE_FOLDER)])
+        return
+    try:
+        from cdpc.tools.editing.server import language_server
+    except ModuleNotFoundError as error:
+        if (error.name or "").split(".")[0] not in ("pygls", "lsprotocol"):
+            raise
+        raise CdpcError("the language server needs pygls; run `pip install 'cdpc[lsp]'`") from None
+    if sys.stdin.isatty():
+        warn("Waiting for an editor, which normally starts this command itself. Ctrl-D ends.")
+    language_server().start_io()

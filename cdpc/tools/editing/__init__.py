@@ -1,0 +1,1 @@
+"""Editor support. Only `server` and `positions` need pygls."""

@@ -1,0 +1,83 @@
+"""The texts in the editor, and the grammar that each is a part of."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import attrs
+
+from cdpc.compiler.driver import analyse
+from cdpc.errors import InputError
+from cdpc.files import read_text
+from cdpc.language.diagnostics import Diagnostic, GrammarError, Span
+from cdpc.language.locations import GRAMMARS_FOLDER
+from cdpc.language.tokens import BOM, LINE_END
+from cdpc.machine.lexicon import Lexicon
+from cdpc.tools.checking.checker import findings
+from cdpc.tools.imports import files_of, grammars_beside
+
+_FOLDERS_SEARCHED = 4
+_START = re.compile(r"^\s*start\s+\w", re.MULTILINE)
+
+
+def plain(text: str) -> str:
+    """As the compiler reads it, and with every character in the editor's line and column."""
+    return LINE_END.sub("\n", f" {text[1:]}" if text.startswith(BOM) else text)
+
+
+@attrs.frozen
+class Verdict:
+    diagnostics: list[Diagnostic]
+    lexicon: Lexicon | None = None
+
+
+@attrs.frozen
+class Documents:
+    """The files at one moment: open ones as they stand in the editor, others as saved."""
+
+    opened: Mapping[Path, str]
+    """Plain text by resolved path."""
+
+    def read(self, path: Path) -> str:
+        text = self.opened.get(path.resolve())
+        return read_text(path) if text is None else text
+
+    def texts_of(self, grammar: Path) -> dict[Path, str]:
+        """Those that can be read, by resolved path."""
+        texts = {}
+        for file in files_of(grammar, self.read):
+            try:
+                texts[file.resolve()] = self.read(file)
+            except InputError:
+                continue
+        return texts
+
+    def grammar_of(self, file: Path) -> Path:
+        """The grammar within which a file makes sense: the file itself, or one that imports it.
+
+        That is the smallest complete one in a `grammars` folder, or else the largest.
+        """
+        nearby = [p for folder in file.parents[:_FOLDERS_SEARCHED] for p in grammars_beside(folder)]
+        wholes = {path: self.texts_of(path) for path in dict.fromkeys([file, *nearby])}
+        holders = [path for path, texts in wholes.items() if file in texts] or [file]
+        complete = [
+            path
+            for path in holders
+            if path.parent.name == GRAMMARS_FOLDER
+            and any(map(_START.search, wholes[path].values()))
+        ]
+        choose = min if complete else max
+        return choose(complete or holders, key=lambda path: len(wholes[path]))
+
+    def check(self, grammar: Path) -> Verdict:
+        """What `cdpc check` would say if all were saved. This is the slow part."""
+        try:
+            analysis = analyse(grammar, read=self.read)
+        except GrammarError as error:
+            return Verdict(list(error.diagnostics))
+        except InputError as error:
+            span = Span(str(grammar), 1, 1, 1)
+            return Verdict([Diagnostic("unreadable", span, str(error), "mend that file")])
+        return Verdict(findings(analysis, grammar), analysis.lexicon)

@@ -1,0 +1,165 @@
+"""The language server: the protocol's messages in, and this package's answers out."""
+
+from __future__ import annotations
+
+import re
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.exceptions import PyglsError
+from pygls.lsp.server import LanguageServer
+from pygls.workspace import PositionCodec
+
+from cdpc.language.diagnostics import Diagnostic, GrammarError
+from cdpc.language.formatter import format_text
+from cdpc.language.tokens import LINE_END
+from cdpc.tools.editing.checker import Checker
+from cdpc.tools.editing.documents import plain
+from cdpc.tools.editing.navigation import Cursor
+from cdpc.tools.editing.positions import column_of, path_of, range_in, range_of
+
+MOST_PUBLISHED = 200
+
+_Item = types.CompletionItemKind
+_ITEM_KINDS = {
+    "keyword": _Item.Keyword,
+    "packet": _Item.Module,
+    "feature": _Item.Enum,
+    "value": _Item.EnumMember,
+    **dict.fromkeys(("tag", "label", "function"), _Item.Class),
+    **dict.fromkeys(("definition", "condition", "action"), _Item.Function),
+}
+_SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
+
+
+def _version() -> str:
+    try:
+        return version("cdpc")
+    except PackageNotFoundError:  # run from a checkout
+        return "unknown"
+
+
+class GrammarServer(LanguageServer):
+    def __init__(self) -> None:
+        # Whole texts, since pygls would apply edits to lines that also end at a form feed.
+        super().__init__("cdpc", _version(), types.TextDocumentSyncKind.Full)
+        self.checker = Checker(self._publish, lambda e: self.report_server_error(e, PyglsError))
+        self.uris: dict[Path, str] = {}
+        """As the editor spells them, which may be through a link."""
+
+    @property
+    def codec(self) -> PositionCodec:
+        return self.workspace.position_codec
+
+    def uri_of(self, file: Path) -> str:
+        return self.uris.get(file.resolve()) or file.resolve().as_uri()
+
+    def cursor(
+        self, params: types.HoverParams | types.DefinitionParams | types.CompletionParams
+    ) -> Cursor | None:
+        file, position = path_of(params.text_document.uri), params.position
+        lines = self.checker.documents.opened.get(file, "").split("\n")
+        if file not in self.checker.documents.opened or position.line >= len(lines):
+            return None
+        column = column_of(self.codec, lines[position.line], position.character)
+        return Cursor(self.checker.documents, file, position.line, column)
+
+    def _publish(self, file: Path, diagnostics: list[Diagnostic]) -> None:
+        shown = list(map(self._diagnostic, diagnostics[:MOST_PUBLISHED]))
+        params = types.PublishDiagnosticsParams(self.uri_of(file), shown)
+        self.text_document_publish_diagnostics(params)
+
+    def _diagnostic(self, diagnostic: Diagnostic) -> types.Diagnostic:
+        example = [f"example: {diagnostic.example}"] if diagnostic.example else []
+        return types.Diagnostic(
+            range=range_of(self.codec, diagnostic.span),
+            message="\n".join([diagnostic.message, *example, f"remedy: {diagnostic.remedy}"]),
+            severity=_SEVERITIES[diagnostic.severity],
+            code=diagnostic.code,
+            source="cdpc",
+        )
+
+
+def language_server() -> GrammarServer:
+    server = GrammarServer()
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
+    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
+    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
+    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
+    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_changed_on_disk)
+    server.feature(types.TEXT_DOCUMENT_DEFINITION)(_definition)
+    server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
+    server.feature(types.TEXT_DOCUMENT_COMPLETION)(_completion)
+    server.feature(types.TEXT_DOCUMENT_FORMATTING)(_formatting)
+    return server
+
+
+def _opened(ls: GrammarServer, params: types.DidOpenTextDocumentParams) -> None:
+    document = params.text_document
+    ls.uris[path_of(document.uri)] = document.uri
+    ls.checker.edited(path_of(document.uri), plain(document.text))
+
+
+def _changed(ls: GrammarServer, params: types.DidChangeTextDocumentParams) -> None:
+    uri = params.text_document.uri
+    ls.checker.edited(path_of(uri), plain(ls.workspace.get_text_document(uri).source))
+
+
+def _closed(ls: GrammarServer, params: types.DidCloseTextDocumentParams) -> None:
+    ls.checker.closed(path_of(params.text_document.uri))
+
+
+def _saved(ls: GrammarServer, params: types.DidSaveTextDocumentParams) -> None:
+    ls.checker.saved()
+
+
+def _changed_on_disk(ls: GrammarServer, params: types.DidChangeWatchedFilesParams) -> None:
+    ls.checker.saved()
+
+
+def _definition(ls: GrammarServer, params: types.DefinitionParams) -> list[types.Location]:
+    cursor = ls.cursor(params)
+    spans = cursor.definitions() if cursor else []
+    return [types.Location(ls.uri_of(Path(s.file)), range_of(ls.codec, s)) for s in spans]
+
+
+def _hover(ls: GrammarServer, params: types.HoverParams) -> types.Hover | None:
+    if (cursor := ls.cursor(params)) is None:
+        return None
+    verdict = ls.checker.verdicts.get(cursor.grammar)
+    if (text := cursor.description(verdict.lexicon if verdict else None)) is None:
+        return None
+    # The fence is longer than any in the text, so that none of it is read as Markdown.
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return types.Hover(
+        types.MarkupContent(types.MarkupKind.Markdown, f"{fence}cdpg\n{text}\n{fence}")
+    )
+
+
+def _completion(ls: GrammarServer, params: types.CompletionParams) -> list[types.CompletionItem]:
+    if (cursor := ls.cursor(params)) is None:
+        return []
+    # Stated, since editors take a hyphen for the end of a word.
+    typed = range_in(ls.codec, cursor.lines[cursor.line], cursor.line, cursor.start, cursor.column)
+    return [
+        types.CompletionItem(
+            label=text,
+            kind=_ITEM_KINDS.get(kind, _Item.Variable),
+            detail=f"{kind}: {gloss}" if gloss else kind,
+            text_edit=types.TextEdit(typed, text),
+        )
+        for text, kind, gloss in cursor.completions()
+    ]
+
+
+def _formatting(ls: GrammarServer, params: types.DocumentFormattingParams) -> list[types.TextEdit]:
+    text = ls.workspace.get_text_document(params.text_document.uri).source
+    try:
+        formatted = format_text(text)
+    except GrammarError:  # the diagnostics already say why
+        return []
+    *earlier, last = LINE_END.split(text)
+    end = types.Position(len(earlier), ls.codec.client_num_units(last))
+    whole = types.Range(types.Position(0, 0), end)
+    return [] if formatted == text else [types.TextEdit(whole, formatted)]
