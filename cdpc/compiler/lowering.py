@@ -20,6 +20,7 @@ from cdpc.machine.program import Feature, Packet, Program, Rule
 
 DEFAULT_PRIORITY = 10
 MOST_TEMPLATES = 10_000
+MOST_PACKETS = 1000
 
 _PACKETS = ("packet", "ordered_packet", "packet_extension")
 
@@ -122,6 +123,13 @@ class _Lowering:
 
     def packets(self) -> Iterator[Packet]:
         symbols = self.symbols.of_kind("packet")
+        if len(symbols) > MOST_PACKETS:  # each may use all the others
+            span, message = (
+                symbols[MOST_PACKETS].span,
+                f"a grammar may have {MOST_PACKETS:,} packets",
+            )
+            assert span is not None
+            raise fault("limit", span, message, "merge packets that are always active together")
         users: dict[str, list[str]] = {symbol.name: [] for symbol in symbols}
         for extension in self.sources.of_kind("packet_extension"):
             with self.symbols.reporting():
