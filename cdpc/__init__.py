@@ -4,6 +4,7 @@ from cdpc.api.load import load
 from cdpc.api.parser import Parser
 from cdpc.api.result import Problem, Result
 from cdpc.errors import CdpcError
+from cdpc.trees.spans import Constituent
 from cdpc.trees.tree import Tree
 
-__all__ = ["CdpcError", "Parser", "Problem", "Result", "Tree", "load"]
+__all__ = ["CdpcError", "Constituent", "Parser", "Problem", "Result", "Tree", "load"]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 
@@ -25,3 +27,13 @@ class InputError(CdpcError):
 
 class CheckFailed(CdpcError):
     """The input was sound, but a proof, test or check on it failed."""
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Around the imports of an optional library: says how to install it if it is missing."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f"install cdpc with its extra `{extra}`, as in `pip install '.[{extra}]'`"
+        raise CdpcError(f"this needs {error.name}; {advice}") from None

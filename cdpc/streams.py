@@ -53,7 +53,10 @@ def _open(source: Source) -> AbstractContextManager[Any]:
     if path == STDIN:
         if sys.stdin is None:
             raise OSError("standard input is closed")
-        return nullcontext(sys.stdin.buffer)
+        try:  # Python aborts if it exits while a thread waits in the buffer of sys.stdin
+            return open(sys.stdin.fileno(), "rb", closefd=False)
+        except io.UnsupportedOperation:
+            return nullcontext(sys.stdin.buffer)
     return gzip.open(path) if path.lower().endswith(".gz") else open(path, "rb")
 
 

@@ -60,15 +60,18 @@ def test_the_wheel_parses_from_any_folder(site, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-NO_CACHE = pytest.mark.xfail(reason="numba needs one writable folder for its cache")
-
-
-@pytest.mark.parametrize("cache_is_writable", [True, pytest.param(False, marks=NO_CACHE)])
+@pytest.mark.parametrize("cache_is_writable", [True, False])
 def test_the_kernel_loads_under_a_read_only_install(site, tmp_path, cache_is_writable):
     """numba looks for its cache folder at this point; compiling too would take half a minute."""
     (tmp_path / "cache").mkdir(0o700 if cache_is_writable else 0o500)
-    script = "from cdpc.machine.kernel import jit, running; print(jit.compiled(running.run_batch))"
-    assert "run_batch" in run(site, tmp_path, "-c", script)
+    script = f"""
+import tempfile; tempfile.tempdir = {str(tmp_path)!r}
+import cdpc.api.earley, cdpc.learning.repair.descent
+from cdpc.machine.kernel import jit, running
+print(jit.compiled(running.run_batch).stats.cache_path)
+"""
+    expected = tmp_path / ("cache" if cache_is_writable else "cdpc-numba-")
+    assert run(site, tmp_path, "-c", script).startswith(str(expected))
 
 
 def test_a_users_grammar_imports_a_bundled_one(site, tmp_path):
@@ -89,3 +92,14 @@ def test_an_install_from_the_git_url_parses(tmp_path):
     pip("install", "--no-compile", "--target", site, f"git+{ROOT.as_uri()}")
     output = cdpc(site, tmp_path, "parse", "-g", "core", "--format", "penn", "-t", SENTENCE)
     assert output == f"{TREE}\n"
+
+
+def test_spacy_finds_the_component_by_its_entry_point(site, tmp_path):
+    script = f"""
+import spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("cdpc", config={{"grammar": "core"}})
+print(*[sentence._.tree for sentence in nlp({SENTENCE!r}).sents])
+"""
+    assert run(site, tmp_path, "-c", script) == f"{TREE}\n"
+    assert (site / "cdpc" / "py.typed").is_file()

@@ -8,13 +8,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from cdpc.api.batching import batches
 from cdpc.api.inputs import Parsable, as_sentence, as_sentences
 from cdpc.api.result import Result
+from cdpc.api.shipping import Shippable
 from cdpc.errors import CdpcError
 from cdpc.text.sentence import Sentence
 
 DEFAULT_BATCH_SIZE = 1024
 
 
-class Parser(ABC):
+class Parser(Shippable, ABC):
     @abstractmethod
     def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
         """One result for each sentence, in order. A sentence may have no tokens."""

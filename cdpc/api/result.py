@@ -7,8 +7,10 @@ from typing import Any
 
 import attrs
 
+from cdpc.api.roles import role_finder
 from cdpc.text.sentence import Sentence
-from cdpc.trees.roles import DEFAULT_METHOD, Roles, find_roles
+from cdpc.trees.roles import DEFAULT_METHOD, Roles
+from cdpc.trees.spans import Constituent, constituents, joined_offsets
 from cdpc.trees.tree import Tree
 
 
@@ -40,7 +42,7 @@ class Result:
     """
 
     role_method = DEFAULT_METHOD
-    """How `subjects` and `verbs` are found: "heads" or "elimination"."""
+    """How `subjects` and `verbs` are found: "heads", "elimination", "learned" or a path."""
     _found_roles: tuple[str, Roles] | None = None
 
     def __init__(self, sentence: Sentence, tree: Tree | None) -> None:
@@ -56,6 +58,17 @@ class Result:
     def tags(self) -> list[str] | None:
         """The tag chosen for each token."""
         return None if self.tree is None else [tag for _, tag in self.tree.tagged_words()]
+
+    @property
+    def offsets(self) -> list[tuple[int, int]]:
+        """Each token's characters in the raw text or, given tokens, in `" ".join(tokens)`."""
+        given = self.sentence.offsets
+        return joined_offsets(self.sentence.tokens) if given is None else list(given)
+
+    @property
+    def constituents(self) -> list[Constituent] | None:
+        """The label and characters of each node above the tags, in the order of the brackets."""
+        return None if self.tree is None else constituents(self.tree, self.offsets)
 
     @property
     def grammatical(self) -> bool | None:
@@ -100,7 +113,7 @@ class Result:
         if self.tree is None:
             return None
         if self._found_roles is None or self._found_roles[0] != method:
-            self._found_roles = method, find_roles(self.tree, method)
+            self._found_roles = method, role_finder(method)(self.tree)
         return self._found_roles[1]
 
     @property
@@ -132,6 +145,8 @@ class Result:
             "verbs": self.verbs,
             "parses": self.parses,
             "log2_probability": self.log2_probability,
+            "offsets": self.offsets,
+            "constituents": self.constituents,
         }
 
     def _repr_svg_(self) -> str:
@@ -140,6 +155,11 @@ class Result:
         from cdpc.trees.svg import document
 
         return document(result_pictures(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from cdpc.api.stored import StoredResult
+
+        return StoredResult(self).__reduce__()
 
     def __repr__(self) -> str:
         return f"<Result {self.tree or 'without a tree'}>"

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from cdpc.chart.semirings import ABSENT, BEST, COUNT, LOG_SUM, RESIDUE, Semiring
 from cdpc.chart.weights import Steps
+from cdpc.numba_cache import cached_njit
 
 MAX_MODULUS = 2**50
 """Below this, a float quotient of a product by the modulus is off by at most one."""
@@ -18,8 +18,8 @@ MAX_MODULUS = 2**50
 # Kernels allocate nothing. Without numba's runtime they count no references either, which would
 # cost more than their work, as each call passes dozens of arrays.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-kernel: Callable[..., Any] = njit(cache=True, **_OPTIONS)
-inlined: Callable[..., Any] = njit(cache=True, forceinline=True, **_OPTIONS)
+kernel: Callable[..., Any] = cached_njit(**_OPTIONS)
+inlined: Callable[..., Any] = cached_njit(forceinline=True, **_OPTIONS)
 
 _NEGLIGIBLE_BITS = 54
 

@@ -70,7 +70,9 @@ class EarleyOptions(NamedTuple):
         limits = {"max_length": self.max_length, "max_memory": self.max_memory}
         return {name: value for name, value in limits.items() if value}
 
-    def printer(self, grammar: str | None, output_format: str, role_method: str) -> ResultPrinter:
+    def printer(
+        self, grammar: str | None, output_format: str, role_method: str | None
+    ) -> ResultPrinter:
         from cdpc.cli.results import ResultPrinter
 
         if output_format in _EXPORT_FORMATS:

@@ -14,16 +14,17 @@ from cdpc.api.result import Result
 from cdpc.chart.counting import MAX_COUNT_BITS
 from cdpc.chart.engine import Parse
 from cdpc.cli.earley import EarleyOptions
-from cdpc.cli.output import terminal_width, warn, write_lines
+from cdpc.cli.output import terminal_width, warn_about, write_lines
 from cdpc.cli.results import ResultPrinter, failure
 from cdpc.trees.drawing import draw
 from cdpc.trees.terminal import columns, printable
 
+_OF_ONE_TREE = ("tags", "subjects", "verbs", "constituents")
 _encode_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 class EarleyPrinter(ResultPrinter):
-    def __init__(self, output_format: str, role_method: str, options: EarleyOptions) -> None:
+    def __init__(self, output_format: str, role_method: str | None, options: EarleyOptions) -> None:
         super().__init__(output_format, role_method)
         self._options = options
         self._is_listing = bool(options.best or options.all)
@@ -46,7 +47,7 @@ class EarleyPrinter(ResultPrinter):
 
     def _print_json(self, result: EarleyResult) -> None:
         """A list of parses may never end, so each is a line of its own, with its `rank`."""
-        result.role_method = self._role_method
+        result.role_method = self._role_method or result.role_method
         fields = result.as_json()
         if self._options.probability or self._options.surprisal:
             fields |= result.probabilities_as_json(prefixes=self._options.surprisal)
@@ -60,8 +61,8 @@ class EarleyPrinter(ResultPrinter):
 
     def _parse_as_json(self, result: EarleyResult, parse: Parse, rank: int) -> dict[str, Any]:
         alone = Result(result.sentence, parse.tree)
-        alone.role_method = self._role_method
-        fields = {name: getattr(alone, name) for name in ("tags", "subjects", "verbs")}
+        alone.role_method = self._role_method or alone.role_method
+        fields = {name: getattr(alone, name) for name in _OF_ONE_TREE}
         tree, weight = parse
         return fields | {"tree": str(tree), "log2_probability": weight, "rank": rank}
 
@@ -71,7 +72,7 @@ class EarleyPrinter(ResultPrinter):
             write_lines([str(parse.tree)])
         write_lines([""])
         if result.tokens and not result.grammatical:
-            warn(f"sentence {self._printed}: {failure(result)}")
+            warn_about(self._printed, failure(result))
 
     def _print_extras(self, result: EarleyResult) -> None:
         options = self._options

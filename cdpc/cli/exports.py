@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from cdpc.api.pictures import result_pictures
 from cdpc.api.result import Result
-from cdpc.cli.output import warn, write_lines
+from cdpc.cli.output import warn_about, write_lines
 from cdpc.cli.results import ResultPrinter, failure
 from cdpc.trees.latex import escape_latex, to_forest
 from cdpc.trees.svg import Picture, document, text_picture, tree_picture
@@ -31,7 +31,7 @@ class ExportPrinter(ResultPrinter):
             if not result.tokens:
                 continue
             if result.tree is None:
-                warn(f"sentence {self._printed}: {failure(result)}")
+                warn_about(self._printed, failure(result))
             if self._format == "svg":
                 self._pictures += self._as_pictures(result)
             else:

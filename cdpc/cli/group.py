@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from cdpc.cli.completion import with_completion
+from cdpc.cli.output import INTERRUPTED
 from cdpc.errors import CdpcError, CheckFailed
 
 
@@ -28,7 +30,7 @@ class PackageGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        return importlib.import_module(f"{self.package}.{cmd_name}").command
+        return with_completion(importlib.import_module(f"{self.package}.{cmd_name}").command)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -36,3 +38,5 @@ class PackageGroup(click.Group):
         except CdpcError as error:
             click.echo(str(error), err=True)
             ctx.exit(1 if isinstance(error, CheckFailed) else 2)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)

@@ -18,6 +18,15 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+
+def _checked_roles(_context: click.Context, _option: click.Parameter, method: str | None) -> Any:
+    from cdpc.api.roles import role_finder
+
+    if method is not None:
+        role_finder(method)
+    return method
+
+
 grammar_option = click.option(
     "-g",
     "--grammar",
@@ -56,10 +65,10 @@ text_option = click.option(
 )
 roles_option = click.option(
     "--roles",
-    type=click.Choice(["heads", "elimination"]),
-    default="heads",
-    show_default=True,
-    help="How the subject and main verb are found.",
+    metavar="[heads|elimination|learned|FILE]",
+    callback=_checked_roles,
+    help="How the subject and main verb are found; FILE comes from cdpc learn roles.  "
+    "[default: learned for a Penn treebank model, else heads]",
 )
 files_argument = click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path())
 

@@ -7,6 +7,10 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TextIO
+
+import attrs
 
 from cdpc.errors import InputError
 from cdpc.trees.terminal import printable
@@ -14,9 +18,40 @@ from cdpc.trees.terminal import printable
 INTERRUPTED = 130
 
 
+@attrs.define
+class Capture:
+    """Takes the place of both streams in a worker."""
+
+    stream: TextIO
+    width: int
+    most_warnings: int = sys.maxsize
+    warnings: list[tuple[int | None, str]] = attrs.Factory(list)
+    """Each after its sentence's number, if it has one."""
+    left_out: int = 0
+
+
+_capture: ContextVar[Capture | None] = ContextVar("capture", default=None)
+
+
+@contextmanager
+def capturing(capture: Capture) -> Iterator[None]:
+    """For this thread alone, since a cluster's worker may run several tasks at once."""
+    token = _capture.set(capture)
+    try:
+        yield
+    finally:
+        _capture.reset(token)
+
+
 def write_lines(lines: Iterable[str]) -> None:
+    write_text("".join([f"{line}\n" for line in lines]))
+
+
+def write_text(text: str) -> None:
     """Print at once, in UTF-8. Programs get the exact text, and terminals no control codes."""
-    text = "".join([f"{line}\n" for line in lines])
+    if capture := _capture.get():
+        capture.stream.write(text)
+        return
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
         sys.stdout.reconfigure(encoding="utf-8")
     try:
@@ -30,13 +65,25 @@ def write_lines(lines: Iterable[str]) -> None:
 
 
 def warn(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    warn_about(None, message)
+
+
+def warn_about(sentence: int | None, message: str) -> None:
+    if (capture := _capture.get()) is None:
+        place = "" if sentence is None else f"sentence {sentence}: "
+        print(printable(place + message), file=sys.stderr, flush=True)
+    elif len(capture.warnings) < capture.most_warnings:
+        capture.warnings.append((sentence, message))
+    else:
+        capture.left_out += 1
 
 
 def terminal_width() -> int:
     """The terminal's width; 80 in a pipe, so that saved output is the same everywhere."""
     import shutil
 
+    if capture := _capture.get():
+        return capture.width
     return max(20, shutil.get_terminal_size().columns) if sys.stdout.isatty() else 80
 
 

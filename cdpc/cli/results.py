@@ -8,9 +8,8 @@ from itertools import groupby
 from operator import attrgetter
 
 from cdpc.api.result import Result
-from cdpc.cli.output import terminal_width, warn, write_lines
+from cdpc.cli.output import terminal_width, warn_about, write_lines
 from cdpc.trees.drawing import draw
-from cdpc.trees.roles import DEFAULT_METHOD
 from cdpc.trees.terminal import columns, printable
 
 _CONTEXT_TOKENS = 40
@@ -21,7 +20,7 @@ _encode_json = json.JSONEncoder(ensure_ascii=False).encode
 class ResultPrinter:
     """Prints batches of results, and numbers the sentences across batches."""
 
-    def __init__(self, output_format: str, role_method: str = DEFAULT_METHOD) -> None:
+    def __init__(self, output_format: str, role_method: str | None = None) -> None:
         self._format = output_format
         self._role_method = role_method
         self._printed = 0
@@ -29,7 +28,7 @@ class ResultPrinter:
     def print(self, results: Sequence[Result]) -> None:
         if self._format == "json":
             for result in results:
-                result.role_method = self._role_method
+                result.role_method = self._role_method or result.role_method
             write_lines(_encode_json(result.as_json()) for result in results)
         elif self._format == "penn":
             self._print_penn(results)
@@ -45,7 +44,7 @@ class ResultPrinter:
         write_lines("" if tree is None else str(tree) for tree in trees)
         for number, (result, tree) in enumerate(zip(results, trees, strict=True), 1):
             if tree is None and result.sentence.tokens:
-                warn(f"sentence {self._printed + number}: {failure(result)}")
+                warn_about(self._printed + number, failure(result))
 
     def _print_trees(self, results: Sequence[Result]) -> None:
         width = terminal_width()
@@ -115,7 +114,7 @@ def _fitting(tokens: list[str], room: int) -> list[str]:
     return tokens
 
 
-def marked_roles(result: Result, method: str) -> str:
+def marked_roles(result: Result, method: str | None) -> str:
     """The sentence on one line, as in "The [S dog] [V barked] ."."""
     tokens, roles = result.tokens, result.roles(method)
     if roles is None:
@@ -126,6 +125,6 @@ def marked_roles(result: Result, method: str) -> str:
     return printable(" ".join(tokens))
 
 
-def roles_as_json(result: Result, method: str) -> str:
+def roles_as_json(result: Result, method: str | None) -> str:
     subjects, verbs = result.roles(method) or (None, None)
     return _encode_json({"tokens": result.tokens, "subjects": subjects, "verbs": verbs})

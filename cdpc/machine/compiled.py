@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import attrs
 
@@ -29,6 +30,10 @@ class CompiledGrammar:
     packet_activators: list[list[int]]
     template_packets: list[int]
     read_program: Callable[[], Program]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What was worked out on demand is not sent to other processes."""
+        return attrs.asdict(self, recurse=False)
 
     @cached_property
     def program(self) -> Program:

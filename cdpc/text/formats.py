@@ -60,10 +60,20 @@ def batches_from(
     warn: Warn = warnings.warn,
 ) -> Iterator[list[Sentence]]:
     """As `read_batches`, from pieces of text that may be cut anywhere. No batch is empty."""
-    lines = line_batches(blocks, name)
+    if input_format == "text":
+        return filter(None, _running_text(blocks, name))
+    return batches_from_lines(line_batches(blocks, name), input_format, name, tags, warn)
+
+
+def batches_from_lines(
+    lines: Iterable[tuple[int, list[str]]],
+    input_format: str,
+    name: str,
+    tags: Collection[str] | None = None,
+    warn: Warn = warnings.warn,
+) -> Iterator[list[Sentence]]:
+    """As `batches_from`, from batches of numbered lines, in any format but `text`."""
     match input_format:
-        case "text":
-            return filter(None, _running_text(blocks, name))
         case "lines":
             return ([tokenize(line) for line in batch] for _, batch in lines)
         case "tokens":
@@ -82,18 +92,24 @@ def batches_from(
 
 def _running_text(blocks: Iterable[str], name: str) -> Iterator[list[Sentence]]:
     splitter = Splitter()
+    yield from map(splitter.feed, whole_chunks(blocks, name))
+    yield splitter.finish()
+
+
+def whole_chunks(blocks: Iterable[str], name: str) -> Iterator[str]:
+    """The same text, cut only after white space."""
     line = 1
     unfinished = ""
     for block in filter(None, blocks):
         tail = "" if block[-1].isspace() else block.rsplit(None, 1)[-1]
         if len(tail) < len(block):
-            yield splitter.feed(unfinished + block[: len(block) - len(tail)])
+            yield unfinished + block[: len(block) - len(tail)]
             unfinished = ""
         unfinished += tail
         line += block.count("\n")
         if len(unfinished) > MAX_LINE_LENGTH:
             raise InputError(name, line, f"no white space in {MAX_LINE_LENGTH:,} characters")
-    yield splitter.feed(unfinished) + splitter.finish()
+    yield unfinished
 
 
 def _tagged(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -19,6 +20,8 @@ _OPENING_MARKS = "\"'“‘«([{`*_"
 _DETACHED_CLOSER = re.compile(r"(?:[”’»)\]}.?!]|''|-RRB-)++")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.){2,}")
 _LIST_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}|[a-z]|[ivx]{2,4}")
+_LIKELY_END = re.compile(r"(?<=\s)\S{0,40}[.?!][\"”')]?(?=[^\S\n]{0,9}\n|\s{1,9}[A-Za-z])")
+_END_SEARCH_LENGTH = 500
 _MAX_CACHED_LENGTH = 40
 
 
@@ -45,19 +48,36 @@ def split_sentences(text: str) -> list[Sentence]:
     return splitter.feed(text) + splitter.finish()
 
 
+def certain_ends(text: str) -> tuple[int, int] | None:
+    """An early and a late place where a sentence ends, whatever came before this text."""
+    if (first := next(_certain_ends(text, 0), None)) is None:
+        return None
+    reach = _END_SEARCH_LENGTH
+    while not (ends := list(_certain_ends(text, max(0, len(text) - reach)))):
+        reach *= 4
+    return first, ends[-1]
+
+
+def _certain_ends(text: str, start: int) -> Iterator[int]:
+    for match in _LIKELY_END.finditer(text, start):
+        pieces, ending = _analyse_cached(match[0])
+        if ending is Ending.STOP and not (len(pieces) == 2 and _is_list_number(pieces)):
+            yield match.end()
+
+
 class Splitter:
     """Takes text in pieces that end at white space, and gives each sentence once it is certain.
 
     The sentences do not depend on where the pieces were cut.
     """
 
-    def __init__(self, *, single: bool = False) -> None:
+    def __init__(self, *, single: bool = False, position: int = 0) -> None:
         self._single = single
         self._tokens: list[str] = []
         self._offsets: list[tuple[int, int]] = []
         self._done: list[Sentence] = []
         self._ending: Ending | None = None
-        self._position = 0
+        self._position = position
         self._line_is_blank = True
         self._quotes = 0
         self._quotes_counted_to = 0

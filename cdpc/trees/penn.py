@@ -11,6 +11,7 @@ from cdpc.streams import Source, line_batches, read_blocks, source_name
 from cdpc.trees.tree import Tree
 
 TREEBANK_SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".parse", ".gld", ".tst")
+COMMENT_STARTS = ("*x*", "#")  # the first is the Treebank's copyright banner
 
 FaultHandler = Callable[[InputError], None]
 
@@ -99,7 +100,7 @@ class BracketReader:
         if self._skipping and not line.startswith("("):
             return []
         self._skipping = False
-        if not self._labels and line.startswith(("*x*", "#")):  # Treebank copyright banner; comment
+        if not self._labels and line.startswith(COMMENT_STARTS):
             return []
         return self._read(number, line.replace("(", " ( ").replace(")", " ) ").split())
 
@@ -140,7 +141,7 @@ class BracketReader:
             return f"{token[:40]!r} stands outside any tree; expected Penn brackets"
         if self._first_line:
             return f"surplus ')' in the tree that starts on line {self._first_line}"
-        return "surplus ')' before any tree"
+        return "surplus ')' outside any tree"
 
     def _fault(self, number: int, cause: str) -> None:
         error = InputError(self._name, number, cause)

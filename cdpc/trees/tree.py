@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 EMPTY_TAG = "-NONE-"
 SKIPPED_LABEL = "X"
@@ -81,6 +82,19 @@ class Tree:
 
     def words(self) -> list[str]:
         return [word for word, _ in self.tagged_words()]
+
+    def to_nltk(self) -> Any:
+        """The same tree as an `nltk.Tree`."""
+        from cdpc.trees.nltk_trees import to_nltk
+
+        return to_nltk(self)
+
+    @staticmethod
+    def from_nltk(tree: Any) -> Tree:
+        """From an `nltk.Tree`. Round brackets become `-LRB-` and `-RRB-`, and a space `_`."""
+        from cdpc.trees.nltk_trees import from_nltk
+
+        return from_nltk(tree)
 
     def __str__(self) -> str:
         if self._brackets is None:

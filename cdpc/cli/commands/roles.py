@@ -34,7 +34,7 @@ def command(
     input_format: str,
     texts: tuple[str, ...],
     files: tuple[str, ...],
-    roles: str,
+    roles: str | None,
     output_format: str,
 ) -> None:
     """Mark each sentence's subject and main verb.

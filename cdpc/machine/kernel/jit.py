@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import inspect
+import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ Arrays = TypeVar("Arrays")
 
 # Without numba's runtime, passing arrays around does no reference counting.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_registering = threading.Lock()
 _unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 
 
@@ -36,16 +38,17 @@ def by_reference(arrays: Arrays) -> Arrays:
 
 def compiled(function: Function) -> Function:
     """The numba version of a marked function, kept on disk between runs."""
-    return cast(Function, _compiled(function))
+    with _registering:
+        return cast(Function, _compiled(function))
 
 
 @cache
 def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    import numba
     from numba.extending import register_jitable
 
     import cdpc.machine.kernel.references  # noqa: F401
     from cdpc.machine.kernel.linking import LinkOnlyCompiler
+    from cdpc.numba_cache import cached_njit
 
     while _unregistered:
         marked, options = _unregistered.pop()
@@ -55,4 +58,4 @@ def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     files = [*sorted(Path(__file__).parent.glob("*.py")), Path(inspect.getfile(function))]
     version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
     function.__qualname__ = f"{function.__name__}_{version}"
-    return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    return cached_njit(nogil=True, **_OPTIONS)(function)

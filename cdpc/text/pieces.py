@@ -1,0 +1,105 @@
+"""Cutting input into pieces that other processes can read, each without the rest.
+
+Read in order, the pieces give exactly the sentences, offsets and errors of the whole. Nothing that
+has arrived is held back longer than the format's own reader would hold it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from cdpc.streams import line_batches
+from cdpc.text.formats import Warn, batches_from_lines, whole_chunks
+from cdpc.text.sentence import Sentence
+from cdpc.text.splitter import Splitter, certain_ends
+from cdpc.trees.penn import COMMENT_STARTS
+
+_MOST_HELD_LINES = 10_000
+
+LineBatches = Iterator[tuple[int, list[str]]]
+
+
+class Piece(NamedTuple):
+    name: str
+    start: int
+    """The first line's number or, for running text, the first character's offset."""
+    text: str | None
+    ready: list[Sentence]
+    """Sentences that come before the text, and were read while looking for a place to cut."""
+
+    def batches(
+        self, input_format: str, tags: Collection[str] | None, warn: Warn
+    ) -> Iterator[list[Sentence]]:
+        if self.ready:
+            yield self.ready
+        if self.text is None:
+            return
+        if input_format == "text":
+            splitter = Splitter(position=self.start)
+            yield from filter(None, [splitter.feed(self.text) + splitter.finish()])
+        else:
+            lines = [(self.start, self.text.split("\n"))]
+            yield from batches_from_lines(lines, input_format, self.name, tags, warn)
+
+
+def cut(blocks: Iterable[str], input_format: str, name: str) -> Iterator[Piece]:
+    """About one piece for each block."""
+    if input_format == "text":
+        return _cut_running_text(blocks, name)
+    lines = line_batches(blocks, name)
+    if input_format in ("conllu", "trees"):
+        return _cut_records(lines, input_format, name)
+    return (Piece(name, first, "\n".join(batch), []) for first, batch in lines)
+
+
+def _cut_running_text(blocks: Iterable[str], name: str) -> Iterator[Piece]:
+    """The real splitter takes a block's two ends; what lies between certain ends is sent raw."""
+    splitter, position = Splitter(), 0
+    for text in whole_chunks(blocks, name):
+        if ends := certain_ends(text):
+            first, last = ends
+            ready = splitter.feed(text[:first]) + splitter.finish()
+            yield Piece(name, position + first, text[first:last], ready)
+            splitter = Splitter(position=position + last)
+        if ready := splitter.feed(text[ends[1] :] if ends else text):
+            yield Piece(name, 0, None, ready)
+        position += len(text)
+    if ready := splitter.finish():
+        yield Piece(name, 0, None, ready)
+
+
+def _cut_records(batches: LineBatches, input_format: str, name: str) -> Iterator[Piece]:
+    count_complete = _Brackets().count_complete if input_format == "trees" else _up_to_blank
+    start, held = 1, list[str]()
+    for first, lines in batches:
+        if count := count_complete(lines):
+            yield Piece(name, start, "\n".join(held + lines[:count]), [])
+            start, held = first + count, []
+        held += lines[count:]
+        if len(held) > _MOST_HELD_LINES:
+            break  # most likely a fault, which the real reader will name
+    rest = chain([(start, held)], batches)
+    for ready in batches_from_lines(rest, input_format, name):
+        yield Piece(name, 0, None, ready)
+
+
+def _up_to_blank(lines: list[str]) -> int:
+    return next((n for n in range(len(lines), 0, -1) if not lines[n - 1].strip()), 0)
+
+
+class _Brackets:
+    def __init__(self) -> None:
+        self._depth = 0
+
+    def count_complete(self, lines: list[str]) -> int:
+        """How many lines there are up to the last that leaves no tree open."""
+        count, depth = 0, self._depth
+        for number, line in enumerate(lines, 1):
+            if depth > 0 or not line.startswith(COMMENT_STARTS):
+                depth += line.count("(") - line.count(")")
+            if depth <= 0:
+                count = number
+        self._depth = depth
+        return count

@@ -1,0 +1,1 @@
+"""Working with other libraries. Each needs its extra."""

@@ -1,0 +1,1 @@
+"""Parsing on many cores and many machines."""

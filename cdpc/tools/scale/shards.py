@@ -1,0 +1,153 @@
+"""A folder with one output shard for each input file, which a rerun completes.
+
+For a shard NAME, the folder `.cdpc/NAME` holds `input`, the path of the file that it answers, and
+`stamp`, the digests of what it was made from and of the shard itself.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+import cdpc
+from cdpc.errors import InputError
+from cdpc.files import write_atomically
+
+RECORDS = ".cdpc"
+_MOST_NAME_BYTES = 200
+
+
+class Shard(NamedTuple):
+    """Both paths are absolute, since a worker may have another working folder."""
+
+    source: Path
+    target: Path
+
+    @property
+    def record(self) -> Path:
+        return self.target.parent / RECORDS / self.target.name
+
+    def make(self, recipe: str, write: Callable[[TextIO], None]) -> bool:
+        """Write the shard in one step, unless it is up to date. Says whether it was written."""
+        if not self.record.is_dir():
+            cause = "a worker cannot see this folder; all machines must share the files"
+            raise InputError(self.target.parent, None, cause)
+        try:
+            origin = f"{_code_digest()} {recipe} {_digest(self.source)}"
+            if self._is_made_from(origin):
+                return False
+            self.target.unlink(missing_ok=True)  # so that a failure leaves nothing stale
+            self._write(origin, write)
+        except OSError as error:
+            raise InputError(error.filename or self.target, None, str(error.strerror)) from None
+        return True
+
+    def _is_made_from(self, origin: str) -> bool:
+        with suppress(FileNotFoundError):
+            made_from, _, content = (self.record / "stamp").read_bytes().rpartition(b" ")
+            return made_from == origin.encode() and content == _digest(self.target).encode()
+        return False
+
+    def _write(self, origin: str, write: Callable[[TextIO], None]) -> None:
+        draft = self.record / f"{uuid.uuid4().hex}.draft"
+        try:
+            with open(draft, "w", encoding="utf-8", newline="\n") as stream:
+                write(stream)
+                stream.flush()
+                os.fsync(stream.fileno())
+            write_atomically(self.record / "stamp", f"{origin} {_digest(draft)}".encode())
+            os.replace(draft, self.target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def discard_drafts(self) -> None:
+        """Remove what killed workers left."""
+        for draft in self.record.glob("*.draft"):
+            draft.unlink(missing_ok=True)
+
+
+def _digest(path: Path) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@cache
+def _code_digest() -> str:
+    files = sorted(Path(cdpc.__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+
+
+class Plan(NamedTuple):
+    shards: list[Shard]
+    others: list[Path]
+    """Shards of earlier runs that are in the folder too, but answer none of these inputs."""
+
+
+def plan_shards(files: Sequence[str | os.PathLike[str]], folder: Path, suffix: str) -> Plan:
+    """Name each input's shard. A name stays with its input for good, and no other file is taken."""
+    sources = list(dict.fromkeys(map(_checked_source, files)))
+    try:
+        home = folder.resolve()
+        (home / RECORDS).mkdir(parents=True, exist_ok=True)
+        owners = {home / p.parent.name: p.read_bytes() for p in home.glob(f"{RECORDS}/*/input")}
+        _refuse_shards_as_input(sources, set(owners))
+        known = {owner: target for target, owner in owners.items() if target.suffix == suffix}
+        shards = [
+            Shard(source, known.get(_label(source, home)) or _claim(source, home, suffix))
+            for source in sources
+        ]
+    except OSError as error:
+        raise InputError(folder, None, f"cannot write shards here: {error.strerror}") from None
+    others = set(known.values()) - {shard.target for shard in shards}
+    return Plan(shards, sorted(filter(Path.exists, others)))
+
+
+def _checked_source(file: str | os.PathLike[str]) -> Path:
+    if not os.path.isfile(file):
+        exists = os.path.exists(file) or os.fspath(file) == "-"
+        cause = "-o needs files that can be read again" if exists else "No such file or directory"
+        raise InputError(file, None, cause)
+    return Path(file).parent.resolve() / Path(file).name
+
+
+def _refuse_shards_as_input(sources: list[Path], targets: set[Path]) -> None:
+    for source in sources:
+        if source in targets or source.resolve() in targets:
+            raise InputError(source, None, "this input is a shard of the output folder")
+
+
+def _label(source: Path, home: Path) -> bytes:
+    """Relative, so that the corpus and its shards can be moved together."""
+    return os.fsencode(os.path.relpath(source, home) if source.drive == home.drive else source)
+
+
+def _claim(source: Path, home: Path, suffix: str) -> Path:
+    for name in _names(source):
+        shard = Shard(source, home / f"{name}{suffix}")
+        if not os.path.lexists(shard.target):
+            with suppress(FileExistsError):
+                shard.record.mkdir()
+                write_atomically(shard.record / "input", _label(source, home))
+                break
+    return shard.target
+
+
+def _names(source: Path) -> Iterator[str]:
+    """`a.txt`, then `folder-a.txt`, then with a tag made from the whole path."""
+    name = source.stem if source.suffix.lower() == ".gz" else source.name
+    longer = f"{source.parent.name}-{name}"
+    name, longer = (
+        os.fsencode(n)[-_MOST_NAME_BYTES:].decode(errors="ignore") for n in (name, longer)
+    )
+    yield name
+    yield longer
+    tag = hashlib.sha256(os.fsencode(source)).hexdigest()[:6]
+    yield f"{longer}-{tag}"
+    yield from (f"{longer}-{tag}-{number}" for number in count(2))

@@ -1,0 +1,64 @@
+"""The component in blank pipelines. The test of its entry point is with those of the wheel."""
+
+import pytest
+import spacy
+from spacy.tokens import Doc, DocBin, Span
+
+import cdpc
+from cdpc.tools.ecosystem import spacy_component
+
+TEXT = "John should have left.\n\nThe  dog bark."
+
+
+def pipeline(*before, **config):
+    nlp = spacy.blank("en")
+    for name in before:
+        nlp.add_pipe(name)
+    nlp.add_pipe("cdpc", config={"grammar": "core", **config})
+    return nlp
+
+
+def summary(doc):
+    return [
+        (s._.tree, s._.subject.text, s._.verb.text, [s[p.token].text for p in s._.problems])
+        for s in doc.sents
+    ]
+
+
+@pytest.fixture(scope="module")
+def expected():
+    first, second = cdpc.load("core").pipe(TEXT.split("\n\n"))
+    blamed = [second.tokens[problem.token] for problem in second.problems]
+    assert blamed
+    return [(first.tree, "John", "left", []), (second.tree, "dog", "bark", blamed)]
+
+
+@pytest.mark.parametrize("before", [[], ["sentencizer"]])
+def test_each_sentence_is_annotated(before, expected):
+    doc = pipeline(*before)(TEXT)
+    assert summary(doc) == expected
+    assert [sentence._.grammatical for sentence in doc.sents] == [True, False]
+    assert doc[1:3]._.tree is None
+
+
+def test_annotations_survive_processes_saving_and_joining(expected, tmp_path):
+    pipeline().to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    docs = list(nlp.pipe([TEXT, TEXT], n_process=2, batch_size=1))
+    saved = DocBin(docs=docs, store_user_data=True).to_bytes()
+    docs = list(DocBin().from_bytes(saved).get_docs(nlp.vocab))
+    assert summary(Doc.from_docs(docs)) == expected * 2
+
+
+def test_docs_without_words_or_without_a_parse():
+    nlp = pipeline(decider="rules")
+    for text in "", " \n ", "left left":
+        assert not any(sentence._.tree or sentence._.verb for sentence in nlp(text).sents)
+
+
+def test_another_components_attribute_is_left_alone():
+    Span.set_extension("other_verb", default="theirs")
+    with pytest.raises(cdpc.CdpcError, match="prefix"):
+        spacy_component.add_extensions("other_")
+    (sentence,) = pipeline(prefix="cdpc_")("John left.").sents
+    assert (sentence._.cdpc_verb.text, sentence._.other_verb) == ("left", "theirs")
