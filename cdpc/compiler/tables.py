@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from cdpc.machine.atoms import Atoms, atom_names, blocks_for
-from cdpc.machine.encoding import AgreementBit, Bit, Encoding, agreement_bit
+from cdpc.machine.encoding import AgreementBit, Bit, DescriptionBit, Encoding, agreement_bit
 from cdpc.machine.formula import BUILT_IN, EMPTY, Formula, packet_atom
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.program import CELLS, Action, Agreement, Program, Template
@@ -37,11 +37,13 @@ class _Builder:
         self.names += [*(c.spelling for c in program.categories), *program.functions]
         self.category_blocks = blocks_for(len(self.names))
         inherited = [n for n, name in enumerate(program.registers) if name in program.inherited]
+        self.tested = {encoding.bits[bit] for cube in encoding.cubes for bit in cube}
         self.masks = [
             self.atoms.pack([EMPTY, *map(packet_atom, program.start)]),
             self.atoms.pack(program.inherited_values),
             self.atoms.pack(program.functions),
             (sum(1 << n for n in inherited), *[0] * (self.atoms.blocks - 1)),
+            *map(self.tested_atoms, program.places[: at.MEMO_PLACES]),
         ]
         self.mask_rows: dict[tuple[int, ...], int] = {}
         self.branches: dict[tuple[int, int, int, int], int] = {}
@@ -61,6 +63,7 @@ class _Builder:
             for number, template in enumerate(self.program.templates)
         ]
         descriptions = [self.branch(f, at.FAILS, at.HOLDS) for f in self.descriptions]
+        members = self.members()
         spellings = [name.encode() for name in self.names]
         ends = list(accumulate(map(len, spellings)))
         return at.Tables(
@@ -68,17 +71,23 @@ class _Builder:
             masks=_matrix(self.masks, self.atoms.blocks),
             branches=_matrix(list(self.branches), 4),
             descriptions=np.array(descriptions, dtype=np.int64),
-            bits=_matrix(bits, 2),
+            bits=_matrix(bits, 3),
             joints=_matrix(self.joint_rows, 5),
             agreements=_matrix(self.agreements, 4),
             templates=_matrix(templates, at.NARROW_CELLS + len(CELLS)),
             literals=_matrix(self.literals, 2),
             wants=_matrix(self.wants, 3),
-            members=self.members(),
+            members=at.pack_lists(members),
+            member_blocks=at.pack_bit_sets(members),
             code=_matrix(self.code, 4),
             names=_matrix(list(zip([0, *ends], ends, strict=False)), 2),
             spellings=np.frombuffer(b"".join(spellings), dtype=np.uint8).copy(),
         )
+
+    def tested_atoms(self, place: str) -> tuple[int, ...]:
+        """All that the templates can tell apart at a place."""
+        bits = (bit for bit in self.tested if isinstance(bit, DescriptionBit))
+        return self.atoms.pack(a for bit in bits if bit.place == place for a in bit.formula.atoms())
 
     def sizes(self) -> list[int]:
         fragment = self.program.fragment
@@ -135,8 +144,9 @@ class _Builder:
 
     def bit(self, bit: Bit) -> list[int]:
         if isinstance(bit, AgreementBit):
-            return [at.JOINT, self.joint(bit)]
-        return [self.place(bit.place), self.description(bit.formula)]
+            return [at.JOINT, self.joint(bit), False]
+        place = self.place(bit.place)
+        return [place, self.description(bit.formula), place < at.MEMO_PLACES and bit in self.tested]
 
     def template(self, number: int, template: Template) -> list[int]:
         pattern, cube, legal = template.pattern, self.encoding.cubes, self.encoding.legal
@@ -188,10 +198,10 @@ class _Builder:
                 return [at.SET, place, self.program.registers.index(action.name), source]
         return [_BARE_OPERATIONS[action.op], 0, 0, 0]
 
-    def members(self) -> at.Array:
+    def members(self) -> list[list[int]]:
         activators = {packet.name: packet.activators for packet in self.program.packets}
         lists: dict[str, list[int]] = {name: [] for name in activators}
         for number, template in enumerate(self.program.templates):
             for activator in activators[template.rule.packet]:
                 lists[activator].append(number)
-        return at.pack_lists(list(lists.values()))
+        return list(lists.values())

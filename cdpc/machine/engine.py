@@ -11,6 +11,7 @@ from typing import Literal
 import attrs
 import numpy as np
 
+from cdpc.machine.atoms import blocks_for
 from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.baselines import TUNING
@@ -64,6 +65,7 @@ class Engine:
         models = [self.vocabulary.class_of([model.reading]) for model in self.net.repairs.models]
         self.weights = arrange(self.net, grammar, models)
         self.tuning = np.array(TUNING, np.int64)
+        self._memo = self._new_memo()
         self._lock = threading.Lock()
 
     def repair_of(self, step: int) -> Repair | None:
@@ -77,7 +79,11 @@ class Engine:
             return repair_name(self.grammar, self.net.repairs.models, repair)
         return self.grammar.templates[step].rule.name
 
-    def new_state(self, items: int) -> at.State:
+    def _new_memo(self) -> Array:
+        columns = 1 + self.grammar.atoms.blocks + 2 * blocks_for(len(self.grammar.tables.templates))
+        return np.zeros((at.MEMO_PLACES * at.MEMO_SLOTS, columns), np.int64)
+
+    def new_state(self, items: int, memo: Array | None = None) -> at.State:
         """Room for this many words and nodes. It knows the word classes that exist so far."""
         vocabulary, registers = self.vocabulary, self.grammar.register_count
         rows = items + at.FIRST_WORD + int(self.grammar.tables.sizes[at.MOST_NEW_ITEMS])
@@ -91,6 +97,8 @@ class Engine:
             readings=vocabulary.readings,
             reading_tags=vocabulary.reading_tags,
             satisfying=vocabulary.satisfying,
+            memo=self._new_memo() if memo is None else memo,
+            memo_rows=np.zeros(at.MEMO_PLACES, np.int64),
             tuning=self.tuning,
         )
 
@@ -144,7 +152,7 @@ class Engine:
         return set(run.log[:end, at.STEP].tolist()) - {at.NONE}
 
     def _call(self, items: int, decider: int, batch: at.Batch) -> int:
-        arguments = self.grammar.tables, self.new_state(items), self.weights, decider, batch
+        arguments = self.grammar.tables, self.new_state(items, self._memo), self.weights, decider, batch
         small = (
             len(batch.classes) <= MOST_PLAIN_WORDS and Engine._plain_seconds < MOST_PLAIN_SECONDS
         )

@@ -147,10 +147,14 @@ def arrange(net: Net, grammar: CompiledGrammar, model_classes: Sequence[int]) ->
         start = len(losses)
         losses += ((bit, weight > 0, abs(weight)) for bit, weight in row.items() if bit != gate)
         ranked.append((highest, start, len(losses)))
+    by_rank = sorted(range(len(ranked)), key=lambda output: -ranked[output][0])
+    rank = {output: position for position, output in enumerate(by_rank)}
     return at.Weights(
         ranked=np.array(ranked, dtype=np.int64).reshape(-1, 3),
         losses=np.array(losses, dtype=np.int64).reshape(-1, 3),
-        gated=at.pack_lists([sorted(outputs, key=lambda n: -ranked[n][0]) for outputs in gated]),
+        by_rank=np.array(by_rank, dtype=np.int64),
+        gated=at.pack_lists([sorted(outputs, key=rank.__getitem__) for outputs in gated]),
+        gated_blocks=at.pack_bit_sets([[rank[n] for n in outputs] for outputs in gated]),
         models=np.array(model_classes, dtype=np.int64),
         **arrange_repairs(net.repairs, grammar),
     )

@@ -30,7 +30,7 @@ class Tables(NamedTuple):
     descriptions: Array
     """The first branch of each formula."""
     bits: Array
-    """Place and description, or JOINT and a row of `joints`."""
+    """Place and description, or JOINT and a row of `joints`; then whether the memo covers it."""
     joints: Array
     """A description for each cell, or NONE; then a range of `agreements`."""
     agreements: Array
@@ -42,6 +42,8 @@ class Tables(NamedTuple):
     """The tests of each pattern one by one: kind, place, description or agreement."""
     members: Array
     """First a start for each packet and an end; then the templates that each brings into play."""
+    member_blocks: Array
+    """The same templates as bit sets: see `pack_bit_sets`."""
     code: Array
     """Operation and three operands."""
     names: Array
@@ -52,7 +54,7 @@ class Tables(NamedTuple):
 # Tables.sizes
 CATEGORY_BLOCKS, FIRST_PACKET_BLOCK, PACKET_BLOCKS, FRAGMENT_NAME, MOST_NEW_ITEMS = range(5)
 # Tables.masks, first rows
-START_MASK, INHERITED_MASK, FUNCTION_MASK, INHERITED_REGISTERS = range(4)
+START_MASK, INHERITED_MASK, FUNCTION_MASK, INHERITED_REGISTERS, TESTED_MASKS = range(5)
 # Tables.names, first rows: the built-in atoms never print, so their numbers are free
 SKIPPED_NAME, TRACE_NAME = range(2)
 # Tables.branches, ends
@@ -97,11 +99,15 @@ class State(NamedTuple):
     reading_tags: Array
     satisfying: Array
     """Cache: for each class and description, the readings that satisfy it, with KNOWN set."""
+    memo: Array
+    """Cache: for the content of a place, the templates and outputs that it rules out."""
+    memo_rows: Array
     tuning: Array
     """A row of settings for finding the nearest rule, and one for `scored` and `skip`."""
 
 
 KNOWN = 1 << MOST_READINGS
+MEMO_PLACES, MEMO_SLOTS = CURRENT + 1, 32768
 # State.counters
 ITEM_COUNT, TOP, HEAD, DEPTH, STEPS, TAKEN, LOWEST_DEPTH, STALLS, FINISHED, WORD_COUNT = range(10)
 REPAIRS_MADE, LAST_REPAIR, TAKEN_AT_REPAIR, COUNTERS = range(10, 14)
@@ -141,10 +147,14 @@ class Weights(NamedTuple):
 
     ranked: Array
     """Template outputs: highest possible value, and a range of `losses`."""
+    by_rank: Array
+    """The outputs from the highest to the lowest."""
     losses: Array
     """Bit, the value that suits the output, and what the output loses otherwise."""
     gated: Array
     """Like Tables.members: the outputs that can be positive under each packet, highest first."""
+    gated_blocks: Array
+    """The same outputs, by rank, as bit sets."""
     hidden_weights: Array
     hidden_bias: Array
     repair_weights: Array
@@ -237,3 +247,14 @@ def pack_lists(lists: list[list[int]]) -> Array:
     """Lists in one array: list n is `array[array[n] : array[n + 1]]`."""
     starts = accumulate(map(len, lists), initial=len(lists) + 1)
     return np.array([*starts, *chain.from_iterable(lists)], dtype=np.int64)
+
+
+def pack_bit_sets(sets: list[list[int]]) -> Array:
+    """Like `pack_lists`, for sets of numbers. Each is pairs of a block and its members' bits."""
+    lists = []
+    for numbers in sets:
+        blocks: dict[int, int] = {}
+        for block, position in (divmod(number, ATOMS_PER_BLOCK) for number in sorted(numbers)):
+            blocks[block] = blocks.get(block, 0) | 1 << position
+        lists.append(list(chain.from_iterable(blocks.items())))
+    return pack_lists(lists)

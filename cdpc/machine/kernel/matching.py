@@ -5,6 +5,7 @@ from __future__ import annotations
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import inlined, kernel
 from cdpc.machine.kernel.layout import Array, State, Tables
+from cdpc.machine.kernel.memo import find_memo_rows, memo_column, rule_out, ruled_out
 
 # 2 is a primitive root of 67, so the powers of two have distinct remainders.
 _BIT_POSITIONS = tuple(next((n for n in range(63) if 2**n % 67 == r), 0) for r in range(67))
@@ -149,11 +150,17 @@ def bit_is_on(g: Tables, s: State, bit: int) -> bool:
 
 
 @inlined
-def literals_hold(g: Tables, s: State, start: int, end: int) -> bool:
+def first_failing(g: Tables, s: State, start: int, end: int) -> int:
+    """The first of a range of literals that does not hold, or the range's end."""
     literal = start
     while literal < end and bit_is_on(g, s, g.literals[literal, 0]) == g.literals[literal, 1]:
         literal += 1
-    return literal == end
+    return literal
+
+
+@inlined
+def literals_hold(g: Tables, s: State, start: int, end: int) -> bool:
+    return first_failing(g, s, start, end) == end
 
 
 @kernel
@@ -174,20 +181,35 @@ def next_packet(g: Tables, s: State, after: int) -> int:
     return at.NONE
 
 
+@inlined
+def _first_match_in_block(g: Tables, s: State, block: int, members: int, limit: int) -> int:
+    """The first of a block's members that matches and comes before `limit`; else `limit`."""
+    column = memo_column(g, s, block, False)
+    members &= ~ruled_out(s, column)
+    while members:
+        template = block * at.ATOMS_PER_BLOCK + lowest_bit(members)
+        if template >= limit:
+            break
+        start, end = g.templates[template, at.TESTS_START], g.templates[template, at.TESTS_END]
+        failing = first_failing(g, s, start, end)
+        if failing == end:
+            return template
+        rule_out(g, s, g.literals[failing, 0], column, members & -members)
+        members &= members - 1
+    return limit
+
+
 @kernel
 def matching_template(g: Tables, s: State) -> int:
     """The first template in the total order that matches, or NONE."""
-    best = len(g.templates)
+    find_memo_rows(g, s)
+    best, blocks = len(g.templates), g.member_blocks
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:
-        for member in range(g.members[packet], g.members[packet + 1]):
-            template = g.members[member]
-            if template >= best:
-                break
-            start, end = g.templates[template, at.TESTS_START], g.templates[template, at.TESTS_END]
-            if literals_hold(g, s, start, end):
-                best = template
-                break
+        pair = blocks[packet]
+        while pair < blocks[packet + 1] and blocks[pair] * at.ATOMS_PER_BLOCK < best:
+            best = _first_match_in_block(g, s, blocks[pair], blocks[pair + 1], best)
+            pair += 2
         packet = next_packet(g, s, packet)
     return best if best < len(g.templates) else at.NONE
 

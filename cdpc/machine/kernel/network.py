@@ -8,7 +8,8 @@ from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.context import list_context
 from cdpc.machine.kernel.jit import inlined, kernel
 from cdpc.machine.kernel.layout import State, Tables, Weights
-from cdpc.machine.kernel.matching import bit_is_on, is_legal, next_packet
+from cdpc.machine.kernel.matching import bit_is_on, is_legal, lowest_bit, next_packet
+from cdpc.machine.kernel.memo import find_memo_rows, memo_column, rule_out, ruled_out
 from cdpc.machine.kernel.repairs import list_legal_repairs
 
 
@@ -25,18 +26,41 @@ def output_above(g: Tables, s: State, net: Weights, output: int, floor: int) -> 
 
 
 @inlined
+def _value_or_rule_out(
+    g: Tables, s: State, net: Weights, output: int, column: int, member: int
+) -> int:
+    """An output's value, or 0 if one loss alone takes it down to the repairs' cap."""
+    value = highest = net.ranked[output, 0]
+    for loss in range(net.ranked[output, 1], net.ranked[output, 2]):
+        if bit_is_on(g, s, net.losses[loss, 0]) != net.losses[loss, 1]:
+            if highest - net.losses[loss, 2] <= at.REPAIR_CAP:
+                rule_out(g, s, net.losses[loss, 0], column, member)
+                return 0
+            value -= net.losses[loss, 2]
+    return value
+
+
+@inlined
 def _best_template_output(g: Tables, s: State, net: Weights) -> int:
     """The highest legal template output above the repairs' cap, or NONE."""
+    find_memo_rows(g, s)
     best, best_value = at.NONE, at.REPAIR_CAP
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:
-        for member in range(net.gated[packet], net.gated[packet + 1]):
-            output = net.gated[member]
-            if net.ranked[output, 0] <= best_value:
+        for pair in range(net.gated_blocks[packet], net.gated_blocks[packet + 1], 2):
+            first_rank = net.gated_blocks[pair] * at.ATOMS_PER_BLOCK
+            if net.ranked[net.by_rank[first_rank], 0] <= best_value:
                 break
-            value = output_above(g, s, net, output, best_value)
-            if value > best_value and is_legal(g, s, output):
-                best, best_value = output, value
+            column = memo_column(g, s, net.gated_blocks[pair], True)
+            members = net.gated_blocks[pair + 1] & ~ruled_out(s, column)
+            while members:
+                output = net.by_rank[first_rank + lowest_bit(members)]
+                if net.ranked[output, 0] <= best_value:
+                    break
+                value = _value_or_rule_out(g, s, net, output, column, members & -members)
+                if value > best_value and is_legal(g, s, output):
+                    best, best_value = output, value
+                members &= members - 1
         packet = next_packet(g, s, packet)
     return best
 
