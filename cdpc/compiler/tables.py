@@ -79,7 +79,7 @@ class _Builder:
             wants=_matrix(self.wants, 3),
             members=at.pack_lists(members),
             member_blocks=at.pack_bit_sets(members),
-            code=_matrix(self.code, 4),
+            code=_matrix(self.code, 6),
             names=_matrix(list(zip([0, *ends], ends, strict=False)), 2),
             spellings=np.frombuffer(b"".join(spellings), dtype=np.uint8).copy(),
         )
@@ -165,7 +165,7 @@ class _Builder:
                 [at.WANT_AGREEMENT, self.blamed(agreement), self.agreement(agreement)]
             )
         row += [len(self.wants), len(self.code)]
-        self.code += map(self.instruction, template.rule.actions)
+        self.code += ([*self.instruction(a), *self.blocks(a)] for a in template.rule.actions)
         row.append(len(self.code))
         row.append(self.joint(agreement_bit(pattern)) if pattern.agreements else at.NONE)
         described = {test.place for test in pattern.tests if test.mode == "is"}
@@ -197,6 +197,12 @@ class _Builder:
             case "set":
                 return [at.SET, place, self.program.registers.index(action.name), source]
         return [_BARE_OPERATIONS[action.op], 0, 0, 0]
+
+    def blocks(self, action: Action) -> tuple[int, int]:
+        """The range of blocks in which an action changes atoms."""
+        atoms = [*action.removed, *action.added, *(self.packet_atoms * action.clears_packets)]
+        blocks = [self.atoms.number[name] // at.ATOMS_PER_BLOCK for name in atoms]
+        return min(blocks, default=0), max(blocks, default=-1) + 1
 
     def members(self) -> list[list[int]]:
         activators = {packet.name: packet.activators for packet in self.program.packets}

@@ -152,7 +152,13 @@ class Engine:
         return set(run.log[:end, at.STEP].tolist()) - {at.NONE}
 
     def _call(self, items: int, decider: int, batch: at.Batch) -> int:
-        arguments = self.grammar.tables, self.new_state(items, self._memo), self.weights, decider, batch
+        arguments = (
+            self.grammar.tables,
+            self.new_state(items, self._memo),
+            self.weights,
+            decider,
+            batch,
+        )
         small = (
             len(batch.classes) <= MOST_PLAIN_WORDS and Engine._plain_seconds < MOST_PLAIN_SECONDS
         )

@@ -45,7 +45,7 @@ class Tables(NamedTuple):
     member_blocks: Array
     """The same templates as bit sets: see `pack_bit_sets`."""
     code: Array
-    """Operation and three operands."""
+    """Operation, three operands, and the range of blocks in which it changes atoms."""
     names: Array
     """Start and end in `spellings`. Categories and functions are numbered as their atoms."""
     spellings: Array

@@ -184,7 +184,7 @@ def next_packet(g: Tables, s: State, after: int) -> int:
 @inlined
 def _first_match_in_block(g: Tables, s: State, block: int, members: int, limit: int) -> int:
     """The first of a block's members that matches and comes before `limit`; else `limit`."""
-    column = memo_column(g, s, block, False)
+    column = memo_column(s, block, False)
     members &= ~ruled_out(s, column)
     while members:
         template = block * at.ATOMS_PER_BLOCK + lowest_bit(members)

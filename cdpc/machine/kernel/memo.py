@@ -64,8 +64,10 @@ def find_memo_rows(g: Tables, s: State) -> None:
 
 
 @inlined
-def memo_column(g: Tables, s: State, block: int, for_net: bool) -> int:
-    return 1 + s.atoms.shape[1] + 2 * block + for_net
+def memo_column(s: State, block: int, for_net: bool) -> int:
+    """After its key, a row has the blocks of templates, and then those of the net's outputs."""
+    key_columns = 1 + s.atoms.shape[1]
+    return key_columns + block + for_net * (s.memo.shape[1] - key_columns) // 2
 
 
 @inlined

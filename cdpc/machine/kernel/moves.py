@@ -206,20 +206,20 @@ def _insert(g: Tables, s: State, text: int, source: int) -> None:
 
 
 @inlined
-def _change(g: Tables, s: State, item: int, removed: int, added: int) -> None:
+def _change(g: Tables, s: State, item: int, removed: int, added: int, line: int) -> None:
     if item != at.NOTHING:
         settle(s, item)
-        for block in range(s.atoms.shape[1]):
+        for block in range(g.code[line, 4], g.code[line, 5]):
             kept = s.atoms[item, block] & ~g.masks[removed, block]
             s.atoms[item, block] = kept | g.masks[added, block]
 
 
 @inlined
-def _copy(g: Tables, s: State, item: int, source: int, values: int) -> None:
+def _copy(g: Tables, s: State, item: int, source: int, values: int, line: int) -> None:
     if item != at.NOTHING:
         settle(s, item)
         reading = lowest_bit(s.items[source, at.ALIVE])
-        for block in range(s.atoms.shape[1]):
+        for block in range(g.code[line, 4], g.code[line, 5]):
             copied = atoms_block(s, source, reading, block) & g.masks[values, block]
             s.atoms[item, block] = s.atoms[item, block] & ~g.masks[values, block] | copied
 
@@ -237,7 +237,7 @@ def act(g: Tables, s: State, template: int) -> None:
     for line in range(g.templates[template, at.CODE_START], g.templates[template, at.CODE_END]):
         op, a, b, c = g.code[line, 0], g.code[line, 1], g.code[line, 2], g.code[line, 3]
         if op == at.CHANGE:
-            _change(g, s, item_at(s, a), b, c)
+            _change(g, s, item_at(s, a), b, c, line)
         elif op == at.ATTACH:
             attach_first(g, s)
         elif op == at.CREATE:
@@ -245,7 +245,7 @@ def act(g: Tables, s: State, template: int) -> None:
         elif op == at.DROP:
             drop(s)
         elif op == at.COPY:
-            _copy(g, s, item_at(s, a), item_at(s, b), c)
+            _copy(g, s, item_at(s, a), item_at(s, b), c, line)
         elif op == at.SET:
             _set(s, item_at(s, a), b, c)
         elif op == at.WRAP:

@@ -51,7 +51,7 @@ def _best_template_output(g: Tables, s: State, net: Weights) -> int:
             first_rank = net.gated_blocks[pair] * at.ATOMS_PER_BLOCK
             if net.ranked[net.by_rank[first_rank], 0] <= best_value:
                 break
-            column = memo_column(g, s, net.gated_blocks[pair], True)
+            column = memo_column(s, net.gated_blocks[pair], True)
             members = net.gated_blocks[pair + 1] & ~ruled_out(s, column)
             while members:
                 output = net.by_rank[first_rank + lowest_bit(members)]

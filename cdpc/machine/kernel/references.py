@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.imputils import lower_getattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
@@ -43,13 +44,30 @@ class _FieldTypes(AttributeTemplate):
 @lower_getattr_generic(Reference)
 def _load_field(context: Any, builder: Any, reference: Reference, pointer: Any, field: str) -> Any:
     position = reference.target.fields.index(field)
-    return builder.load(cgutils.gep_inbounds(builder, pointer, 0, position))
+    return _load_constant(builder, cgutils.gep_inbounds(builder, pointer, 0, position))
+
+
+def _load_constant(builder: Any, pointer: Any) -> Any:
+    """Load an array's address and shape as constants, which LLVM can keep at hand."""
+    kind = pointer.type.pointee
+    if not isinstance(kind, ir.Aggregate):
+        value = builder.load(pointer)
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+        return value
+    whole = ir.Constant(kind, ir.Undefined)
+    for position in range(len(kind.elements)):
+        part = _load_constant(builder, cgutils.gep_inbounds(builder, pointer, 0, position))
+        whole = builder.insert_value(whole, part, position)
+    return whole
 
 
 @intrinsic
 def _address_of(typing_context: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return cgutils.alloca_once_value(builder, arguments[0])
+        address = cgutils.alloca_once_value(builder, arguments[0])
+        # Through an empty instruction, so that no constant load can move before the store above.
+        identity = ir.FunctionType(address.type, [address.type])
+        return builder.asm(identity, "", "=r,0,~{memory}", [address], side_effect=True)
 
     return Reference(value)(value), generate
 
