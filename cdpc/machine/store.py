@@ -20,7 +20,7 @@ from cdpc.machine.kernel.layout import Tables
 from cdpc.machine.lexicon import Lexicon
 from cdpc.machine.program import Program
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 GENERATED_FOLDER = "generated"
 PARSER_FILE = "parser.py"
 _MANIFEST, _TABLES = "manifest.json", "tables.safetensors"
