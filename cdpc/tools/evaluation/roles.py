@@ -10,10 +10,10 @@ import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import InputError
+from cdpc.learning.roles.gold import root_roles
 from cdpc.streams import Source, source_name
 from cdpc.text.conllu import Word, read_conllu
 from cdpc.tools.evaluation.report import Figures, Miss, Report
-from cdpc.trees.roles import DEFAULT_METHOD
 from cdpc.trees.scoring import percent
 
 
@@ -41,30 +41,14 @@ def read_role_items(source: Source) -> Iterator[RoleItem]:
 
 def gold_roles(words: Sequence[Word]) -> tuple[frozenset[int], frozenset[int]] | None:
     """The root's first subject with the rest of its name; the root with its copula."""
-    dependents = defaultdict(list)
-    for position, word in enumerate(words):
-        dependents[word.head].append(position)
-    if not dependents[-1]:
+    roles = root_roles(words)
+    if roles is None or not (roles.subject and roles.verbs):
         return None
-    root = dependents[-1][0]
-    subjects = [p for p in dependents[root] if words[p].relation.startswith(("nsubj", "csubj"))]
-    copulas = [p for p in dependents[root] if words[p].relation == "cop"]
-    if not subjects or not (copulas or words[root].upos in ("VERB", "AUX")):
-        return None
-    name = subjects[:1]
-    for head in name:
-        name += [p for p in dependents[head] if _is_in_name(words[p], words[head])]
-    return frozenset(name), frozenset([root, *copulas])
-
-
-def _is_in_name(word: Word, head: Word) -> bool:
-    if word.relation.startswith("flat"):
-        return True
-    return word.relation in ("compound", "nmod:desc") and word.upos == head.upos == "PROPN"
+    return frozenset(roles.subject), frozenset([roles.root, *roles.verbs])
 
 
 def evaluate_roles(
-    parser: Parser, items: Iterable[RoleItem], method: str = DEFAULT_METHOD
+    parser: Parser, items: Iterable[RoleItem], method: str | None = None
 ) -> Report:
     """How often the first subject and first verb that `method` gives are right, by file."""
     outcomes: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)

@@ -17,7 +17,7 @@ from cdpc.cli.reports import print_report, report_options
 def command(
     grammar: str | None,
     decider: str,
-    roles: str,
+    roles: str | None,
     output_format: str,
     errors: bool,
     paths: tuple[str, ...],

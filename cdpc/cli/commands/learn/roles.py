@@ -1,0 +1,46 @@
+"""`cdpc learn roles`: learn to pick the subject and main verb out of a parser's trees."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from cdpc.cli.options import load_parser, parser_options
+from cdpc.cli.output import ending_quietly, write_lines
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("roles")
+@click.argument("paths", metavar="CONLLU...", nargs=-1, required=True, type=_PATH)
+@click.option("-o", "--output", required=True, type=_PATH, help="The role model to write.")
+@parser_options
+@click.option("--notice", type=_PATH, help="A text file of credits, to store in the model.")
+@ending_quietly()
+def command(
+    paths: tuple[Path, ...], output: Path, grammar: str | None, decider: str, notice: Path | None
+) -> None:
+    """Learn the subject and main verb, for --roles.
+
+    The sentences of each CoNLL-U file are parsed, by default with -m treebank, and the choice
+    among each tree's words is fitted to the file's dependencies.
+    """
+    from cdpc.cli.progress import progress_bars
+    from cdpc.cli.targets import check_output
+    from cdpc.files import read_text
+    from cdpc.learning.roles.gold import root_roles
+    from cdpc.learning.roles.ranker import write_role_model
+    from cdpc.learning.roles.training import learn_roles
+    from cdpc.learning.treebank.reading import read_dependencies
+
+    check_output(output, [*paths, *(Path(name) for name in (notice, grammar) if name)])
+    credits = "" if notice is None else read_text(notice)
+    sentences = read_dependencies(paths)
+    parser = load_parser("treebank" if grammar is None else grammar, decider)
+    results = parser.pipe([word.form for word in words] for words in sentences)
+    examples = zip((result.tree for result in results), map(root_roles, sentences), strict=True)
+    with progress_bars(output.name) as progress:
+        model = learn_roles(examples, progress)
+    write_role_model(output, model, credits)
+    write_lines([f"{output}: {sum(map(len, model)):,} weights from {len(sentences):,} sentences"])

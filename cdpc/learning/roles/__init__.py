@@ -1,0 +1,1 @@
+"""Learning which of a tree's words are its subject and main verb, from dependency treebanks."""

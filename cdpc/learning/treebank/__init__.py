@@ -1,0 +1,1 @@
+"""Training a tagger and a greedy parser on a treebank."""
