@@ -32,7 +32,8 @@ class Solver:
         ]
         for feature in program.features:
             # Values exclude each other unless the grammar gives something several at once.
-            if all(len(atoms.intersection(feature.values)) < 2 for atoms in given):
+            rivals = set(feature.values)
+            if len(rivals) > 1 and all(len(atoms & rivals) < 2 for atoms in given):
                 self.group |= dict.fromkeys(feature.values, f"feature {feature.name}")
         self._known: dict[tuple[str, Formula], frozenset[str] | None] = {}
 

@@ -23,7 +23,7 @@ from cdpc.machine.program import Program
 FORMAT_VERSION = 2
 GENERATED_FOLDER = "generated"
 PARSER_FILE = "parser.py"
-_MANIFEST, _TABLES = "manifest.json", "tables.safetensors"
+MANIFEST_FILE, _TABLES = "manifest.json", "tables.safetensors"
 _MACHINE, _PROGRAM = "machine.json", "program.json"
 _PLAIN_FIELDS = (
     "name",
@@ -80,7 +80,7 @@ def serialise(grammar: CompiledGrammar, sources: Sequence[tuple[Any, ...]]) -> d
     }
     checksums = {name: _checksum(content.strip()) for name, content in files.items()}
     return files | {
-        _MANIFEST: _json({"format": FORMAT_VERSION, "sources": sources, "files": checksums})
+        MANIFEST_FILE: _json({"format": FORMAT_VERSION, "sources": sources, "files": checksums})
     }
 
 
@@ -101,7 +101,7 @@ def compiled_folder(path: Path) -> Path:
 def _fresh_files(path: Path) -> tuple[Path, dict[str, bytes]]:
     faults = []
     for folder in candidate_folders(path):
-        if (folder / _MANIFEST).is_file():
+        if (folder / MANIFEST_FILE).is_file():
             try:
                 return folder, _verified_files(folder, path)
             except StaleOutput as error:
@@ -114,7 +114,7 @@ def _fresh_files(path: Path) -> tuple[Path, dict[str, bytes]]:
 def _verified_files(folder: Path, path: Path) -> dict[str, bytes]:
     damaged = StaleOutput(f"has damaged output in {folder}")
     try:
-        manifest = json.loads((folder / _MANIFEST).read_bytes())
+        manifest = json.loads((folder / MANIFEST_FILE).read_bytes())
         if manifest["format"] != FORMAT_VERSION:
             raise StaleOutput("was compiled by another version of cdpc")
         if not _is_unchanged(path, manifest["sources"]):

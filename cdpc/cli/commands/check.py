@@ -22,10 +22,17 @@ def command(grammars: tuple[str, ...], output_format: str) -> None:
     from cdpc.cli.output import write_lines
     from cdpc.language.diagnostics import GrammarError
     from cdpc.language.locations import find_grammars
-    from cdpc.tools.checking import check_grammar, diagnostic_json
+    from cdpc.tools.verdicts import is_known_clean
     from cdpc.tools.wording import counted
 
-    checked = map(check_grammar, grammars or find_grammars(()))
+    unknown = [name for name in grammars or find_grammars(()) if not is_known_clean(name)]
+    if not unknown:
+        write_lines(["[]" if output_format == "json" else "no findings"])
+        return
+
+    from cdpc.tools.checking import check_grammar, diagnostic_json
+
+    checked = map(check_grammar, unknown)
     found = list(dict.fromkeys(diagnostic for some in checked for diagnostic in some))
     errors = [diagnostic for diagnostic in found if diagnostic.severity == "error"]
     if output_format == "json":

@@ -13,6 +13,8 @@ def command(grammars: tuple[str, ...]) -> None:
     from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError
     from cdpc.language.locations import find_grammars
     from cdpc.machine.store import output_folder
+    from cdpc.tools.checking import findings
+    from cdpc.tools.verdicts import record_verdict
 
     errors: list[Diagnostic] = []
     for path in find_grammars(grammars):
@@ -21,6 +23,7 @@ def command(grammars: tuple[str, ...]) -> None:
         except GrammarError as error:
             errors += error.diagnostics
             continue
+        record_verdict(path, len(findings(analysis, path)))
         for warning in analysis.warnings[:MOST_SHOWN]:
             click.echo(f"{warning}\n", err=True)
         if len(analysis.warnings) > MOST_SHOWN:
