@@ -61,11 +61,11 @@ def grammar_from_text(text: str, suffix: str = ".cfg", source: str = "<grammar>"
 def _check(grammar: Grammar) -> None:
     for rule in grammar.rules:
         names = [symbol if isinstance(symbol, str) else symbol.text for symbol in rule.rhs]
-        with _at(grammar.source, rule.line):
-            if _UNDECODED.search(rule.lhs + "".join(names)):
-                raise _Fault("this rule is not UTF-8 text; save the file as UTF-8")
-            if rule.weight == math.inf:
-                raise _Fault("this rule's weight is too large")
+        if _UNDECODED.search(rule.lhs + "".join(names)):
+            cause = "this rule is not UTF-8 text; save the file as UTF-8"
+            raise InputError(grammar.source, rule.line, cause)
+        if rule.weight == math.inf:
+            raise InputError(grammar.source, rule.line, "this rule's weight is too large")
     if not grammar.rules:
         raise InputError(grammar.source, None, "the grammar has no rules")
     if all(rule.lhs != grammar.start for rule in grammar.rules):
@@ -73,7 +73,7 @@ def _check(grammar: Grammar) -> None:
 
 
 @contextmanager
-def _at(source: str, line: int | None) -> Iterator[None]:
+def _at(source: str, line: int) -> Iterator[None]:
     try:
         yield
     except _Fault as fault:

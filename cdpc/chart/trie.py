@@ -73,7 +73,7 @@ class Trie:
         self.numbers = {symbol: number for number, symbol in enumerate(self.symbols)}
         self.lhs = [self.numbers[rule.lhs] for rule in self.rules]
         self.rhs = [tuple([self.numbers[symbol] for symbol in rule.rhs]) for rule in self.rules]
-        self.nullable = derivable(list(zip(self.lhs, self.rhs, strict=True)))
+        self.nullable = derivable([*zip(self.lhs, self.rhs, strict=True)] if () in self.rhs else [])
         self.parent = [ROOT]
         self.last_symbol = [START]
         self.children: list[dict[int, int]] = [{}]
@@ -150,13 +150,11 @@ def members(lists: Lists, key: int) -> list[int]:
 def _useful_rules(grammar: Grammar) -> list[Rule]:
     """Without these rules' dead ends, a chart lives just as long as its words can be continued."""
     rules = [rule for rule in grammar.rules if rule.weight > 0]
-    clauses = [(rule.lhs, [s for s in rule.rhs if isinstance(s, str)]) for rule in rules]
-    productive = derivable(clauses)
+    clauses = [(rule.lhs, tuple([s for s in rule.rhs if isinstance(s, str)])) for rule in rules]
+    productive = derivable(list(set(clauses)))
+    usable = {clause for clause in set(clauses) if productive.issuperset(clause[1])}
     below: dict[str, list[str]] = defaultdict(list)
-    usable = []
-    for rule, (lhs, body) in zip(rules, clauses, strict=True):
-        if productive.issuperset(body):
-            below[lhs] += body
-            usable.append(rule)
+    for lhs, body in usable:
+        below[lhs] += body
     reached = reachable([grammar.start], below)
-    return [rule for rule in usable if rule.lhs in reached]
+    return [r for r, c in zip(rules, clauses, strict=True) if c in usable and r.lhs in reached]

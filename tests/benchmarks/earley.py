@@ -1,8 +1,9 @@
 """The Earley parser against NLTK's, on the same grammars and sentences, in one run.
 
-    python tests/benchmarks/earley.py [--data FOLDER] [--sentences N] [--max-length N]
+    python tests/benchmarks/earley.py [--help]
 
-Times are of one core, without loading. Both parsers must give the same answers.
+Times are of one core, without loading. Both parsers must give the same answers. NLTK needs
+minutes for a long sentence, so the Viterbi samples are small.
 """
 
 import argparse
@@ -106,13 +107,14 @@ def gum(data, count, max_length):
 def main():
     options = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     options.add_argument("--data", type=Path, default=Path(__file__).parents[3] / "shared" / "data")
-    options.add_argument("--sentences", type=int, default=8, help="how many from GUM")
-    options.add_argument("--max-length", type=int, default=25, help="for the Viterbi parser")
+    options.add_argument("--sentences", type=int, default=4, help="how many from GUM")
+    options.add_argument("--gum-length", type=int, default=12, help="their greatest length")
+    options.add_argument("--max-length", type=int, default=25, help="for wallstreet.gr")
     arguments = options.parse_args()
     met = [
         atis(arguments.data),
         wallstreet(arguments.data, arguments.max_length),
-        gum(arguments.data, arguments.sentences, arguments.max_length),
+        gum(arguments.data, arguments.sentences, arguments.gum_length),
     ]
     sys.exit(0 if all(met) else 1)
 
