@@ -176,7 +176,8 @@ def rule_6_agent(m):
 
 # Packet after-noun:
 # rule noun-modifier priority 5 {
-#   ["of"] or [IN | TO] where clause [empty], current [not after-inverted-be]
+#   ["of"]
+#   or [IN | TO] where clause [empty], current [not after-inverted-be]
 #   => wrap in NP; copy number, person, after-inverted-be from last; activate noun-complement;
 #      create PP; attach 1st; activate object-of-preposition
 #   example "The teacher of the boys left."
@@ -254,10 +255,11 @@ def rule_9_subject_after_be(m):
 
 # Packet sentence-start:
 # rule imperative priority 8 {
-#   [VB, never noun] or [VB] [determiner | PRP | NP]
+#   [VB, never noun]
+#   or [VB] [determiner | PRP | NP]
 #   or [VB, never NNP] [never finite | (noun, never base)]
-#   => create S; create NP; insert "*"; drop; set subject to 1st; attach 1st as SBJ;
-#      label base; activate verb-phrase-start
+#   => create S; create NP; insert "*"; drop; set subject to 1st; attach 1st as SBJ; label base;
+#      activate verb-phrase-start
 #   example "Schedule the meeting."
 # }
 def rule_10_imperative(m):
@@ -808,7 +810,8 @@ def rule_33_prepositional_object(m):
 
 # Packet noun-phrase:
 # rule pronoun {
-#   [PRP, never determiner] or [PRP | demonstrative] [never (JJ | noun)]
+#   [PRP, never determiner]
+#   or [PRP | demonstrative] [never (JJ | noun)]
 #   => copy number, person, case from 1st; attach 1st; drop
 #   example "She likes him."
 # }
@@ -938,7 +941,8 @@ def rule_39_no_determiner(m):
 
 # Packet nominal:
 # rule adjective {
-#   [JJ | VBN, never noun] [JJ | noun] or [JJ] [JJ | noun, never verb]
+#   [JJ | VBN, never noun] [JJ | noun]
+#   or [JJ] [JJ | noun, never verb]
 #   or [JJ] [maybe JJ] [maybe JJ]
 #   or [JJ] [JJ | noun] where (clause [not empty] or 3rd [verb | MD], agree(2nd, 3rd, number))
 #   => attach 1st

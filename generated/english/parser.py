@@ -177,7 +177,8 @@ def rule_6_all_right(m):
 
 # Packet clause-start:
 # rule interjection priority 5 {
-#   [UH] [maybe (COMMA | STOP | COLON | UH)] or [UH, common] [never (finite | inner-noun)]
+#   [UH] [maybe (COMMA | STOP | COLON | UH)]
+#   or [UH, common] [never (finite | inner-noun)]
 #   or [UH, common] [maybe likely-base]
 #   or ["hey" | "hi" | "hello" | "thanks" | "oh"] [maybe (name | human | "my")]
 #   => one-word(INTJ); attach 1st
@@ -317,8 +318,7 @@ def rule_11_initial_so(m):
 #   ["I" | "you", PRP] ["mean" | "know" | "see", VBP] [COMMA]
 #     where current [main], last [not OPEN-QUOTE]
 #   => create PRN; create S; one-word(NP); attach 1st as SBJ; one-word(VP); attach 1st; drop;
-#      attach 1st;
-#      drop; attach 1st
+#      attach 1st; drop; attach 1st
 #   example "You know, it works."
 # }
 def rule_12_filler_clause(m):
@@ -1245,7 +1245,8 @@ def rule_40_let_us(m):
 
 # Packet complements:
 # rule there-as-raised-object priority 7 {
-#   [EX] [TO] where head [object-raising] or [EX] ["be"] where head [takes-object-bare]
+#   [EX] [TO] where head [object-raising]
+#   or [EX] ["be"] where head [takes-object-bare]
 #   or [EX] [maybe sure-finite] where head [takes-that]
 #   => create NP; copy dummy, kind from 1st; attach 1st; label before-finite; drop
 #   example "We expect there to be a meeting."
@@ -1451,8 +1452,8 @@ def rule_45_heading(m):
 #     where nothing-said-yet, agree(1st, 2nd, selects)
 #   or [grading | "not" | likely-adverb] [adjective | VBN, likely, not alone]
 #     [STOP | preposition | empty]
-#     where nothing-said-yet, 1st [never (likely-noun | determiner | name | (adjective, alone)
-#     | EX)]
+#     where nothing-said-yet,
+#           1st [never (likely-noun | determiner | name | (adjective, alone) | EX)]
 #   or ["not"] [grading] [adjective] where nothing-said-yet
 #   or [adjective, common, tough | takes-infinitive] [TO] [maybe VB] where nothing-said-yet
 #   or ["not"] [adjective, common] where nothing-said-yet, 2nd [not alone]
@@ -1590,7 +1591,7 @@ def rule_48_adverbial_utterance(m):
 # rule negative-utterance {
 #   ["not", RB] [maybe (determiner | adverb | preposition | PRP | name)]
 #     where current [main, not has SBJ, not has RB], parent [empty], last [empty | COMMA | CC],
-#     2nd [never ("every" | "all" | (adjective, common))]
+#           2nd [never ("every" | "all" | (adjective, common))]
 #   => attach 1st
 #   example "Not at all."
 # }
@@ -1910,8 +1911,9 @@ def rule_60_negation(m):
 
 # Packet complements:
 # rule delayed-infinitive priority 8 {
-#   [TO] [maybe likely-base] where gap [open-noun-gap, not optional], current [not has NP],
-#     head [subject-control, object-control | object-raising | promising]
+#   [TO] [maybe likely-base]
+#     where gap [open-noun-gap, not optional], current [not has NP],
+#           head [subject-control, object-control | object-raising | promising]
 #   => create VP; label delayed; attach 1st; activate after-to
 #   example "Who do you want to visit?"
 # }
@@ -1998,8 +2000,8 @@ def rule_63_gap_as_promisee(m):
 # Packet complements:
 # rule gap-as-controller priority 8 {
 #   [VP] where gap [open-noun-gap]
-#   => noun-trace; set object to 1st; attach 1st;
-#      open-clause; understood-subject(object); attach 1st; drop; switch to clausal-complement
+#   => noun-trace; set object to 1st; attach 1st; open-clause; understood-subject(object);
+#      attach 1st; drop; switch to clausal-complement
 #   example "Who did you ask to schedule the meeting?"
 # }
 def rule_64_gap_as_controller(m):
@@ -2066,8 +2068,8 @@ def rule_65_infinitive_that_used_the_gap(m):
 
 # Packet complements:
 # rule gap-before-infinitive priority 8 {
-#   [TO] [maybe likely-base] where gap [open-noun-gap],
-#     head [object-raising, not object-control, not subject-control]
+#   [TO] [maybe likely-base]
+#     where gap [open-noun-gap], head [object-raising, not object-control, not subject-control]
 #   => switch to clausal-complement; open-clause; noun-trace; take-subject; activate infinitive
 #   example "Who do you believe to be honest?"
 # }
@@ -2101,10 +2103,12 @@ def rule_66_gap_before_infinitive(m):
 
 # Packet complements:
 # rule gap-as-embedded-subject priority 8 {
-#   [likely-finite, never likely-noun] where gap [open-noun-gap], agree(1st, gap, number),
-#     head [takes-that], current [not main-verb]
-#   or [likely-finite] where gap [open-noun-gap], agree(1st, gap, number),
-#     head [takes-that, saying | "think" | "thinks" | "thought" | not transitive], 1st [not be]
+#   [likely-finite, never likely-noun]
+#     where gap [open-noun-gap], agree(1st, gap, number), head [takes-that], current [not main-verb]
+#   or [likely-finite]
+#     where gap [open-noun-gap], agree(1st, gap, number),
+#           head [takes-that, saying | "think" | "thinks" | "thought" | not transitive],
+#           1st [not be]
 #   => switch to clausal-complement; bare-clause; noun-trace; take-subject; activate predicate
 #   example "Who did you say scheduled the meeting?"
 # }
@@ -2147,8 +2151,8 @@ def rule_67_gap_as_embedded_subject(m):
 
 # Packet complements:
 # rule quotation-trace priority 8 {
-#   [never noun-phrase-word] where gap [TPC, main, not used],
-#     head [saying | takes-that | intransitive | VBD]
+#   [never noun-phrase-word]
+#     where gap [TPC, main, not used], head [saying | takes-that | intransitive | VBD]
 #   => trace(S); attach 1st; label complete; switch to adjuncts
 #   example "\"We agree,\" she replied."
 # }
@@ -2316,7 +2320,7 @@ def rule_74_existential_subject(m):
 # rule adverb-before-verb priority 9 {
 #   [likely-adverb, not locative] [maybe ((verb, likely | common) | MD | negation)]
 #     where 1st [never ((verb, common) | MD)],
-#     (1st [never grading] or 2nd [never (adjective, likely)] or head [not be])
+#           (1st [never grading] or 2nd [never (adjective, likely)] or head [not be])
 #   or [likely-adverb] [likely-adverb] [maybe ((verb, likely | common) | MD)]
 #     where 1st [never (verb, common)]
 #   or [likely-adverb] [likely-adverb] [likely-adverb]
@@ -2483,11 +2487,9 @@ def rule_79_sentence(m):
 #   or [VB, likely, transitive] [maybe (name | inner-word), never sure-finite] [never sure-finite]
 #     where can-command, 1st [never (preposition | name | (adjective, likely) | (NN, mass, common))]
 #   or [VB, likely, transitive, never (name | preposition | adjective)] [NNS, common]
-#     [maybe (wh-word | STOP)]
-#     where can-command
+#     [maybe (wh-word | STOP)] where can-command
 #   or [VB, common, likely, never (name | preposition)]
-#     [closer | preposition | likely-adverb | wh-word]
-#     where can-command
+#     [closer | preposition | likely-adverb | wh-word] where can-command
 #   or ["let", VB] [PRP] where can-command
 #   => command; switch to expect-base
 #   example "Schedule a meeting for Friday."
@@ -2947,7 +2949,8 @@ def rule_89_fronted_adjective(m):
 # Packet clause-start:
 # rule fronted-adjunct {
 #   [PP | ADVP, not preverbal, not manner | sentential | temporal]
-#   or [ADVP, negative] [maybe auxiliary] or [ADVP, manner] [COMMA]
+#   or [ADVP, negative] [maybe auxiliary]
+#   or [ADVP, manner] [COMMA]
 #   => copy asserted from 1st; attach 1st
 #   example "In May we left."
 # }
@@ -3270,11 +3273,12 @@ def rule_101_tag_with_not(m):
 
 # Packet tag:
 # rule tag-pronoun {
-#   [PRP, not accusative, not quantifier] where parent [not dummy-there], agree(1st, head, number),
-#     agree(head, parent, support, tense), agree(1st, parent, number, person, gender, animacy)
+#   [PRP, not accusative, not quantifier]
+#     where parent [not dummy-there], agree(1st, head, number), agree(head, parent, support, tense),
+#           agree(1st, parent, number, person, gender, animacy)
 #   or [EX] where parent [dummy-there], agree(head, parent, support, tense, number)
-#   or ["they"] where parent [quantifier], agree(1st, head, number),
-#     agree(head, parent, support, tense)
+#   or ["they"]
+#     where parent [quantifier], agree(1st, head, number), agree(head, parent, support, tense)
 #   or ["you" | "we"] where parent [imperative], head [MD]
 #   or ["you"] where parent [first], current [not negated], agree(head, parent, support, tense)
 #   or ["I"] where head ["are"], parent [speaker, as-be, present], current [negated]
@@ -3346,8 +3350,7 @@ def rule_102_tag_pronoun(m):
 # rule verb-then-reporter {
 #   [saying | intransitive, VBD | VBZ] [maybe opener]
 #   => relabel as SINV; set head to 1st; create VP; attach 1st; trace(S); attach 1st; drop;
-#      attach 1st;
-#      switch to postposed-subject
+#      attach 1st; switch to postposed-subject
 #   example "\"We agree,\" said John."
 # }
 def rule_103_verb_then_reporter(m):
@@ -3506,7 +3509,8 @@ def rule_107_inverted_negation(m):
 
 # Packet inverted-subject:
 # rule inverted-there {
-#   [EX] [never (VBG | STOP)] or [EX] where (head [not be] or gap [open-noun-gap])
+#   [EX] [never (VBG | STOP)]
+#   or [EX] where (head [not be] or gap [open-noun-gap])
 #   => create NP; copy dummy, kind from 1st; copy number from head; attach 1st; drop
 #   example "Is there a meeting?"
 # }
@@ -4144,7 +4148,8 @@ def rule_124_wh_inversion(m):
 
 # Packet finite-clause:
 # rule embedded-clause {
-#   [not S, not closer] or [COMMA] [not STOP]
+#   [not S, not closer]
+#   or [COMMA] [not STOP]
 #   => switch to clause-body; open-clause; label fronted; activate clause-start
 #   example "I know that he left."
 # }
@@ -4512,8 +4517,8 @@ def rule_137_tensed_verb(m):
 # Packet predicate:
 # rule subjunctive {
 #   [VB] where head [takes-subjunctive], parent [SBAR, has IN]
-#   or ["were", finite] where parent [SBAR],
-#     (head [takes-that, "wish" | "wishes" | "wished"] or parent [ADV])
+#   or ["were", finite]
+#     where parent [SBAR], (head [takes-that, "wish" | "wishes" | "wished"] or parent [ADV])
 #   => open-verb-phrase
 #   example "We demand that he leave."
 # }
@@ -4910,8 +4915,8 @@ def rule_150_had_better_verb(m):
 
 # Packet verb:
 # rule modal-as-verb {
-#   [VBP, maybe (MD, likely)] [maybe noun-phrase-word,
-#     never (VB | adverb | "all" | "both" | "each")]
+#   [VBP, maybe (MD, likely)]
+#     [maybe noun-phrase-word, never (VB | adverb | "all" | "both" | "each")]
 #   => take-verb; switch to complements
 #   example "They can tuna."
 # }
@@ -5180,10 +5185,9 @@ def rule_157_raised_passive(m):
 # rule prepositional-passive {
 #   [selects] [preposition] [never noun-phrase-word]
 #     where current [passive], agree(1st, 2nd, selects), gap [not open-noun-gap],
-#     3rd [never (VB | VBG | wh-word)]
+#           3rd [never (VB | VBG | wh-word)]
 #   => take-verb; create PP; attach 1st; passive-trace; set object to 1st on parent; attach 1st;
-#      drop;
-#      attach 1st; label complete; switch to adjuncts
+#      drop; attach 1st; label complete; switch to adjuncts
 #   example "The plan was approved of by John."
 # }
 def rule_158_prepositional_passive(m):
@@ -5462,8 +5466,9 @@ def rule_163_existential(m):
 
 # Packet after-be:
 # rule existential-gap {
-#   [never noun-phrase-word] where subject [dummy-there], gap [open-noun-gap],
-#     (gap [thing, has WP] or agree(gap, subject, number))
+#   [never noun-phrase-word]
+#     where subject [dummy-there], gap [open-noun-gap],
+#           (gap [thing, has WP] or agree(gap, subject, number))
 #   => noun-trace; attach 1st as PRD; label complete; switch to after-existential
 #   example "How many boys are there?"
 # }
@@ -5985,8 +5990,7 @@ def rule_176_cleft(m):
 # rule cleft-of-preposition {
 #   where that-clause-starts, subject [dummy-it], last [PP], head [be]
 #   => switch to clausal-complement; create SBAR; create WHPP; insert "0"; drop; take-filler;
-#      attach 1st;
-#      activate finite-clause
+#      attach 1st; activate finite-clause
 #   example "It was to Sue that he gave the book."
 # }
 def rule_177_cleft_of_preposition(m):
@@ -6133,8 +6137,8 @@ def rule_179_gerund_complement(m):
 
 # Packet complements:
 # rule bare-complement {
-#   [VB, common, likely] where head [takes-bare], current [not bare-verb],
-#     head [base | "helped" | "helps"]
+#   [VB, common, likely]
+#     where head [takes-bare], current [not bare-verb], head [base | "helped" | "helps"]
 #   or [VB] [maybe (determiner | PRP)] where head [takes-bare], head [base | "helped" | "helps"]
 #   => switch to clausal-complement; open-clause; understood-subject(subject); activate expect-base
 #   example "They helped build it."
@@ -6199,8 +6203,10 @@ def rule_181_get_passive(m):
 # Packet complements:
 # rule adjective-complement {
 #   where adjective-phrase-starts, head [takes-adjective],
-#     1st [never (adverb, locative | temporal)],
-#     (current [not complete] or 1st [never (likely-adverb, manner, not degree)] or head [stative])
+#         1st [never (adverb, locative | temporal)],
+#         (current [not complete]
+#          or 1st [never (likely-adverb, manner, not degree)]
+#          or head [stative])
 #   or [VBN, likely] [never inner-noun] where head [takes-adjective], 1st [never finite]
 #   or [VBN, likely] [closer | preposition] where head [takes-adjective], current [not awaiting]
 #   or ["sure" | "certain", JJ] where head ["make" | "makes" | "made" | "making"]
@@ -6725,7 +6731,7 @@ def rule_188_object_and_bare_verb(m):
 # rule object-and-participle {
 #   [NP, not nominative] [VBN, likely] [never noun-phrase-word]
 #     where head [takes-object-participle], (head [not takes-that] or 2nd [never finite]),
-#     current [not awaiting]
+#           current [not awaiting]
 #   => small-clause; activate expect-passive
 #   example "He had it fixed."
 # }
@@ -7019,8 +7025,8 @@ def rule_196_gap_as_indirect_object(m):
 
 # Packet complements:
 # rule linked-noun-phrase {
-#   [NP, not nominative, not before-finite] where head [takes-nominal, not transitive] or [NP]
-#     where subject [dummy-there]
+#   [NP, not nominative, not before-finite] where head [takes-nominal, not transitive]
+#   or [NP] where subject [dummy-there]
 #   => attach 1st as PRD; label complete; switch to after-predicate
 #   example "He became a manager."
 # }
@@ -7051,8 +7057,8 @@ def rule_197_linked_noun_phrase(m):
 
 # Packet complements:
 # rule direct-object {
-#   where fits-as-object, (current [transitive]
-#     or head [object-control | object-raising | takes-nominal])
+#   where fits-as-object,
+#         (current [transitive] or head [object-control | object-raising | takes-nominal])
 #   => take-object
 #   example "She hired him."
 #   message "wants an object form here, and a reflexive that agrees with the subject"
@@ -7163,8 +7169,8 @@ def rule_198_direct_object(m):
 
 # Packet complements:
 # rule gap-before-prepositional-phrase {
-#   [PP] [never preposition] where object-gap-is-open, current [transitive],
-#     head [not mostly-intransitive]
+#   [PP] [never preposition]
+#     where object-gap-is-open, current [transitive], head [not mostly-intransitive]
 #   or [PP] where object-gap-is-open, current [transitive, not complete]
 #   => noun-trace; take-object
 #   example "What did Bob give to Sue?"
@@ -7224,8 +7230,9 @@ def rule_199_gap_before_prepositional_phrase(m):
 
 # Packet complements:
 # rule report-without-quotation {
-#   [STOP] where head [saying, VBD, not takes-object-that | "asked"], current [not complete],
-#     clause [main], gap [empty]
+#   [STOP]
+#     where head [saying, VBD, not takes-object-that | "asked"], current [not complete],
+#           clause [main], gap [empty]
 #   => label complete
 #   example "She said."
 # }
@@ -7269,8 +7276,9 @@ def rule_201_small_clause_predicate(m):
 
 # Packet after-object:
 # rule particle-after-object {
-#   [RP] [never (noun-phrase-word | "of")] where head [particle], agree(head, 1st, particle),
-#     current [not has PRT], gap [not open-noun-gap]
+#   [RP] [never (noun-phrase-word | "of")]
+#     where head [particle], agree(head, 1st, particle), current [not has PRT],
+#           gap [not open-noun-gap]
 #   => one-word(PRT); attach 1st
 #   example "They laid him off."
 # }
@@ -7463,7 +7471,7 @@ def rule_204_promised_infinitive(m):
 # Packet after-object:
 # rule adjective-after-trace {
 #   where adjective-phrase-starts, head [takes-object-adjective], object [not has DT, not has NN],
-#     1st [never likely-adverb]
+#         1st [never likely-adverb]
 #   => switch to clausal-complement; open-clause; understood-subject(object);
 #      activate small-clause-predicate; create ADJP; activate adjective-phrase
 #   example "He was considered honest."
@@ -7663,8 +7671,8 @@ def rule_208_gap_as_second_object(m):
 # rule second-object {
 #   [NP, not (pronoun, not reflexive), not adverbial, not reflexive]
 #     where head [ditransitive | takes-object-nominal], current [not extended]
-#   or [NP, reflexive] where head [ditransitive], object [human],
-#     agree(1st, object, number, person, gender)
+#   or [NP, reflexive]
+#     where head [ditransitive], object [human], agree(1st, object, number, person, gender)
 #   => attach 1st; label extended
 #   example "Bill sold Sue a book."
 # }
@@ -7834,8 +7842,8 @@ def rule_215_adverb_with_than(m):
 
 # Packet after-adverb:
 # rule adverb-enough {
-#   ["enough" | "ago" | "else", RB] or [coordinator] [adverb, manner] [closer]
-#     where current [manner]
+#   ["enough" | "ago" | "else", RB]
+#   or [coordinator] [adverb, manner] [closer] where current [manner]
 #   => switch to adverb-tail
 #   example "He works quickly and quietly."
 # }
@@ -8033,8 +8041,8 @@ def rule_223_clausal_object(m):
 # rule compared-predicate {
 #   [auxiliary, finite] [maybe (VBN | VB | adverb)] where current [comparative | with-as]
 #   => relabel as SBAR; switch to clause-body; open-clause; label dependent; clear gap;
-#      copy number from parent;
-#      create NP; insert "*?*"; copy number from parent; drop; take-subject; activate predicate
+#      copy number from parent; create NP; insert "*?*"; copy number from parent; drop;
+#      take-subject; activate predicate
 #   example "He met more people than were invited."
 # }
 def rule_224_compared_predicate(m):
@@ -8248,8 +8256,7 @@ def rule_229_stranded_before_second_object(m):
 #   [adverb, locative | temporal, likely] [never inner-word]
 #     where 1st [never (likely-noun | opener)]
 #   or ["least" | "most" | "all" | "first" | "last" | "best" | "once", never PRP]
-#     [never (inner-noun | adjective | CD | "of" | determiner)]
-#     where last ["at"]
+#     [never (inner-noun | adjective | CD | "of" | determiner)] where last ["at"]
 #   => one-word(ADVP); attach 1st; drop
 #   example "He left from here."
 # }
@@ -8475,7 +8482,9 @@ def rule_235_object_or_subject_after_preposition(m):
 
 # Packet object-of-preposition:
 # rule prepositional-noun-phrase {
-#   where noun-phrase-starts or [wh-word] or [noun]
+#   where noun-phrase-starts
+#   or [wh-word]
+#   or [noun]
 #   => open-object
 #   example "He works in the city."
 # }
@@ -8546,8 +8555,8 @@ def rule_236_prepositional_noun_phrase(m):
 # rule comparative-clause {
 #   [NP, before-finite, not accusative] where current [comparative | with-as, not main-verb]
 #   => relabel as SBAR; label dependent; create WHNP; insert "0"; label optional; drop;
-#      set gap to 1st; attach 1st;
-#      switch to clause-body; open-clause; take-subject; activate predicate
+#      set gap to 1st; attach 1st; switch to clause-body; open-clause; take-subject;
+#      activate predicate
 #   example "He wrote more books than she bought."
 # }
 def rule_237_comparative_clause(m):
@@ -8663,7 +8672,7 @@ def rule_239_manner_clause(m):
 # rule for-infinitive {
 #   [NP, not nominative] [TO] [VB, likely]
 #     where current [with-for],
-#     (head [takes-for-clause] or parent [NP | extraposing | tough | (S, fronted)])
+#           (head [takes-for-clause] or parent [NP | extraposing | tough | (S, fronted)])
 #   => relabel as SBAR; switch to clause-body; open-clause; take-subject; activate infinitive
 #   example "It is time for the boys to leave."
 # }
@@ -8777,7 +8786,8 @@ def rule_243_controlling_object(m):
 
 # Packet object-of-preposition:
 # rule prepositional-object {
-#   [NP, not nominative, not dummy-there] or [NP, nominative] where current [comparative | with-as]
+#   [NP, not nominative, not dummy-there]
+#   or [NP, nominative] where current [comparative | with-as]
 #   => copy interrogative, number from 1st; attach 1st; switch to prepositional-end
 #   example "He spoke to her."
 #   message "wants an object form after a preposition"
@@ -8917,7 +8927,7 @@ def rule_249_hyphenated_adjective(m):
 # rule adjective-degree {
 #   [adverb] [maybe ((adjective, not alone) | VBN | VBG | grading)]
 #     where (1st [not comparative] or 2nd [never JJR]),
-#     1st [maybe (grading | focus | "no" | "twice" | "not" | "far" | "even")]
+#           1st [maybe (grading | focus | "no" | "twice" | "not" | "far" | "even")]
 #   => copy comparative from 1st; set object to 1st; attach 1st
 #   example "He is too old."
 # }
@@ -8973,7 +8983,8 @@ def rule_251_comparative_adjective(m):
 
 # Packet adjective-phrase:
 # rule adjective {
-#   [adjective] or [VBN | VBG, never adjective]
+#   [adjective]
+#   or [VBN | VBG, never adjective]
 #   => set head to 1st; copy extraposing, tough from 1st; attach 1st; switch to after-adjective
 #   example "He is honest."
 # }
@@ -9222,8 +9233,7 @@ def rule_257_tough_for_clause(m):
 # rule degree-infinitive {
 #   where infinitive-starts, object ["too" | "enough"], subject [not dummy-it]
 #   => open-tough-clause; label gap as optional; activate clause-body; open-clause;
-#      arbitrary-subject;
-#      activate infinitive
+#      arbitrary-subject; activate infinitive
 #   example "He is too old to hire."
 # }
 def rule_258_degree_infinitive(m):
@@ -9569,8 +9579,8 @@ def rule_262_adjective_that_clause(m):
 
 # Packet after-adjective:
 # rule adjective-bare-clause {
-#   [maybe (opener | EX)] where head [takes-that], subject [not dummy-it], current [not fronted],
-#     last [adjective]
+#   [maybe (opener | EX)]
+#     where head [takes-that], subject [not dummy-it], current [not fronted], last [adjective]
 #   => bare-clause; activate subject-start
 #   example "I am glad you came."
 # }
@@ -9638,11 +9648,11 @@ def rule_265_adjective_whether(m):
 
 # Packet after-adjective:
 # rule adjective-preposition {
-#   [preposition, not TO] where head [selects], agree(head, 1st, selects),
-#     (1st [not "for"] or subject [not dummy-it])
+#   [preposition, not TO]
+#     where head [selects], agree(head, 1st, selects), (1st [not "for"] or subject [not dummy-it])
 #   or [TO] [never (VB, common)] where head [with-to]
-#   or ["of"] or ["than"] where (head [comparative | "different" | "other"]
-#     or current [comparative])
+#   or ["of"]
+#   or ["than"] where (head [comparative | "different" | "other"] or current [comparative])
 #   or ["as", IN] where object ["as" | "so"]
 #   => open-prepositional-phrase
 #   example "He is older than Sue."
@@ -9785,7 +9795,8 @@ def rule_267_worth(m):
 
 # Packet after-adjective:
 # rule adjective-complement-phrase {
-#   [PP | S | SBAR] or [NP, not nominative] where head ["worth"], last [JJ]
+#   [PP | S | SBAR]
+#   or [NP, not nominative] where head ["worth"], last [JJ]
 #   => attach 1st
 #   example "She is proud of him."
 # }
@@ -9814,8 +9825,7 @@ def rule_268_adjective_complement_phrase(m):
 # rule subject-of-degree-clause {
 #   [NP, not nominative] [TO]
 #   => relabel as SBAR; set gap to subject; label gap as optional; switch to clause-body;
-#      open-clause;
-#      take-subject; activate infinitive
+#      open-clause; take-subject; activate infinitive
 #   example "He is old enough for us to hire."
 # }
 def rule_269_subject_of_degree_clause(m):
@@ -9996,7 +10006,7 @@ def rule_275_focused_phrase(m):
 # rule graded-quantity {
 #   [adverb, degree] [adjective, alone]
 #     where current [not filled],
-#     (2nd [not "little", not "more", not "less"] or 3rd [never (adjective, likely)])
+#           (2nd [not "little", not "more", not "less"] or 3rd [never (adjective, likely)])
 #   => create ADJP; attach 1st; attach 1st; drop; attach 1st; label clause as compared;
 #      switch to after-quantity
 #   example "Too many boys left."
@@ -10205,11 +10215,15 @@ def rule_282_her_before_time(m):
 # Packet noun-phrase:
 # rule possessive-pronoun {
 #   [PRP$, never PRP] [not "own"]
-#   or ["her", PRP$] [not "own"] where nominal-follows,
-#     (head [not takes-object-adjective] or 2nd [maybe likely-noun] or 3rd [maybe inner-word])
+#   or ["her", PRP$] [not "own"]
+#     where nominal-follows,
+#           (head [not takes-object-adjective] or 2nd [maybe likely-noun] or 3rd [maybe inner-word])
 #   or ["his", PRP$] [never (closer | preposition | auxiliary | "own") | maybe noun]
-#   or [PRP$] ["own"] where (parent [not VP] or head [be] or subject [quantifier | empty]
-#     or agree(1st, subject, number, person, gender))
+#   or [PRP$] ["own"]
+#     where (parent [not VP]
+#            or head [be]
+#            or subject [quantifier | empty]
+#            or agree(1st, subject, number, person, gender))
 #   => label determined; attach 1st; switch to nominal
 #   example "Tom hit her dog."
 # }
@@ -10796,7 +10810,10 @@ def rule_291_wh_pronoun_in_place(m):
 
 # Packet quantity:
 # rule part-of-number {
-#   [DOLLAR] or [CD] [CD] or [CD] [TO | "or" | "-"] [CD] or [TO | "or" | "-"] [CD] where last [CD]
+#   [DOLLAR]
+#   or [CD] [CD]
+#   or [CD] [TO | "or" | "-"] [CD]
+#   or [TO | "or" | "-"] [CD] where last [CD]
 #   => attach 1st
 #   example "Two hundred boys left."
 # }
@@ -10865,7 +10882,8 @@ def rule_293_end_of_number(m):
 # rule quantity-before-noun {
 #   [maybe (inner-noun | name | CD), never (sure-finite | preposition | (adverb, common))]
 #   or [maybe (adjective, common), never preposition] [maybe (inner-word | COMMA | coordinator)]
-#   or [maybe (inner-noun, common)] or [maybe noun, never auxiliary] [maybe sure-finite]
+#   or [maybe (inner-noun, common)]
+#   or [maybe noun, never auxiliary] [maybe sure-finite]
 #   or [maybe (premodifier | grading), never (finite | preposition)] [maybe inner-word]
 #   or [maybe NNS] where current [not awaiting]
 #   => switch to nominal
@@ -10953,8 +10971,9 @@ def rule_296_possessive_number(m):
 
 # Packet after-noun:
 # rule is-after-noun {
-#   ["'s", VBZ] [maybe (determiner | PRP | negation | preposition | "been" | "got"),
-#     never inner-noun] where current [main-verb]
+#   ["'s", VBZ]
+#     [maybe (determiner | PRP | negation | preposition | "been" | "got"), never inner-noun]
+#     where current [main-verb]
 #   or ["'s", VBZ] [maybe (VBG | VBN | adjective | adverb), never (inner-noun, common)]
 #     [never (inner-word | (sure-finite, not VBD))] where current [main-verb]
 #   or ["'s", VBZ] where last [quantifier], 2nd [never inner-noun]
@@ -11153,7 +11172,8 @@ def rule_303_name_of_next_clause(m):
 
 # Packet after-noun:
 # rule longer-name {
-#   [name, not deictic] where last [name] or [name] where last [temporal, name]
+#   [name, not deictic] where last [name]
+#   or [name] where last [temporal, name]
 #   or ["&"] [name] where last [name]
 #   or [name, not deictic] where last [NN, human], current [not determined]
 #   or [name, not deictic] [maybe sure-finite]
@@ -11346,9 +11366,10 @@ def rule_307_verb_after_name(m):
 
 # Packet after-noun:
 # rule verb-after-plural {
-#   [finite, maybe noun] where current [main-verb | may-be-subject], last [plural],
-#     agree(1st, last, number), 2nd [never (auxiliary, finite)],
-#     (2nd [never (VBD, common)] or 3rd [not STOP] or 1st [maybe (takes-adjective | role)])
+#   [finite, maybe noun]
+#     where current [main-verb | may-be-subject], last [plural], agree(1st, last, number),
+#           2nd [never (auxiliary, finite)],
+#           (2nd [never (VBD, common)] or 3rd [not STOP] or 1st [maybe (takes-adjective | role)])
 #   or [VB, maybe noun] where current [bare-verb | perfect-verb], last [plural]
 #   => switch to head-noun
 #   example "The dogs bark."
@@ -11398,11 +11419,15 @@ def rule_308_verb_after_plural(m):
 # rule verb-after-singular {
 #   [maybe noun, likely-finite, not MD] [never ((auxiliary, finite) | "of" | (VBD, common))]
 #     where current [main-verb], noun-is-whole,
-#     (agree(1st, last, number) or current [not in-subject] or parent [PP] or current [conjunct]),
-#     (1st [common] or 2nd [never (VBP, common, likely)] or current [singular])
-#   or [maybe noun, finite] [maybe (determiner | PRP | name | STOP | wh-word | RP
-#     | (adjective, alone))] where current [main-verb], noun-is-whole,
-#     (agree(1st, last, number) or parent [PP] or current [conjunct])
+#           (agree(1st, last, number)
+#            or current [not in-subject]
+#            or parent [PP]
+#            or current [conjunct]),
+#           (1st [common] or 2nd [never (VBP, common, likely)] or current [singular])
+#   or [maybe noun, finite]
+#     [maybe (determiner | PRP | name | STOP | wh-word | RP | (adjective, alone))]
+#     where current [main-verb], noun-is-whole,
+#           (agree(1st, last, number) or parent [PP] or current [conjunct])
 #   or [maybe noun, likely-finite, common]
 #     where current [may-be-subject], noun-is-whole, agree(1st, last, number)
 #   or [maybe noun, likely-finite] [maybe (determiner | PRP)]
@@ -11825,7 +11850,7 @@ def rule_310_base_verb_after_noun(m):
 #     where noun-is-whole, (2nd [never sure-finite] or current [not main-verb])
 #   or [maybe noun, adjective, likely] [closer | preposition]
 #     where (current [be-predicate] or head [takes-object-adjective], parent [VP]), noun-is-whole,
-#     1st [never (noun, common)]
+#           1st [never (noun, common)]
 #   => switch to head-noun
 #   example "Is the boy reading?"
 # }
@@ -11934,8 +11959,9 @@ def rule_311_participle_after_noun(m):
 
 # Packet after-noun:
 # rule second-object-after-noun {
-#   [maybe noun] where current [object-awaited], parent [VP], last [name | (human, not mass)],
-#     noun-is-whole, 1st [not human]
+#   [maybe noun]
+#     where current [object-awaited], parent [VP], last [name | (human, not mass)], noun-is-whole,
+#           1st [not human]
 #   or [maybe noun] where last [name], parent [VP], head [ditransitive], current [not determined]
 #   or [maybe noun] where last [name], current [be-predicate, not determined]
 #   => switch to head-noun
@@ -12027,8 +12053,8 @@ def rule_314_doubtful_compound(m):
 # rule compound {
 #   [likely-noun, not deictic, not quantifier]
 #     where last [not plural, not quantifier, not (deictic, NN)],
-#     (1st [never (preposition | (adverb, common))] or 2nd [maybe (sure-finite | inner-noun)],
-#     1st [never preposition])
+#           (1st [never (preposition | (adverb, common))]
+#            or 2nd [maybe (sure-finite | inner-noun)], 1st [never preposition])
 #   or [noun, not deictic] where last [NN], current [singular], disagree(last, current, number)
 #   or [noun, never (preposition | adverb | adjective | MD)]
 #     where last [NN, not mass], current [not determined]
@@ -12196,7 +12222,7 @@ def rule_317_shared_determiner(m):
 # rule of-phrase {
 #   ["of"] [never ("whom" | "which")]
 #     where current [not pronoun], (current [not proper] or 2nd [maybe (name | "the")]),
-#     (head [not with-of] or parent [not VP] or current [not human, not proper])
+#           (head [not with-of] or parent [not VP] or current [not human, not proper])
 #   or ["of"] ["whom" | "which"] where (parent [SBAR] or current [quantifier])
 #   => open-prepositional-phrase; label noun-modifier
 #   example "The end of the book is sad."
@@ -12283,8 +12309,8 @@ def rule_318_of_phrase(m):
 
 # Packet noun-modifiers:
 # rule than-phrase {
-#   ["than"] where current [comparative | has JJR | has ADJP] or ["as", IN]
-#     where current [has ADJP], clause [compared]
+#   ["than"] where current [comparative | has JJR | has ADJP]
+#   or ["as", IN] where current [has ADJP], clause [compared]
 #   => open-prepositional-phrase; label noun-modifier; copy number from parent
 #   example "More boys than girls left."
 # }
@@ -12354,10 +12380,10 @@ def rule_320_infinitival_relative_with_subject(m):
 #   [preposition, not TO, not comparative]
 #     [never (closer | (sure-finite, not VBD) | "whom" | "which" | "whose")]
 #     where takes-any-preposition, (1st [not subordinating] or current [main-verb]),
-#     (1st [never VBP] or current [not plural] or 3rd [maybe likely-finite])
+#           (1st [never VBP] or current [not plural] or 3rd [maybe likely-finite])
 #   or [TO] [never (VB | closer | "whom" | "which")] where takes-any-preposition
-#   or [preposition] [closer] where parent [VP], head [be], gap [open-noun-gap],
-#     current [modifiable]
+#   or [preposition] [closer]
+#     where parent [VP], head [be], gap [open-noun-gap], current [modifiable]
 #   => open-prepositional-phrase
 #   example "The dogs in the park bark."
 # }
@@ -12874,7 +12900,7 @@ def rule_325_further_modifier(m):
 # Packet noun-modifiers:
 # rule noun-complement-clause {
 #   where that-clause-starts, current [takes-that],
-#     (parent [not VP] or head [not takes-object-that])
+#         (parent [not VP] or head [not takes-object-that])
 #   => create SBAR; label noun-modifier; clear gap; attach 1st; activate finite-clause
 #   example "The belief that he left is false."
 # }
@@ -13027,18 +13053,19 @@ def rule_327_noun_question(m):
 #     where current [modifiable | quantifier], (head [not takes-object-question] or parent [not VP])
 #   or [maybe ("who" | "which" | "that")] [likely-finite]
 #     where current [modifiable], agree(2nd, current, number),
-#     (head [not takes-object-question] or parent [not VP] or 1st ["that"])
+#           (head [not takes-object-question] or parent [not VP] or 1st ["that"])
 #   or [maybe ("who" | "which" | "that")] [maybe (noun, likely), maybe finite] [maybe sure-finite]
 #     where current [modifiable]
 #   or ["that"] [likely-adverb] [maybe finite] where current [modifiable]
-#   or [maybe "that"] where clause-follows-that, current [modifiable],
-#     (parent [not VP] or head [not takes-object-that]),
-#     (subject [not dummy-it] or parent [not VP, not PP] or head [not be])
+#   or [maybe "that"]
+#     where clause-follows-that, current [modifiable],
+#           (parent [not VP] or head [not takes-object-that]),
+#           (subject [not dummy-it] or parent [not VP, not PP] or head [not be])
 #   or [preposition] ["whom" | "which" | "whose"] [never "?"] where current [modifiable]
-#   or ["where"] where current [modifiable, not human] or ["when"]
-#     where current [modifiable, temporal]
-#   or ["why"] where current [modifiable], parent [not VP | not has NP],
-#     head [not takes-object-question]
+#   or ["where"] where current [modifiable, not human]
+#   or ["when"] where current [modifiable, temporal]
+#   or ["why"]
+#     where current [modifiable], parent [not VP | not has NP], head [not takes-object-question]
 #   => open-relative; activate relative-clause
 #   example "The boy who met you left."
 # }
@@ -13527,8 +13554,7 @@ def rule_328_relative_clause(m):
 #     where current [not wh-phrase, not conjunct], (current [not fronted] or 3rd [never auxiliary])
 #   or [COMMA] [preposition] ["whom" | "which"]
 #   => grow; label extended, set-off; attach 1st; switch to noun-modifiers; open-relative;
-#      label set-off;
-#      activate relative-clause
+#      label set-off; activate relative-clause
 #   example "John, who left, is here."
 # }
 def rule_329_nonrestrictive_relative(m):
@@ -13618,12 +13644,11 @@ def rule_330_closing_comma(m):
 # Packet noun-modifiers:
 # rule relative-of-time-or-manner {
 #   [maybe (nominative | "you")] [maybe (finite | adverb)]
-#     where last [NN, "time" | "day" | "way" | "reason" | "moment" | "year"],
-#     current [has DT], (parent [not VP] or head [be] or last ["way" | "reason"]),
-#     (current [not fronted, not main-verb] or current [has JJ] or last ["way" | "reason"])
+#     where last [NN, "time" | "day" | "way" | "reason" | "moment" | "year"], current [has DT],
+#           (parent [not VP] or head [be] or last ["way" | "reason"]),
+#           (current [not fronted, not main-verb] or current [has JJ] or last ["way" | "reason"])
 #   => open-relative; create WHADVP; insert "0"; drop; take-filler; activate clause-body;
-#      open-clause;
-#      activate subject-start
+#      open-clause; activate subject-start
 #   example "I like the way he works."
 # }
 def rule_331_relative_of_time_or_manner(m):
@@ -13740,7 +13765,7 @@ def rule_331_relative_of_time_or_manner(m):
 #     where takes-bare-relative, current [main-verb], 1st [never finite]
 #   or [maybe determiner] [maybe noun] ["of"]
 #     where takes-bare-relative, current [human, not object-awaited], parent [VP],
-#     head [not ditransitive]
+#           head [not ditransitive]
 #   or [EX] [be] where takes-bare-relative
 #   => open-relative; activate relative-clause
 #   example "The boy you met scheduled the meeting."
@@ -13977,7 +14002,7 @@ def rule_332_relative_without_pronoun(m):
 # Packet noun-modifiers:
 # rule noun-infinitive {
 #   where sure-infinitive-starts, current [takes-infinitive, not adverbial],
-#     (parent [not VP] or head [not object-control, not object-raising])
+#         (parent [not VP] or head [not object-control, not object-raising])
 #   => open-clause; label noun-modifier; clear gap; arbitrary-subject; activate infinitive
 #   example "His attempt to leave failed."
 # }
@@ -14072,13 +14097,12 @@ def rule_333_noun_infinitive(m):
 # rule infinitival-relative {
 #   where infinitive-starts, current [modifiable, main-verb, in-subject]
 #   or where sure-infinitive-starts, current [not pronoun, not wh-phrase], parent [VP],
-#     head [have | be], subject [not dummy-it], gap [not open-noun-gap]
+#            head [have | be], subject [not dummy-it], gap [not open-noun-gap]
 #   or [TO] [VB, common, not intransitive] [closer]
 #     where current [modifiable], gap [not open-noun-gap]
 #   or [TO] [VB, likely] where current [quantifier], last [NN], head [not object-control]
 #   => open-relative; silent-filler; label gap as optional; activate clause-body; open-clause;
-#      arbitrary-subject;
-#      activate infinitive
+#      arbitrary-subject; activate infinitive
 #   example "The person to talk to is Sue."
 # }
 def rule_334_infinitival_relative(m):
@@ -14227,10 +14251,10 @@ def rule_334_infinitival_relative(m):
 #   or [VBN, likely, transitive] ["by"] where current [modifiable], current [not be-predicate]
 #   or [VBN, likely, transitive, not role] [preposition, not TO]
 #     where current [modifiable], current [main-verb],
-#     1st [never (finite, intransitive | selects | particle | takes-that)]
+#           1st [never (finite, intransitive | selects | particle | takes-that)]
 #   or [VBN, likely, transitive, not role] [never (opener | "that")]
 #     where current [modifiable, not awaiting, not may-be-subject],
-#     (parent [not VP] or head [not takes-that])
+#           (parent [not VP] or head [not takes-that])
 #   or [VBN, takes-object-nominal] [name] where current [modifiable], current [not awaiting]
 #   => open-reduced-relative; label passive
 #   example "The meeting scheduled by John ended."
@@ -14313,7 +14337,7 @@ def rule_335_reduced_passive(m):
 # rule reduced-progressive {
 #   [VBG, likely, not compounding]
 #     where current [modifiable], current [not be-predicate],
-#     1st [never (role | (adjective, common))]
+#           1st [never (role | (adjective, common))]
 #   => open-reduced-relative
 #   example "The man standing there left."
 # }
@@ -14343,10 +14367,10 @@ def rule_336_reduced_progressive(m):
 # rule adjective-after-noun {
 #   [adjective, likely, not alone, not ordinal] [never inner-noun]
 #     where current [quantifier], last [NN], 1st [never (sure-finite | (adverb, common))],
-#     current [not be-predicate]
+#           current [not be-predicate]
 #   or [JJR, not alone] ["than"]
 #     where current [modifiable, not be-predicate, not measure, not temporal],
-#     head [not takes-object-adjective]
+#           head [not takes-object-adjective]
 #   or [adjective, common, selects] [preposition]
 #     where current [modifiable, main-verb], agree(1st, 2nd, selects), 1st [never finite]
 #   => create ADJP; label noun-modifier; activate adjective-phrase
@@ -14396,7 +14420,7 @@ def rule_337_adjective_after_noun(m):
 # rule close-apposition {
 #   [maybe name] [closer | name]
 #     where current [modifiable, determined, not object-awaited, not adverbial], last [NN],
-#     3rd [never likely-finite], (current [human] or current [in-subject])
+#           3rd [never likely-finite], (current [human] or current [in-subject])
 #   => create NP; label noun-modifier; activate noun-phrase
 #   example "I met the writer John Smith."
 # }
@@ -14511,8 +14535,8 @@ def rule_341_else(m):
 
 # Packet noun-modifiers:
 # rule reflexive-after-subject {
-#   [PRP, reflexive] where current [in-subject], parent [S],
-#     agree(1st, current, number, person, gender)
+#   [PRP, reflexive]
+#     where current [in-subject], parent [S], agree(1st, current, number, person, gender)
 #   => create NP; label noun-modifier; attach 1st; drop
 #   example "The king himself left."
 # }
@@ -14759,7 +14783,8 @@ def rule_351_correlated_conjunct(m):
 
 # Packet last-conjunct:
 # rule plural-correlation {
-#   [NP] where current [and-pair] or [NP, plural]
+#   [NP] where current [and-pair]
+#   or [NP, plural]
 #   => attach 1st; label plural, coordinated; switch to noun-phrase-end
 #   example "Neither John nor the boys work."
 # }
@@ -14918,7 +14943,8 @@ def rule_358_verb_conjunct(m):
 
 # Packet conjunction-before-clause:
 # rule comma-before-conjunction {
-#   [COMMA] [coordinator | "so"] or [COLON] [coordinator]
+#   [COMMA] [coordinator | "so"]
+#   or [COLON] [coordinator]
 #   => attach 1st
 #   example "It rained, and we left."
 # }
@@ -15348,7 +15374,8 @@ def rule_370_predicate_noun_phrase(m):
 
 # Packet be-predicate:
 # rule predicate {
-#   [ADJP | (ADVP, locative)] or [PP, not with-of]
+#   [ADJP | (ADVP, locative)]
+#   or [PP, not with-of]
 #     where gap [not (WHADVP, locative | temporal, not used), not (open-noun-gap, not optional)]
 #   or [NP, not (singular, human, not collective, not pronoun)] where subject [not dummy-there]
 #   or [NP] where subject [not (plural, third), not dummy-there]
@@ -15600,8 +15627,8 @@ def rule_373_raising_infinitive(m):
 # rule control-infinitive {
 #   where infinitive-starts, head [subject-control], no-complement-yet, subject [not dummy-there]
 #   or [TO] [closer] where head [subject-control], no-complement-yet, gap [not open-noun-gap]
-#   or [TO] [maybe VB] where head [subject-control, not with-to], no-complement-yet,
-#     subject [not dummy-there]
+#   or [TO] [maybe VB]
+#     where head [subject-control, not with-to], no-complement-yet, subject [not dummy-there]
 #   => controlled-infinitive(subject)
 #   example "I want to do it."
 # }
@@ -16035,7 +16062,7 @@ def rule_379_for_complement(m):
 # Packet object-clauses:
 # rule infinitive-after-agent {
 #   where infinitive-starts, head [object-control | object-raising, not promising],
-#     current [passive, not has S], last [PP]
+#         current [passive, not has S], last [PP]
 #   => controlled-infinitive(subject)
 #   example "He was known by Sue to be working."
 # }
@@ -16233,10 +16260,12 @@ def rule_383_whether_after_object(m):
 
 # Packet wh-phrase:
 # rule wh-determiner {
-#   [WP$] or [WDT, not "that"] [maybe count-noun, never (sure-finite | adverb)]
-#   or [WDT, not "that"] [maybe (inner-noun | (adjective, likely, not alone) | CD),
-#     never sure-finite] where current [not noun-modifier],
-#     3rd [never (likely-finite, not auxiliary)], (current [not SBARQ] or 3rd [never opener])
+#   [WP$]
+#   or [WDT, not "that"] [maybe count-noun, never (sure-finite | adverb)]
+#   or [WDT, not "that"]
+#     [maybe (inner-noun | (adjective, likely, not alone) | CD), never sure-finite]
+#     where current [not noun-modifier], 3rd [never (likely-finite, not auxiliary)],
+#           (current [not SBARQ] or 3rd [never opener])
 #   or [WDT, "which"] [maybe inner-word, never auxiliary] where current [not noun-modifier]
 #   => open-wh-noun-phrase
 #   example "Which boy left?"
@@ -16319,8 +16348,8 @@ def rule_385_wh_partitive(m):
 # Packet wh-phrase:
 # rule how-many {
 #   ["how"] ["many" | "much", JJ] [maybe inner-word]
-#   => create NP; label wh-phrase, main-verb; clear gap; copy number from 2nd;
-#      create WHADJP; attach 1st; attach 1st; drop; attach 1st; activate nominal
+#   => create NP; label wh-phrase, main-verb; clear gap; copy number from 2nd; create WHADJP;
+#      attach 1st; attach 1st; drop; attach 1st; activate nominal
 #   example "How many boys left?"
 # }
 def rule_386_how_many(m):
@@ -16670,9 +16699,9 @@ def rule_398_free_relative_object(m):
 # Packet extraposition:
 # rule extraposed-that-clause {
 #   where that-clause-starts, subject [dummy-it], current [not has SBAR],
-#     (head [extraposing | be] or current [passive]), last [not PP | not PRD]
+#         (head [extraposing | be] or current [passive]), last [not PP | not PRD]
 #   or where that-clause-starts, object [dummy-it], head [takes-that, not stative],
-#     current [not has SBAR]
+#            current [not has SBAR]
 #   => switch to clausal-complement; create SBAR; attach 1st; activate finite-clause
 #   example "It is true that he left."
 # }
@@ -16921,7 +16950,7 @@ def rule_400_extraposed_bare_clause(m):
 # Packet extraposition:
 # rule extraposed-infinitive {
 #   where infinitive-starts, subject [dummy-it], current [complete, not has S],
-#     (current [extraposing | tough] or current [has NP], head [extraposing | be])
+#         (current [extraposing | tough] or current [has NP], head [extraposing | be])
 #   => switch to clausal-complement; open-clause; arbitrary-subject; activate infinitive
 #   example "It is hard to work."
 # }
@@ -17083,7 +17112,9 @@ def rule_403_extraposed_relative(m):
 
 # Packet nominal:
 # rule long-number {
-#   [CD] [CD] or [CD] [TO | "or" | "-"] [CD] or [DOLLAR] [CD] [CD]
+#   [CD] [CD]
+#   or [CD] [TO | "or" | "-"] [CD]
+#   or [DOLLAR] [CD] [CD]
 #   => create QP; activate quantity
 #   example "He counted two hundred sheep."
 # }
@@ -17366,7 +17397,7 @@ def rule_413_coordinated_modifiers(m):
 # rule opening-adjective {
 #   [adjective, common, not predicative, not alone] [maybe (inner-noun | name), never sure-finite]
 #     where current [main-verb, not has PRP$], last [not "the"],
-#     (1st [never (likely-noun | name)] or 2nd [maybe (noun, common)])
+#           (1st [never (likely-noun | name)] or 2nd [maybe (noun, common)])
 #   => label remark; attach 1st
 #   example "Great food."
 # }
@@ -17406,14 +17437,14 @@ def rule_414_opening_adjective(m):
 # rule adjective-modifier {
 #   [adjective, likely, not predicative, never (likely-noun | name)]
 #     [maybe (noun | name | CD | premodifier | grading | OPEN-QUOTE),
-#     never (auxiliary, not "will", not "can")]
+#      never (auxiliary, not "will", not "can")]
 #     where (2nd [never preposition] or 2nd [maybe inner-word])
 #   or [adjective, not predicative]
 #     [maybe inner-word, never (sure-finite | preposition | (adverb, common))]
 #     where 1st [never name]
 #   or [adjective, common] [maybe inner-noun]
 #     where (1st [never likely-noun] or 2nd [never likely-finite] or 3rd [never opener])
-#     or [adjective, common] [name]
+#   or [adjective, common] [name]
 #   => attach 1st
 #   example "The old man left."
 # }
@@ -17510,9 +17541,12 @@ def rule_416_plural_name(m):
 
 # Packet nominal:
 # rule name {
-#   [name] where (1st [never likely-noun]
-#     or 2nd [maybe (name | sure-finite | POS | COMMA | coordinator)] or current [filled]
-#     or parent [not S] or current [not main-verb])
+#   [name]
+#     where (1st [never likely-noun]
+#            or 2nd [maybe (name | sure-finite | POS | COMMA | coordinator)]
+#            or current [filled]
+#            or parent [not S]
+#            or current [not main-verb])
 #   => attach 1st; switch to after-noun
 #   example "John left."
 # }
@@ -17561,9 +17595,11 @@ def rule_417_name(m):
 
 # Packet nominal:
 # rule unmarked-plural {
-#   [NNS, maybe NN] where (current [plural] or current [not determined], 1st [never mass]
-#     or current [not singular, not bare-verb], 2nd [maybe (VBP, likely), never (finite, singular)],
-#     3rd [never sure-finite])
+#   [NNS, maybe NN]
+#     where (current [plural]
+#            or current [not determined], 1st [never mass]
+#            or current [not singular, not bare-verb],
+#               2nd [maybe (VBP, likely), never (finite, singular)], 3rd [never sure-finite])
 #   => attach 1st; switch to after-noun
 #   example "Those deer are tame."
 # }
@@ -17606,8 +17642,10 @@ def rule_418_unmarked_plural(m):
 
 # Packet nominal:
 # rule noun {
-#   [likely-noun] where (1st [never (VBG, common)] or 2nd [never (inner-noun, not NNS)],
-#     2nd [never (NNS, common)] or current [singular], 2nd [never NN])
+#   [likely-noun]
+#     where (1st [never (VBG, common)]
+#            or 2nd [never (inner-noun, not NNS)], 2nd [never (NNS, common)]
+#            or current [singular], 2nd [never NN])
 #   => attach 1st; switch to after-noun
 #   example "Dogs bark."
 # }
@@ -17676,7 +17714,8 @@ def rule_420_participle_modifier(m):
 
 # Packet nominal:
 # rule rare-noun {
-#   [noun | name] or [VBG, not role] where current [determined]
+#   [noun | name]
+#   or [VBG, not role] where current [determined]
 #   => attach 1st; switch to after-noun
 #   example "The will was destroyed."
 # }
@@ -17704,7 +17743,8 @@ def rule_421_rare_noun(m):
 # Packet nominal:
 # rule adjective-as-head {
 #   [JJS | JJR | ordinal | alone | "other" | "same" | "next" | "rich" | "poor" | "former" | "latter"
-#     | "own", adjective]
+#    | "own",
+#    adjective]
 #     where current [determined]
 #   => attach 1st; label third, quantifier; switch to noun-modifiers
 #   example "He is the oldest."
@@ -17808,7 +17848,8 @@ def rule_425_another_predicate(m):
 # rule subject-noun-phrase priority 13 {
 #   where noun-phrase-starts, 1st [never (sentential | (preposition, not "at"))]
 #   or ["not"] [maybe ("every" | "all" | "many" | "much" | "one" | "everyone" | "everything")]
-#   or [maybe (adverb, approximator)] [CD] or [noun] [maybe sure-finite] where 1st [never adverb]
+#   or [maybe (adverb, approximator)] [CD]
+#   or [noun] [maybe sure-finite] where 1st [never adverb]
 #   or ["as", RB] ["many" | "much"]
 #   or [OPEN-QUOTE] [maybe noun-phrase-word]
 #   => open-subject
@@ -18145,9 +18186,10 @@ def rule_430_object_or_subject(m):
 
 # Packet complements:
 # rule object priority 13 {
-#   where noun-phrase-starts, 1st [never preposition], (current [transitive]
-#     or head [takes-that | takes-nominal | existential | object-raising | object-control
-#     | takes-object-bare])
+#   where noun-phrase-starts, 1st [never preposition],
+#         (current [transitive]
+#          or head [takes-that | takes-nominal | existential | object-raising | object-control
+#                   | takes-object-bare])
 #   or [maybe (adverb, approximator)] [CD | DOLLAR]
 #     where current [transitive], head [mostly-transitive]
 #   or ["at"] ["least" | "most"] [CD | DOLLAR] where current [transitive]
@@ -18349,8 +18391,7 @@ def rule_431_object(m):
 # Packet after-object:
 # rule second-object-phrase priority 13 {
 #   where noun-phrase-starts, 1st [never (preposition | likely-adverb | reflexive)], last [NP],
-#     current [not extended],
-#     head [ditransitive | takes-object-nominal | takes-object-that]
+#         current [not extended], head [ditransitive | takes-object-nominal | takes-object-that]
 #   or [wh-word] ["?"] where head [ditransitive]
 #   or [reflexive] where head [ditransitive], object [human], current [not extended]
 #   => open-object; label may-be-subject
@@ -18498,8 +18539,8 @@ def rule_433_bare_relative(m):
 
 # Packet complements:
 # rule object-gap priority 14 {
-#   [never (preposition | PP)] where object-gap-is-open, current [transitive],
-#     head [not mostly-intransitive]
+#   [never (preposition | PP)]
+#     where object-gap-is-open, current [transitive], head [not mostly-intransitive]
 #   or [closer] where object-gap-is-open, current [transitive]
 #   or [TO] [maybe likely-base] where object-gap-is-open, head [object-control]
 #   or [closer] where gap [WHNP, not used], current [transitive], head [not mostly-intransitive]
@@ -18583,8 +18624,9 @@ def rule_434_object_gap(m):
 
 # Packet adjuncts:
 # rule selected-preposition {
-#   [PP] where head [selects], agree(head, 1st, selects), current [not complete],
-#     head [not transitive | not mostly-transitive | not dative]
+#   [PP]
+#     where head [selects], agree(head, 1st, selects), current [not complete],
+#           head [not transitive | not mostly-transitive | not dative]
 #   => attach 1st; label complete; switch to adjuncts
 #   example "He relies on her."
 # }
@@ -18608,8 +18650,10 @@ def rule_435_selected_preposition(m):
 
 # Packet adjuncts:
 # rule prepositional-adjunct {
-#   [PP, not with-of, not with-as] or [PP, with-as] where last [not ADJP]
-#   or [PP] where (head [with-of] or current [passive]) or [PP, with-of] where last [PRT | ADVP]
+#   [PP, not with-of, not with-as]
+#   or [PP, with-as] where last [not ADJP]
+#   or [PP] where (head [with-of] or current [passive])
+#   or [PP, with-of] where last [PRT | ADVP]
 #   => attach 1st; switch to adjuncts
 #   example "He slept in the park."
 #   message "wants a verb that takes \"of\""
@@ -18752,7 +18796,8 @@ def rule_438_time_noun_phrase(m):
 
 # Packet adjuncts:
 # rule time-adjunct {
-#   [NP, adverbial] [never (finite, not rare)] or [NP, adverbial] where current [awaiting]
+#   [NP, adverbial] [never (finite, not rare)]
+#   or [NP, adverbial] where current [awaiting]
 #   or [NP, temporal, not pronoun] [closer] where current [complete]
 #   => attach 1st as TMP; switch to adjuncts
 #   example "I saw him yesterday."
@@ -18816,7 +18861,7 @@ def rule_440_emphatic_reflexive(m):
 # Packet adjuncts:
 # rule purpose-clause {
 #   where sure-infinitive-starts, current [complete], 2nd [never be], head [not promising],
-#     (head [not be] or last [not ADJP, not PP] or subject [human])
+#         (head [not be] or last [not ADJP, not PP] or subject [human])
 #   => create S; unlabel in-subject, may-be-subject; clear gap; understood-subject(subject);
 #      activate infinitive;
 #   example "He left the room to find her."
@@ -19079,8 +19124,10 @@ def rule_445_inverted_condition_adjunct(m):
 
 # Packet adjuncts:
 # rule comma-before-adjunct {
-#   [COMMA] [maybe (conjunction | subordinating | (WRB, temporal | locative) | "with" | "without"
-#     | "especially" | "according"), never "so"]
+#   [COMMA]
+#     [maybe (conjunction | subordinating | (WRB, temporal | locative) | "with" | "without"
+#             | "especially" | "according"),
+#      never "so"]
 #     where current [complete, not fronted, not awaiting]
 #   or [COMMA] [likely-adverb, not preverbal] [STOP] where current [complete]
 #   or [COMMA] [preposition] where current [complete, not fronted, not awaiting]
@@ -19503,7 +19550,7 @@ def rule_459_where_clause(m):
 #   [compounding, not "as", not RP] [preposition]
 #     where (1st [not "from"] or 3rd [maybe noun-phrase-word]), gap [not open-noun-gap]
 #   or ["such" | "due" | "prior" | "next" | "rather" | "thanks" | "ahead" | "regardless" | "apart"
-#     | "as" | "based" | "depending"]
+#       | "as" | "based" | "depending"]
 #     ["as" | TO | "than" | "of" | "from" | "on" | "upon"]
 #     where 3rd [never (VB, common)], (1st [not "based"] or head [not be])
 #   => create PP; label with-other; attach 1st; attach 1st; activate object-of-preposition
@@ -19578,13 +19625,13 @@ def rule_461_participial_preposition(m):
 
 # Packet adjunct-start:
 # rule prepositional-phrase {
-#   [preposition, not "than", not TO, never adverb] or [TO]
-#     [never (VB, common, not role) | maybe mass]
+#   [preposition, not "than", not TO, never adverb]
+#   or [TO] [never (VB, common, not role) | maybe mass]
 #   or ["than"] where clause [compared]
 #   or [preposition] where gap [open-noun-gap]
 #   or [preposition, not "than", not TO]
 #     [maybe (noun-phrase-word | EX | wh-word | "whether" | VBG | VBN | OPEN-QUOTE | grading
-#     | (adverb, approximator | focus | locative | temporal))]
+#             | (adverb, approximator | focus | locative | temporal))]
 #   => open-prepositional-phrase
 #   example "He works in Paris."
 # }
@@ -19636,8 +19683,8 @@ def rule_462_prepositional_phrase(m):
 
 # Packet adjunct-start:
 # rule adverb-phrase {
-#   [likely-adverb, never sure-finite] or [adverb, locative | temporal, never sure-finite]
-#     [never noun-phrase-word]
+#   [likely-adverb, never sure-finite]
+#   or [adverb, locative | temporal, never sure-finite] [never noun-phrase-word]
 #   or ["either", RB] [closer] where clause [negated]
 #   or ["no", RB] ["longer"]
 #   => create ADVP; activate adverb-phrase
@@ -19699,8 +19746,8 @@ def rule_464_subject(m):
 
 # Packet be-predicate:
 # rule predicate-gap priority 19 {
-#   [closer | PP | adverb | likely-finite | deictic] where gap [open-noun-gap, not optional],
-#     (gap [not plural] or subject [not singular])
+#   [closer | PP | adverb | likely-finite | deictic]
+#     where gap [open-noun-gap, not optional], (gap [not plural] or subject [not singular])
 #   => noun-trace; attach 1st as PRD; label complete; switch to adjuncts
 #   example "Who is he?"
 # }
@@ -19765,8 +19812,8 @@ def rule_466_place_gap(m):
 
 # Packet ellipsis:
 # rule verb-phrase-ellipsis {
-#   [STOP | COLON | coordinator | CLOSE-QUOTE | CLOSE-BRACKET | empty] where can-elide,
-#     clause [not (after-negative, negated), not (after-positive, not negated)]
+#   [STOP | COLON | coordinator | CLOSE-QUOTE | CLOSE-BRACKET | empty]
+#     where can-elide, clause [not (after-negative, negated), not (after-positive, not negated)]
 #   or [COMMA | "so" | conjunction | "already" | "yet" | "anymore" | "indeed"] where can-elide
 #   or ["too"] where can-elide, clause [not negated, not after-negative]
 #   or ["either"] where can-elide, clause [negated, not after-positive]
@@ -20672,8 +20719,8 @@ def rule_475_time_gap(m):
 # Packet verb-phrase-end:
 # rule adverb-gap priority 24 {
 #   where gap [WHADVP, not used], current [complete, not has VP], phrase-ends
-#   or [closer] where gap [WHADVP, not used, has RB | has JJ],
-#     head ["take" | "takes" | "took" | "taken"]
+#   or [closer]
+#     where gap [WHADVP, not used, has RB | has JJ], head ["take" | "takes" | "took" | "taken"]
 #   => trace(ADVP); attach 1st; label complete
 #   example "Why did he leave?"
 # }
@@ -20729,7 +20776,7 @@ def rule_476_adverb_gap(m):
 # rule preposition-gap priority 24 {
 #   where gap [WHPP, not used, not with-of], current [complete, not has VP], phrase-ends
 #   or where gap [WHPP, not used], head [selects], agree(gap, head, selects), current [not has VP],
-#     phrase-ends
+#            phrase-ends
 #   or where gap [WHPP, not used], head [be], current [complete, not has VP], phrase-ends
 #   => trace(PP); attach 1st; label complete
 #   example "Of whom does he approve?"
@@ -20867,14 +20914,15 @@ def rule_478_coordinated_subordinates(m):
 # Packet noun-phrase-coordination:
 # rule noun-phrase-after-conjunction {
 #   [coordinator] [maybe conjunct-word, never (EX | adjective | correlative)]
-#     where can-coordinate, (2nd [never (VB | finite, likely)]
-#     or 3rd [never (opener | preposition | likely-adverb)] or 3rd [never opener],
-#     (current [plural | awaiting] or 2nd [never VBZ]))
+#     where can-coordinate,
+#           (2nd [never (VB | finite, likely)]
+#            or 3rd [never (opener | preposition | likely-adverb)]
+#            or 3rd [never opener], (current [plural | awaiting] or 2nd [never VBZ]))
 #   or [coordinator] [maybe premodifier, never sure-finite] [maybe inner-word] where can-coordinate
 #   or [coordinator] [maybe likely-noun] [closer | sure-finite] where can-coordinate
 #   or [COMMA] [maybe conjunct-word, never (EX | (adverb, likely))]
 #     where can-coordinate, current [not fronted | temporal | proper | coordinated],
-#     current [not pronoun]
+#           current [not pronoun]
 #   or [coordinator] ["that"] [never opener] where can-coordinate
 #   => look-past(2nd)
 #   example "John and Sue left."
@@ -21815,7 +21863,7 @@ def rule_486_next_in_list(m):
 # rule appositive {
 #   [COMMA] [NP, not follower, not pronoun] [closer]
 #     where current [not coordinated, not pronoun],
-#     (current [not fronted] or 3rd [COMMA | coordinator])
+#           (current [not fronted] or 3rd [COMMA | coordinator])
 #   or [COMMA] [NP, proper | has CD, not follower] [preposition]
 #     where current [proper, not fronted], parent [PP]
 #   => grow; label extended, set-off; attach 1st; attach 1st; switch to noun-modifiers
@@ -21908,7 +21956,7 @@ def rule_488_name_suffix(m):
 # Packet verb-phrase-coordination:
 # rule coordinated-verb-phrases {
 #   where verb-phrase-follows, current [VP, form, complete | has VP, not conjunct, not coordinated],
-#     (gap [empty | optional] or current [used] or gap [WHADVP])
+#         (gap [empty | optional] or current [used] or gap [WHADVP])
 #   => join-verb-phrase; switch to conjunction-before-verb
 #   example "He came and saw her."
 # }
@@ -22251,8 +22299,8 @@ def rule_489_coordinated_verb_phrases(m):
 
 # Packet verb-phrase-coordination:
 # rule verb-phrases-sharing-a-gap {
-#   where verb-phrase-follows, current [VP, form, complete | has VP, not conjunct, not coordinated,
-#     not used], gap [used]
+#   where verb-phrase-follows,
+#         current [VP, form, complete | has VP, not conjunct, not coordinated, not used], gap [used]
 #   => join-verb-phrase; reopen-gap; switch to conjunction-before-verb
 #   example "What did he buy today and sell yesterday?"
 # }
@@ -22532,8 +22580,8 @@ def rule_493_subject_after_conjunction(m):
 # rule clause-sharing-an-auxiliary {
 #   [coordinator] [NP, before-base | before-finite] [VB]
 #     where current [SQ], head [MD | do], gap [empty | used]
-#   => wrap in SQ; copy main from last; attach 1st; reopen-gap; switch to second-clause;
-#      create S; take-subject; activate expect-base
+#   => wrap in SQ; copy main from last; attach 1st; reopen-gap; switch to second-clause; create S;
+#      take-subject; activate expect-base
 #   example "Who did John interview and Sue hire?"
 # }
 def rule_494_clause_sharing_an_auxiliary(m):
@@ -22569,7 +22617,7 @@ def rule_494_clause_sharing_an_auxiliary(m):
 # rule coordinated-embedded-clauses {
 #   [coordinator, not "but"] [NP, before-finite]
 #     where current [S, not main, not conjunct, has SBJ], parent [SBAR],
-#     (gap [empty] or subject [kind | determined | has NNS])
+#           (gap [empty] or subject [kind | determined | has NNS])
 #   => join-clause(S); attach 1st; reopen-gap; switch to second-clause; create S; take-subject;
 #      activate predicate
 #   example "I know that he left and she stayed."
@@ -22866,9 +22914,9 @@ def rule_498_further_main_clause(m):
 
 # Packet sentence-end:
 # rule final-stop {
-#   [STOP] [empty] where current [S | SINV | SBARQ | INTJ | FRAG, not exclaimed],
-#     last [not SQ, not SBARQ],
-#     sentence [not asking], gap-is-settled
+#   [STOP] [empty]
+#     where current [S | SINV | SBARQ | INTJ | FRAG, not exclaimed], last [not SQ, not SBARQ],
+#           sentence [not asking], gap-is-settled
 #   or [STOP, not "."] [empty] where current [S | SQ | SBARQ], gap-is-settled
 #   or [STOP] [empty] where current [SQ], head [MD], subject [second]
 #   or [COLON] [empty] where current [S | SINV | FRAG, not exclaimed], gap-is-settled
@@ -23259,8 +23307,7 @@ def rule_506_close_adverb(m):
 #   [coordinator] [preposition, never verb] [maybe noun-phrase-word]
 #     where parent [not PP], gap [empty | used]
 #   => wrap in PP; copy selects, noun-modifier from last; attach 1st;
-#      switch to second-prepositional-phrase;
-#      open-prepositional-phrase
+#      switch to second-prepositional-phrase; open-prepositional-phrase
 #   example "He works for John or for Sue."
 # }
 def rule_507_coordinated_prepositional_phrases(m):
@@ -23469,7 +23516,7 @@ def rule_514_coordinated_head(m):
 #   or where last [manner-noun], current [has DT], parent [VP], 1st [closer | preposition, not "of"]
 #   or where last [temporal], current [deictic]
 #   or where last [temporal], current [has DT | has CD], agree(last, current, number),
-#     1st ["ago" | closer | likely-finite | preposition | opener]
+#            1st ["ago" | closer | likely-finite | preposition | opener]
 #   => complete-with(last); label adverbial
 #   example "We met this morning."
 # }
@@ -23592,13 +23639,13 @@ def rule_519_head_noun(m):
 #   or where last [measure | "example" | "instance"], parent [PP]
 #   or where last [measure], current [has CD | has QP]
 #   or where last [NN], current [not number], parent [PP, with-other | with-as],
-#     parent [not passive], 1st [closer], last [thing], current [not has JJ]
+#            parent [not passive], 1st [closer], last [thing], current [not has JJ]
 #   or where last [NN], current [remark, not number, main-verb], parent [S, main],
-#     1st [STOP | empty]
+#            1st [STOP | empty]
 #   or where last [NN, human], parent [PP, with-as], current [not number]
 #   or where last [temporal], current [has NNP]
 #   or where last [NN], current [not number], parent [PP, with-of], head [not with-of],
-#     last [not human]
+#            last [not human]
 #   => complete-with(last)
 #   example "Water boils."
 #   message "wants a determiner before a singular count noun"
@@ -23767,7 +23814,8 @@ def rule_524_close_before_base(m):
 
 # Packet noun-phrase-end:
 # rule close-noun-phrase {
-#   [never POS] or [CLOSE-QUOTE]
+#   [never POS]
+#   or [CLOSE-QUOTE]
 #   => drop
 #   example "I saw the boy."
 # }
