@@ -9,9 +9,9 @@ class Settings(NamedTuple):
     epochs: int = 30
     seed: int = 0
     width: int = 128
-    """Of a word's embedding; at most 128, or its products would not be exact."""
+    """Of a word's embedding."""
     units: int = 96
-    """In each direction of each layer of the encoder; at most 256, for the same reason."""
+    """In each direction of each layer of the encoder."""
     hidden: int = 160
     """In the decider."""
     batch_words: int = 600

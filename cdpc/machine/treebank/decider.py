@@ -20,6 +20,7 @@ SILVER_SLOT = NAME_SLOTS - 1
 """1 while training on another parser's trees, so that their quirks need not be learned."""
 LENGTH_CLASSES = 12
 _NEGLIGIBLE = -16.0
+_VECTOR = 32
 
 
 class Decider(NamedTuple):
@@ -30,10 +31,13 @@ class Decider(NamedTuple):
     names: Array
     """(NAME_SLOTS, names, U): the same for each label, tag and length."""
     weights: Array
-    """(U + 1, M), with the bias last."""
+    """(U + 1, M), with the bias last, and more columns to fill whole vectors."""
     seen_gaps: Array
     seen_names: Array
     hidden: Array
+    active: Array
+    """Scratch: the hidden units that are above zero."""
+    scores: Array
     odds: Array
     """Each move's probability; 0 if it is illegal."""
 
@@ -41,8 +45,10 @@ class Decider(NamedTuple):
 def new_decider(gaps: Array, names: Array, weights: Array) -> Decider:
     units, moves = names.shape[2], weights.shape[1]
     seen = np.zeros(GAP_SLOTS, np.int64), np.zeros(NAME_SLOTS, np.int64)
-    scratch = np.zeros(units, np.float32), np.zeros(moves, np.float32)
-    return Decider(gaps.reshape(-1, GAP_SLOTS, units), names, weights, *seen, *scratch)
+    padded = np.pad(weights, ((0, 0), (0, -moves % _VECTOR)))
+    hidden, scores, odds = (np.zeros(n, np.float32) for n in (units, padded.shape[1], moves))
+    scratch = hidden, np.zeros(units, np.int64), scores, odds
+    return Decider(gaps.reshape(-1, GAP_SLOTS, units), names, padded, *seen, *scratch)
 
 
 @inlined
@@ -86,7 +92,7 @@ def add_to(total: Array, more: Array) -> None:
 
 @kernel
 def _score(d: Decider) -> None:
-    hidden, scores, weights = d.hidden, d.odds, d.weights
+    hidden, scores, weights = d.hidden, d.scores, d.weights
     hidden[:] = 0
     for slot in range(GAP_SLOTS):
         add_to(hidden, d.gaps[d.seen_gaps[slot], slot])
@@ -94,29 +100,30 @@ def _score(d: Decider) -> None:
         add_to(hidden, d.names[slot, d.seen_names[slot]])
     scores[:] = 0
     add_to(scores, weights[len(hidden)])
-    for unit in range(len(hidden)):
+    count = 0
+    for unit in range(len(hidden)):  # without a branch, which could not be predicted
+        d.active[count] = unit
+        count += hidden[unit] > 0
+    for unit in d.active[:count]:
         level, row = hidden[unit], weights[unit]
-        if level > 0:
-            for move in range(len(scores)):
-                scores[move] += level * row[move]
+        for move in range(len(scores)):
+            scores[move] += level * row[move]
 
 
 @kernel
 def weigh(s: State, d: Decider, tallest: int) -> int:
     """Set the odds for what `look` saw, and return the likeliest legal move."""
     _score(d)
-    odds, best, total = d.odds, at.NONE, 0.0
+    scores, odds, best, total = d.scores, d.odds, at.NONE, 0.0
     for move in range(len(odds)):
-        if (best == at.NONE or odds[move] > odds[best]) and is_legal(s, move, tallest):
+        odds[move] = is_legal(s, move, tallest)
+        if odds[move] and (best == at.NONE or scores[move] > scores[best]):
             best = move
-    highest = odds[best]
     for move in range(len(odds)):
-        lag = max(odds[move] - highest, _NEGLIGIBLE)
-        if not is_legal(s, move, tallest):
-            odds[move] = 0
-        else:
+        if odds[move]:
+            lag = np.float64(scores[move] - scores[best])
             odds[move] = math.exp(lag) if lag > _NEGLIGIBLE else math.exp(_NEGLIGIBLE)
-        total += odds[move]
+            total += odds[move]
     for move in range(len(odds)):
         odds[move] /= total
     return best

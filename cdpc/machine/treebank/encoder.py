@@ -10,15 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.machine.kernel.jit import compiled, inlined
+from cdpc.machine.kernel.jit import compiled, inlined, kernel
 from cdpc.machine.kernel.layout import Array
+from cdpc.machine.treebank.products import TILE_COLUMNS, TILE_ROWS, multiply, rounded_up
 
 LEVELS = np.float32(127)
-"""Weights, and the activations that meet them, are whole numbers up to this.
-
-Their products then add up exactly in 32-bit floats, so no result depends on how the matrix
-library divides its work, nor on the other sentences in a batch.
-"""
+"""Weights and states are whole numbers up to this, so that their products are exact."""
 ONE, HALF = np.float32(1), np.float32(0.5)
 _SATURATED = np.float32(4.97)
 _P0, _P1, _P2, _Q1, _Q2, _Q3 = np.array([135135, 17325, 378, 62370, 3150, 28], np.float32)
@@ -76,49 +73,66 @@ def sigmoid(x: np.float32) -> np.float32:
     return HALF + HALF * tanh(HALF * x)
 
 
-def _tick(
-    inputs: Array,
-    sources: Array,
-    recurrent: Array,
-    factors: Array,
-    order: Array,
-    start: int,
-    cells: Array,
-    states: Array,
-    outputs: Array,
+@kernel
+def _read_word(
+    given: Array, gates: Array, factors: Array, cell: Array, state: Array, output: Array
 ) -> None:
-    """Read one more word of each sentence. `recurrent` is overwritten with the gates."""
-    units = cells.shape[2]
-    for direction in range(2):
-        scales, loops, biases = factors[direction, 0], factors[direction, 1], factors[direction, 2]
-        for sentence in range(recurrent.shape[1]):
-            row = order[direction, start + sentence]
-            given, gates = inputs[sources[row], direction], recurrent[direction, sentence]
-            for gate in range(3 * units):
-                gates[gate] = given[gate] * scales[gate] + gates[gate] * loops[gate] + biases[gate]
-            forget, show, new = gates[:units], gates[units : 2 * units], gates[2 * units :]
-            cell, state = cells[direction, sentence], states[direction, sentence]
-            for unit in range(units):
-                kept = sigmoid(forget[unit])
-                cell[unit] = kept * cell[unit] + (ONE - kept) * tanh(new[unit])
-            for unit in range(units):
-                state[unit] = np.rint(LEVELS * sigmoid(show[unit]) * tanh(cell[unit]))
-            output = outputs[row, direction]
-            for unit in range(units):
-                output[unit] += state[unit]
+    """`gates` arrives holding the recurrent product."""
+    units, scales, loop_scales, biases = len(cell), factors[0], factors[1], factors[2]
+    for gate in range(3 * units):
+        gates[gate] = given[gate] * scales[gate] + gates[gate] * loop_scales[gate] + biases[gate]
+    forget, show, new = gates[:units], gates[units : 2 * units], gates[2 * units :]
+    for unit in range(units):
+        kept = sigmoid(forget[unit])
+        cell[unit] = kept * cell[unit] + (ONE - kept) * tanh(new[unit])
+    for unit in range(units):
+        level = np.rint(LEVELS * sigmoid(show[unit]) * tanh(cell[unit]))
+        output[unit] += level
+        state[unit] = np.int32(level)
+
+
+class _Reader(NamedTuple):
+    """One direction of one layer, with a row of working space for each sentence."""
+
+    direction: int
+    loop: Array
+    factors: Array
+    gates: Array
+    cells: Array
+    states: Array
+
+
+def _read(
+    r: _Reader, order: Array, ticks: Array, inputs: Array, sources: Array, out: Array
+) -> None:
+    for tick in range(len(ticks) - 1):
+        start, count = ticks[tick], ticks[tick + 1] - ticks[tick]
+        multiply(r.states, r.loop, r.gates, count)
+        for n in range(count):
+            row = order[start + n]
+            given, output = inputs[sources[row], r.direction], out[row, r.direction]
+            _read_word(given, r.gates[n], r.factors, r.cells[n], r.states[n], output)
 
 
 def read_both_ways(
-    layout: Layout, inputs: Array, sources: Array, loop: Array, factors: Array, outputs: Array
+    layout: Layout,
+    inputs: Array,
+    sources: Array,
+    loops: list[Array],
+    factors: Array,
+    outputs: Array,
 ) -> None:
     """Add one layer's states to `outputs` (R, 2H).
 
-    Row r's input is `inputs[sources[r]]` (6H), already multiplied by the layer's weights. `loop`
-    (2, H, 3H) holds the recurrent weights; `factors` (2, 3, 3H) the scales of both, and the bias.
+    Row r's input is `inputs[sources[r]]` (6H), already multiplied by the layer's weights. `loops`
+    are the packed recurrent weights; `factors` (2, 3, 3H) has the scales of both, and the bias.
     """
-    tick, units = compiled(_tick), loop.shape[1]
-    cells, states = np.zeros((2, 2, len(layout.lengths), units), np.float32)
+    units, rows = outputs.shape[1] // 2, rounded_up(len(layout.lengths), TILE_ROWS)
     inputs, outputs = inputs.reshape(-1, 2, 3 * units), outputs.reshape(-1, 2, units)
-    for start, end in zip(layout.ticks, layout.ticks[1:], strict=False):
-        recurrent = states[:, : end - start] @ loop
-        tick(inputs, sources, recurrent, factors, layout.order, start, cells, states, outputs)
+    ticks = np.array(layout.ticks)
+    for direction, loop in enumerate(loops):
+        gates = np.empty((rows, len(loop) * TILE_COLUMNS), np.float32)
+        cells = np.zeros((rows, units), np.float32)
+        states = np.zeros((rows, rounded_up(units, 2)), np.int16)
+        reader = _Reader(direction, loop, factors[direction], gates, cells, states)
+        compiled(_read)(reader, layout.order[direction], ticks, inputs, sources, outputs)

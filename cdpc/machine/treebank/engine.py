@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -16,17 +17,18 @@ from cdpc.machine.treebank.decider import add_to, new_decider, parse_sentences
 from cdpc.machine.treebank.encoder import Layout, gaps, lay_out, read_both_ways
 from cdpc.machine.treebank.model import LAYERS, Labels, Model
 from cdpc.machine.treebank.moves import FIRST_PHRASE, UNUSED, new_state
+from cdpc.machine.treebank.products import Matrix, packed
 from cdpc.machine.treebank.words import COLUMNS
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import escape
 
 _WORDS_A_BATCH = 32_000
 """A distinct word is embedded once for this many words."""
-_WORDS_A_GROUP = 1_500
-"""So many are encoded together: enough for quick matrix products, and few for the cache."""
+_WORDS_A_GROUP = 1_000
+"""So many are encoded together: enough to spread the cost of calls, and few for the cache."""
 _CACHED_WORDS = 100_000
-_LARGEST_SUM = 1023
-"""Keeps an embedding's products exact; see `encoder.LEVELS`."""
+_MATRICES = ("tags", "gaps", *(f"input{layer}" for layer in range(LAYERS)))
+_pack_numbers = struct.Struct(f"{COLUMNS}i").pack
 
 
 class Parse(NamedTuple):
@@ -57,6 +59,8 @@ class Engine:
     def __init__(self, model: Model) -> None:
         self.labels, self._vocabulary = model.labels, model.vocabulary
         self._arrays = {name: array.astype(np.float32) for name, array in model.arrays.items()}
+        self._matrices = {name: Matrix(model.arrays[name]) for name in _MATRICES}
+        self._loops = [list(map(packed, model.arrays[f"loop{n}"])) for n in range(LAYERS)]
         self._tables = _printing_tables(model.labels)
         self._tag_numbers = {tag: number for number, tag in enumerate(model.labels.tags)}
         self._packed_rows = lru_cache(_CACHED_WORDS)(self._pack_rows)
@@ -94,7 +98,7 @@ class Engine:
         return pins
 
     def _pack_rows(self, word: str) -> bytes:
-        return np.array(self._vocabulary.rows(word), np.int32).tobytes()
+        return _pack_numbers(*self._vocabulary.rows(word))
 
     def _embed(self, tokens: list[str], pins: Array) -> tuple[Array, Array]:
         """The first layer's input for each distinct word and pin, and which one each token has."""
@@ -107,28 +111,28 @@ class Engine:
         table = self._arrays["embeddings"]
         sums = np.zeros((len(rows), table.shape[1]), np.float32)
         compiled(sum_rows)(table, rows, sums)
-        return sums.clip(-_LARGEST_SUM, _LARGEST_SUM, out=sums) @ self._arrays["input0"], sources
+        return self._matrices["input0"].applied_to(sums), sources
 
     def _encode(self, layout: Layout, inputs: Array, word_sources: Array) -> Array:
         """The sum of the layers' states at each row."""
-        arrays = self._arrays
         outputs = np.zeros((layout.rows, inputs.shape[1] // 3), np.float32)
         sources = np.zeros(layout.rows, np.int64)
         sources[layout.words] = word_sources
         for layer in range(LAYERS):
             if layer:
-                inputs, sources = outputs @ arrays[f"input{layer}"], np.arange(layout.rows)
-            loop, factors = arrays[f"loop{layer}"], arrays[f"factors{layer}"]
-            read_both_ways(layout, inputs, sources, loop, factors, outputs)
+                inputs = self._matrices[f"input{layer}"].applied_to(outputs)
+                sources = np.arange(layout.rows)
+            loops, factors = self._loops[layer], self._arrays[f"factors{layer}"]
+            read_both_ways(layout, inputs, sources, loops, factors, outputs)
         return outputs
 
     def _tag(self, outputs: Array) -> Array:
         scales, biases = self._arrays["tag_factors"]
-        return (outputs @ self._arrays["tags"] * scales + biases).argmax(axis=1)
+        return (self._matrices["tags"].applied_to(outputs) * scales + biases).argmax(axis=1)
 
     def _parse(self, layout: Layout, outputs: Array, tokens: list[str], tags: Array) -> list[Parse]:
         arrays, tallest = self._arrays, self.labels.tallest
-        seen = gaps(outputs) @ arrays["gaps"]
+        seen = self._matrices["gaps"].applied_to(gaps(outputs))
         seen *= arrays["gap_scales"]
         decider = new_decider(seen, arrays["names"], arrays["moves"])
         state = new_state(int(layout.lengths[0]), tallest)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 WordClasses = Mapping[str, tuple[str, ...]]
 """What a dictionary knows of each form: `CLASS_COLUMNS` names."""
@@ -31,14 +32,28 @@ def plain_form(word: str) -> str:
     return _PENN_SPELLINGS.get(word, word).lower().translate(_DIGITS_AND_QUOTES)
 
 
+class _Kinds(dict[int, str]):
+    """A table for `str.translate` that fills itself."""
+
+    def __missing__(self, code: int) -> str:
+        c = chr(code)
+        self[code] = "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c
+        return self[code]
+
+
+_KINDS = _Kinds()
+
+
 def shape(word: str) -> str:
     """`Xxx-00` for `Covid-19`. The middle of a long word is left out."""
     word = _PENN_SPELLINGS.get(word, word)
     ends = word if len(word) <= 2 * _ENDS else word[:_ENDS] + word[-_ENDS:]
-    kinds = [
-        "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c for c in ends
-    ]
-    return _REPEATS.sub(r"\1\1", "".join(kinds))
+    return _shortened(ends.translate(_KINDS))
+
+
+@lru_cache(maxsize=4096)
+def _shortened(kinds: str) -> str:
+    return _REPEATS.sub(r"\1\1", kinds)
 
 
 def word_features(word: str, classes: WordClasses) -> tuple[str, ...]:

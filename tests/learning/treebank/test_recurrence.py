@@ -5,6 +5,7 @@ import pytest
 
 from cdpc.learning.treebank.recurrence import Recurrence
 from cdpc.machine.treebank.encoder import LEVELS, gaps, lay_out, read_both_ways
+from cdpc.machine.treebank.products import Matrix, packed
 
 UNITS, WIDTH = 5, 4
 LAYOUT = lay_out(np.array([6, 3, 3, 1]))
@@ -38,11 +39,16 @@ def test_training_reads_as_the_slow_layer_does(arrays):
 
 def test_parsing_reads_as_the_slow_layer_does_but_for_rounding(arrays):
     inputs, weights, loop, bias = arrays
-    factors = np.concatenate([np.ones_like(bias), np.ones_like(bias) / LEVELS, bias], axis=1)
+    whole, ones = np.rint(loop * 50), np.ones_like(bias)
+    factors = np.concatenate([ones, ones / 50 / LEVELS, bias], axis=1)
     outputs = np.zeros((LAYOUT.rows, 2 * UNITS), np.float32)
     given = inputs @ np.hstack(list(weights))
-    read_both_ways(LAYOUT, given, np.arange(LAYOUT.rows), loop, factors, outputs)
-    assert outputs / LEVELS == pytest.approx(slow_layer(*arrays), abs=0.01)
+    read_both_ways(
+        LAYOUT, given, np.arange(LAYOUT.rows), list(map(packed, whole)), factors, outputs
+    )
+    assert outputs / LEVELS == pytest.approx(
+        slow_layer(inputs, weights, whole / 50, bias), abs=0.01
+    )
 
 
 def test_gradients_equal_finite_differences(arrays):
@@ -59,3 +65,10 @@ def test_gradients_equal_finite_differences(arrays):
 def test_a_gap_holds_what_was_read_up_to_it_from_each_side():
     outputs = np.array([["", ""], ["a<", "a>"], ["b<", "b>"], ["", ""]])
     assert gaps(outputs).tolist() == [["", "a<"], ["a>", "b<"], ["b>", ""]]
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 1), (3, 7, 17), (130, 192, 48), (65, 33, 5)])
+def test_products_are_exact(shape):
+    rng = np.random.default_rng(2)
+    left, right = rng.integers(-1800, 1800, shape[:2]), rng.integers(-127, 128, shape[1:])
+    assert (Matrix(right).applied_to(left.astype(np.float32)) == left @ right).all()
