@@ -31,6 +31,8 @@ def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Any], d
             header = json.loads(file.metadata()["cdpc"])
             found = header["kind"], header["format"]
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    except FileNotFoundError:
+        raise InputError(path, None, "no such file") from None
     except (safetensors.SafetensorError, OSError, ValueError, LookupError, TypeError):
         raise InputError(path, None, f"this is not a cdpc {kind}, or it is damaged") from None
     if found[0] != kind:
