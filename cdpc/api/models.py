@@ -12,6 +12,7 @@ from cdpc.errors import CdpcError, InputError
 from cdpc.language.locations import BUNDLE
 
 LOADERS = {
+    "trace net": "cdpc.api.traces",
     "treebank net": "cdpc.api.treebank",
 }
 """For each `kind` in a model's header, the module whose `load_model(path)` returns its parser."""

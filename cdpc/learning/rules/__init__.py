@@ -1,0 +1,1 @@
+"""Learning a grammar of rules from example trees, after Berwick's LPARSIFAL."""

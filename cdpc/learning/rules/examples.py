@@ -1,0 +1,49 @@
+"""The example trees, without what learned rules do not build: wrappers, traces and indices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from cdpc.errors import InputError
+from cdpc.streams import Source, line_batches, read_blocks, source_name
+from cdpc.trees.normalise import strip_indices, strip_traces, strip_wrapper
+from cdpc.trees.penn import BracketReader, treebank_files
+from cdpc.trees.tree import Tree
+
+
+def overt(tree: Tree) -> Tree | None:
+    """The part of a tree that learned rules reproduce; None if it has no word."""
+    kept = strip_traces(strip_indices(tree))
+    if kept is None:
+        return None
+    kept = strip_wrapper(kept)
+    return kept if kept.label else Tree("TOP", kept.children)
+
+
+def is_word(tree: Tree) -> bool:
+    return isinstance(tree.children[0], str)
+
+
+def fault_in(tree: Tree) -> str | None:
+    """Why no rules could build this overt tree."""
+    for node in tree.subtrees():
+        words = [child for child in node.children if isinstance(child, str)]
+        if words and len(node.children) > 1:
+            return f"the word {words[0][:40]!r} has no tag of its own; write (TAG word)"
+        if not node.label:
+            return "a node inside this tree has no label"
+    return "this tree is one tagged word, with no phrase over it" if is_word(tree) else None
+
+
+def read_examples(paths: Iterable[Source]) -> Iterator[Tree]:
+    """The overt trees of files and folders. A faulty one raises InputError."""
+    for file in (file for path in paths for file in treebank_files(path)):
+        name = source_name(file)
+        reader = BracketReader(name)
+        for first, lines in line_batches(read_blocks(file), name):
+            for number, line in enumerate(lines, first):
+                for tree in filter(None, map(overt, reader.feed(number, line))):
+                    if cause := fault_in(tree):
+                        raise InputError(name, number, cause)
+                    yield tree
+        reader.finish()

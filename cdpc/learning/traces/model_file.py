@@ -1,0 +1,44 @@
+"""A trace model on disk: the net, and the compiled grammar whose machine it drives."""
+
+from __future__ import annotations
+
+import hashlib
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from cdpc.errors import InputError
+from cdpc.learning.traces.network import Network
+from cdpc.machine import store
+from cdpc.machine.compiled import CompiledGrammar
+from cdpc.machine.kernel.layout import Array
+from cdpc.machine.tensor_file import read_tensors, write_tensors
+
+KIND, _FORMAT_VERSION = "trace net", 1
+
+
+def write_model(path: Path, grammar: CompiledGrammar, network: Network) -> None:
+    files = store.serialise(grammar, ())
+    arrays = {name: np.frombuffer(zlib.compress(data), np.uint8) for name, data in files.items()}
+    arrays |= network._asdict()
+    header = {"machine": store.FORMAT_VERSION, "checksum": _checksum(arrays)}
+    write_tensors(path, KIND, _FORMAT_VERSION, header, arrays)
+
+
+def read_model(path: Path) -> tuple[CompiledGrammar, Network]:
+    header, arrays = read_tensors(path, KIND, _FORMAT_VERSION)
+    if header.get("machine") != store.FORMAT_VERSION:
+        raise InputError(path, None, f"this {KIND} is from another version of cdpc; learn it again")
+    if header.get("checksum") != _checksum(arrays):  # the kernel checks no bounds
+        raise InputError(path, None, f"this {KIND} is damaged")
+    network = Network(*(arrays.pop(name) for name in Network._fields))
+    files = {name: zlib.decompress(array.tobytes()) for name, array in arrays.items()}
+    return store._read(files), network
+
+
+def _checksum(arrays: dict[str, Array]) -> str:
+    total = hashlib.sha256()
+    for name, array in sorted(arrays.items()):
+        total.update(f"{name} {array.dtype} {array.shape}".encode() + array.tobytes())
+    return total.hexdigest()
