@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 from cdpc.chart import learned
 from cdpc.chart.brackets import TreeBuilder
@@ -75,6 +76,9 @@ class Engine:
         """The terminal that a token matches, or `NO_WORD`."""
         numbers = self.trie.numbers
         number = numbers.get(Word(token, pin), NO_WORD)
+        for form in ("NFC", "NFD"):  # an accent may be part of its letter, or follow it
+            if number == NO_WORD and not token.isascii():
+                number = numbers.get(Word(normalize(form, token), pin), NO_WORD)
         if number != NO_WORD or not self.trie.grammar.is_learned:
             return number
         word = escape(token)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fnmatch import fnmatchcase
 from typing import Any
+from unicodedata import normalize
 
 Reading = tuple[str, ...]
 """A tag, then features."""
@@ -12,7 +13,8 @@ _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 def straighten(word: str) -> str:
-    return word if word.isascii() else word.translate(_STRAIGHT_QUOTES)
+    """With plain quotes, and with each accent joined to its letter."""
+    return word if word.isascii() else normalize("NFC", word).translate(_STRAIGHT_QUOTES)
 
 
 def fold(word: str) -> str:

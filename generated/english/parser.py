@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from itertools import product
 from typing import Any
+from unicodedata import normalize
 
 
 # Packet utterance:
@@ -24373,7 +24374,8 @@ _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 def straighten(word: str) -> str:
-    return word if word.isascii() else word.translate(_STRAIGHT_QUOTES)
+    """With plain quotes, and with each accent joined to its letter."""
+    return word if word.isascii() else normalize("NFC", word).translate(_STRAIGHT_QUOTES)
 
 
 def fold(word: str) -> str:

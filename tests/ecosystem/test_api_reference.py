@@ -36,7 +36,7 @@ def signature(function):
 def check(member, shown):
     if shown.endswith("...)"):
         assert signature(member).startswith(shown.removesuffix("...)"))
-    elif shown or inspect.isroutine(member):
+    elif shown or inspect.isfunction(member) or inspect.ismethod(member):
         assert signature(member) == shown
 
 

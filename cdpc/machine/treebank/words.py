@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from unicodedata import normalize
 
 WordClasses = Mapping[str, tuple[str, ...]]
 """What a dictionary knows of each form: `CLASS_COLUMNS` names."""
@@ -79,4 +80,5 @@ class Vocabulary:
             self.unpinned += len(column)
 
     def rows(self, word: str) -> list[int]:
+        word = normalize("NFC", word)
         return list(map(dict.get, self._rows, word_features(word, self.classes), range(COLUMNS)))

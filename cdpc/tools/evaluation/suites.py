@@ -12,7 +12,7 @@ from cdpc.errors import InputError
 from cdpc.streams import Source, source_name
 from cdpc.text.splitter import split_sentences
 from cdpc.tools.evaluation.report import Figures, Miss, Report, is_accepted, why_rejected
-from cdpc.tools.evaluation.tables import read_rows
+from cdpc.tools.evaluation.tables import read_rows, whole_number
 from cdpc.trees.scoring import percent
 
 
@@ -28,6 +28,7 @@ def read_suite(source: Source) -> Iterator[Item]:
     """Tab-separated `sentence`, `wf` (1 grammatical, 0 not) and, optionally, `phenomena`."""
     name = source_name(source)
     for number, row in read_rows(source, ("wf", "sentence")):
+        row["wf"] = whole_number(row["wf"])
         if row["wf"] not in ("0", "1"):
             cause = f"wf is 1 (grammatical) or 0 (not), but here it is {row['wf'][:20]!r}"
             raise InputError(name, number, cause)

@@ -35,6 +35,11 @@ def read_rows(source: Source, required: Sequence[str]) -> Iterator[tuple[int, di
         raise InputError(name, None, "there are no rows under the header")
 
 
+def whole_number(field: str) -> str:
+    """Without the `.0` that pandas and spreadsheets add."""
+    return re.sub(r"(?<=\d)[.,]0+$", "", field)
+
+
 def _fields(line: str) -> list[str]:
     fields = [field.strip() for field in line.split("\t")]
     return [

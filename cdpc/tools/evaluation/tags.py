@@ -11,7 +11,7 @@ from cdpc.api.parser import Parser
 from cdpc.errors import InputError
 from cdpc.streams import Source, source_name
 from cdpc.tools.evaluation.report import Figures, Miss, Report
-from cdpc.tools.evaluation.tables import read_rows
+from cdpc.tools.evaluation.tables import read_rows, whole_number
 from cdpc.trees.scoring import percent
 
 
@@ -27,6 +27,7 @@ def read_tag_items(source: Source) -> Iterator[TagItem]:
     """Tab-separated `sentence` (split at spaces), `position` (from 0) and `tag`."""
     name = source_name(source)
     for number, row in read_rows(source, ("sentence", "position", "tag")):
+        row["position"] = whole_number(row["position"])
         tokens, position = row["sentence"].split(), row["position"]
         if not (position.isdecimal() and len(position) < 10 and int(position) < len(tokens)):
             cause = f"the position must be from 0 to {len(tokens) - 1}, not {position[:20]!r}"
