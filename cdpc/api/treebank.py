@@ -7,10 +7,15 @@ from pathlib import Path
 
 from cdpc.api.parser import Parser
 from cdpc.api.result import Result
+from cdpc.api.roles import LEARNED
 from cdpc.machine.treebank.engine import Engine, Parse
 from cdpc.machine.treebank.model import Model, read_model
 from cdpc.text.sentence import Sentence
+from cdpc.trees.roles import DEFAULT_METHOD
 from cdpc.trees.tree import Tree
+
+_PENN_NAMES = frozenset({"S", "VP", "SBAR", "VBZ", "PRP"})
+"""The bundled role model was learned on Penn labels, and suits a net that has these."""
 
 
 def load_model(path: Path) -> TreebankParser:
@@ -22,18 +27,22 @@ class TreebankParser(Parser):
         self.notice = model.notice
         """The model's credits and licence."""
         self._engine, self._tags = Engine(model), frozenset(model.labels.tags)
+        is_penn = _PENN_NAMES.issubset([*model.labels.phrases, *model.labels.tags])
+        self._role_method = LEARNED if is_penn else DEFAULT_METHOD
 
     @property
     def tags(self) -> Collection[str]:
         return self._tags
 
     def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
-        return list(map(TreebankResult, sentences, self._engine.run(sentences)))
+        pairs = zip(sentences, self._engine.run(sentences), strict=True)
+        return [TreebankResult(sentence, parse, self._role_method) for sentence, parse in pairs]
 
 
 class TreebankResult(Result):
-    def __init__(self, sentence: Sentence, parse: Parse) -> None:
+    def __init__(self, sentence: Sentence, parse: Parse, role_method: str) -> None:
         self.sentence, self._certainties = sentence, parse.certainties
+        self.role_method = role_method
         self.tree = Tree.from_printed(parse.brackets) if parse.brackets else None
 
     @property

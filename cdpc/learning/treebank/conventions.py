@@ -13,6 +13,7 @@ from cdpc.trees.tree import Tree
 _MARKUP = frozenset({"CODE", "SU", "EDITED"})
 _CONTAINERS = frozenset({"CAPTION", "HEADING", "TITLE", "TOP"})
 _FLATTENED = frozenset({"NML", "NX"})
+_BRACKETED = frozenset({"PRN", "LST", "NML", *_CONTAINERS})
 _RENAMED = {"CIT": "NP", "-LSB-": "-LRB-", "-RSB-": "-RRB-"}
 _WH_PHRASES = {
     ("NP", "WDT"): "WHNP",
@@ -25,7 +26,7 @@ _SPLIT_HYPHENS_EVERY = 4
 
 
 def penn_trees(trees: Iterable[Tree]) -> Iterator[Tree]:
-    """Without markup, disfluencies and NML, with TO for `to`, and mostly with whole compounds."""
+    """Without markup, disfluencies and NML; with PRN, TO and, mostly, whole hyphenated words."""
     for number, tree in enumerate(trees):
         spoken = prune(tree, _MARKUP)
         joins = number % _SPLIT_HYPHENS_EVERY > 0
@@ -52,6 +53,8 @@ def _build(label: str, below: list[Tree | str], *, joins_hyphens: bool) -> Tree:
         if len(children) > len(joined) == 1 and label == "ADJP":
             return Tree("NML", joined)  # a lone adjective is no phrase, unless a verb takes it
         children = joined
+    if label not in _BRACKETED:
+        children = _group_parentheses(children)
     if label == "VP":
         children = [_as_predicate(child, below) for child in children]
     label = _RENAMED.get(label, label)
@@ -71,6 +74,19 @@ def _spliced(child: Tree | str) -> list[Tree]:
 def _as_predicate(child: Tree, before_splicing: list[Tree | str]) -> Tree:
     was_spliced = child.label == "JJ" and all(child is not other for other in before_splicing)
     return Tree("ADJP", [child]) if was_spliced else child
+
+
+def _group_parentheses(children: list[Tree]) -> list[Tree]:
+    """Put PRN over a pair of brackets and what they hold, unless they open the phrase."""
+    grouped: list[Tree] = []
+    opened = 0
+    for child in children:
+        if child.label == "-LRB-":
+            opened = len(grouped)
+        grouped.append(child)
+        if child.label == "-RRB-" and opened:
+            grouped[opened:], opened = [Tree("PRN", grouped[opened:])], 0
+    return grouped
 
 
 def _join_hyphens(children: list[Tree], label: str) -> list[Tree]:

@@ -23,6 +23,7 @@ from cdpc.machine.treebank.words import FORM_COLUMN
 
 LAYER_PARTS = "input", "loop", "bias"
 _MASK_POOL = 1 << 21
+_SWAPPED_PINS = 0.3
 
 
 class Gradients(NamedTuple):
@@ -115,6 +116,9 @@ class Network:
     def _embed(self, batch: Sequence[Example], layout: Layout, pins: Array) -> tuple[Array, Array]:
         course, rarity = self.course, self.settings.word_dropout
         words = np.concatenate([example.words for example in batch])
+        # Some pinned words are swapped for others, so that a pin outweighs a word's usual tag.
+        is_swapped = (pins != UNKNOWN) & (self._random.random(len(words)) < _SWAPPED_PINS)
+        words = np.where(is_swapped, self._random.permutation(words), words)
         rows = np.column_stack([course.word_rows[words], course.vocabulary.unpinned + 1 + pins])
         is_hidden = self._random.random(len(words)) < rarity / (rarity + course.form_counts[words])
         rows[is_hidden, FORM_COLUMN] = FORM_COLUMN

@@ -20,6 +20,7 @@ HYPHENATED = "(ADJP (NN life) (HYPH -) (JJ long))"
         ("(PP (IN to) (NP (WDT which)))", ["(WHPP (TO to) (WHNP (WDT which)))"]),
         ("(S (EDITED (PRP I)) (NP (PRP we)) (SU /))", ["(S (NP (PRP we)))"]),
         ("(CAPTION (NP (NN a)) (. .) (S (NN b)))", ["(NP (NN a))", "(S (NN b))"]),
+        ("(NP (N a) (-LSB- [) (N b) (-RSB- ]))", ["(NP (N a) (PRN (-LRB- [) (N b) (-RRB- ])))"]),
         ("(TOP (CODE <TURN>))", []),
     ],
 )

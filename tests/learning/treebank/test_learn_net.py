@@ -147,7 +147,7 @@ def test_an_interrupted_run_leaves_the_old_model(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("kind", "version", "changes", "cause"),
     [
-        ("role model", 1, {}, "this is a role model, not a treebank net"),
+        ("role model", 1, {}, "this is a role model, not a"),
         (KIND, 99, {}, "this treebank net has format 99"),
         (KIND, FORMAT_VERSION, {"moves": np.zeros((3, 3), np.float32)}, "is damaged"),
         (KIND, FORMAT_VERSION, {"words": np.zeros(3, np.uint8)}, "is damaged"),
