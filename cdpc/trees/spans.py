@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cdpc.trees.tree import EMPTY_TAG, Tree
 
 # A tag with its word, an opening bracket, a closing bracket, or a word with no tag of its own.
-_PART = re.compile(r"\(([^ ()]*)( [^ ()]+\))?|(\))|[^ ()]+")
+_PART = re.compile(r"\(([^ ()]*)( [^ ()]+\))?|(\))|([^ ()]+)")
 
 
 class Constituent(NamedTuple):
@@ -35,12 +35,10 @@ def token_spans(tree: Tree) -> list[list[Any]]:
     spans: list[list[Any]] = []
     unclosed: list[list[Any]] = []
     words = 0
-    brackets = str(tree)
-    for match in _PART.finditer(brackets):
-        label, word, closing = match.groups()
+    for label, word, closing, bare_word in _PART.findall(str(tree)):
         if closing:
             unclosed.pop()[2] = words
-        elif word or label is None:
+        elif word or bare_word:
             words += label != EMPTY_TAG
         else:
             unclosed.append(span := [label, words, words])
@@ -60,5 +58,5 @@ def constituents(tree: Tree, offsets: Sequence[tuple[int, int]]) -> list[Constit
             start = end = offsets[first][0]
         else:
             start = end = offsets[first - 1][1] if first else 0
-        found.append(Constituent(label, start, end))
+        found.append(tuple.__new__(Constituent, (label, start, end)))  # spares a Python call
     return found

@@ -9,6 +9,7 @@ from typing import Any
 EMPTY_TAG = "-NONE-"
 SKIPPED_LABEL = "X"
 
+_TAGGED_LEAF = re.compile(r"\(([^ ()]*) ([^ ()]+)\)")
 _BRACKET_TOKEN = re.compile(r"\(\s*[^\s()]*|\)|[^\s()]+")
 
 
@@ -70,6 +71,8 @@ class Tree:
 
     def tagged_words(self) -> list[tuple[str, str]]:
         """Each word with the label above it, in order. Traces are not words."""
+        if self._children is None and (printed := self.printed_tagged_words()) is not None:
+            return [(word, tag) for tag, word in printed if tag != EMPTY_TAG]
         pairs = []
         pending: list[tuple[Tree | str, str]] = [(self, "")]
         while pending:
@@ -79,6 +82,13 @@ class Tree:
             elif node.label != EMPTY_TAG:
                 pending.extend((child, node.label) for child in reversed(node.children))
         return pairs
+
+    def printed_tagged_words(self) -> list[tuple[str, str]] | None:
+        """Tag and leaf pairs, read off the brackets; None if some leaf has no tag of its own."""
+        brackets = str(self)
+        pairs = _TAGGED_LEAF.findall(brackets)
+        # A space comes before every leaf, and before every node but the root.
+        return pairs if len(pairs) == brackets.count(" ") - brackets.count("(") + 1 else None
 
     def words(self) -> list[str]:
         return [word for word, _ in self.tagged_words()]

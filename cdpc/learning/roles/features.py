@@ -1,4 +1,7 @@
-"""Describing each child of a phrase as a way down to a role. No label or word is named here."""
+"""Describing each child of a phrase as a way down to a role. No label or word is named here.
+
+`quick.py` mirrors these features, and a test compares the two.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +13,9 @@ from typing import NamedTuple
 from cdpc.trees.phrases import Phrase, phrases_of
 from cdpc.trees.tree import Tree
 
-_CHILDREN_SHOWN = 4
-_MOST_COUNTED = 2
-_LONGEST_SHOWN = 12
+CHILDREN_SHOWN = 4
+MOST_COUNTED = 2
+LONGEST_SHOWN = 12
 _EDGE = Phrase("#", "#")
 
 
@@ -85,7 +88,7 @@ class Outline:
             f"none b {root.category} {verb.category}",
             f"none c {root.category} {_expansion(root)}",
             f"none d {self.words[0].word}",
-            f"none e {self.words[0].category} {min(len(self.words), _LONGEST_SHOWN)}",
+            f"none e {self.words[0].category} {min(len(self.words), LONGEST_SHOWN)}",
             *(f"none f {tag}" for tag in sorted({word.category for word in self.words})),
             *(f"none g {label}" for label in sorted({child.category for child in root.children})),
         ]
@@ -127,10 +130,10 @@ def _passing(children: Iterable[Phrase]) -> list[_Passed]:
     counts: Counter[str] = Counter()
     found = []
     for child in children:
-        found.append(_Passed(tuple(counts), min(counts[child.category], _MOST_COUNTED)))
+        found.append(_Passed(tuple(counts), min(counts[child.category], MOST_COUNTED)))
         counts[child.category] += 1
     return found
 
 
 def _expansion(phrase: Phrase) -> str:
-    return " ".join([child.category for child in phrase.children[:_CHILDREN_SHOWN]])
+    return " ".join([child.category for child in phrase.children[:CHILDREN_SHOWN]])

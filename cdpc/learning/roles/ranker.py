@@ -18,11 +18,11 @@ from cdpc.trees.roles import Roles
 from cdpc.trees.tree import Tree
 
 _KIND, _FORMAT_VERSION = "role model", 1
-_SURE_OF_NONE = 0.9
+SURE_OF_NONE = 0.9
 """A role is left empty only at this probability: a guess serves better than no answer."""
-_RUNNER_UP_SHARE = 0.5
+RUNNER_UP_SHARE = 0.5
 """Further words are listed while they are at least this likely, relative to the best."""
-_MOST_LISTED = 3
+MOST_LISTED = 3
 
 Weights = Mapping[str, float]
 
@@ -44,14 +44,14 @@ def best_words(outline: Outline, weights: Weights, verb: int | None) -> list[int
     found: list[int] = []
     ties, limit = count(), math.inf
     queue: list[tuple[float, int, Way]] = [(0.0, next(ties), outline.top)]
-    while queue and queue[0][0] <= limit and len(found) < _MOST_LISTED:
+    while queue and queue[0][0] <= limit and len(found) < MOST_LISTED:
         cost, _, way = heapq.heappop(queue)
         if way.phrase.word:
             found.append(way.phrase.position)
-            limit = min(limit, cost - math.log(_RUNNER_UP_SHARE))
+            limit = min(limit, cost - math.log(RUNNER_UP_SHARE))
             continue
         costs = _costs(outline, way, weights, verb)
-        if way is outline.top and costs.pop() < -math.log(_SURE_OF_NONE):
+        if way is outline.top and costs.pop() < -math.log(SURE_OF_NONE):
             return []
         for index, more in enumerate(costs):
             heapq.heappush(queue, (cost + more, next(ties), outline.down(way, index)))
