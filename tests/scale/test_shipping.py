@@ -3,13 +3,20 @@
 import multiprocessing
 import pickle
 
+import numpy as np
 import pytest
 
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
-from cdpc.api.models import BUNDLED_MODELS
+from cdpc.api.net1989 import Net1989Parser
 from cdpc.api.shipping import content_digest
+from cdpc.api.traces import TraceParser
 from cdpc.compiler.driver import compile_text
+from cdpc.learning.net1989.coding import Coding
+from cdpc.learning.net1989.network import Network, layer_shapes
+from cdpc.learning.traces.recording import record
+from cdpc.learning.traces.training import train_on_traces
+from cdpc.text import tokenize
 
 SENTENCES = ["John left.", "The dog bark.", ""]
 
@@ -21,17 +28,26 @@ def earley(folder):
     return parser
 
 
-def treebank(_):
-    if not BUNDLED_MODELS["treebank"].exists():
-        pytest.skip("the bundled model is not built")
-    return cdpc.load("treebank")
+def trace_net(_):
+    grammar = cdpc.load("core", "rules").grammar
+    traces = record(grammar, [tokenize("John left.")])
+    return TraceParser(grammar, train_on_traces(grammar, traces))
+
+
+def untrained_1989_net(_):
+    grammar = cdpc.load("core", "rules").grammar
+    coding, random = Coding(grammar), np.random.default_rng(0)
+    shapes = layer_shapes(len(coding.inputs), len(coding.outputs))
+    return Net1989Parser(grammar, Network(*(random.normal(size=shape) for shape in shapes)))
 
 
 KINDS = {
     **{d: lambda _, d=d: cdpc.load("core", d) for d in ("rules", "skip", "scored", "net")},
     "in memory": lambda _: DeterministicParser(compile_text('import "core"'), "skip"),
     "earley": earley,
-    "treebank": treebank,
+    "treebank": lambda _: cdpc.load("treebank"),
+    "traces": trace_net,
+    "1989": untrained_1989_net,
 }
 
 

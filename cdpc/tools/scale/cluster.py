@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import pickle
 import threading
 import zlib
@@ -32,13 +33,25 @@ def cluster_map(
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CdpcError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    with _without_tracebacks(), client:
         if not client.nthreads():
             warn(f"the scheduler at {address} has no workers yet; waiting")
         # As a task the parser outlives any worker, which scattered data would not.
         packed = client.submit(bytes, zlib.compress(pickle.dumps(work), 1), pure=False)
         futures = client.map(_run, tasks, packed=packed, pure=False)
         yield map(_answer, futures)
+
+
+@contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    """The client logs one when it loses its scheduler, which `_answer` says in a line."""
+    logger = logging.getLogger("distributed.client")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 def _answer(future: Any) -> Any:
