@@ -96,7 +96,7 @@ def _find_roles(
     for_verb = by_reference(_Search(nodes, words, costs, queue, verb_keys, verb_values))
     for_subject = by_reference(_Search(nodes, words, costs, queue, subject_keys, subject_values))
     _read(for_verb, text)
-    verbs = _best_words(for_verb, np.int64(_EDGE), found)
+    verbs = _best_words(for_verb, _EDGE, found)
     verb = words[found[0]] if verbs else _EDGE
     return verbs, _best_words(for_subject, verb, found[MOST_LISTED:])
 
@@ -163,7 +163,7 @@ def _close(t: _Search, node: int, words: int) -> None:
         if shown < CHILDREN_SHOWN:
             so_far = _text(t, node, _EXPANSION)
             _store(t, node, _EXPANSION, joined(so_far, category) if shown else category)
-        nodes[child, _IS_NEW] = _alike(t, child, np.int64(_LEFT)) == 0
+        nodes[child, _IS_NEW] = _alike(t, child, _LEFT) == 0
         child, shown = nodes[child, _RIGHT], shown + 1
 
 
@@ -207,7 +207,7 @@ def _score(t: _Search, child: int, verb: int) -> float:
     category, right_category = _text(t, child, _CATEGORY), _text(t, right, _CATEGORY)
     left_category, first_word = _text(t, left, _CATEGORY), _text(t, first, _WORD)
     own = joined(joined(side, _text(t, phrase, _CATEGORY)), category)
-    before, after = _alike(t, child, np.int64(_LEFT)), _alike(t, child, np.int64(_RIGHT))
+    before, after = _alike(t, child, _LEFT), _alike(t, child, _RIGHT)
     length = math.frexp(nodes[child, _END] - nodes[child, _POSITION])[1]
     details = (
         (ord("c"), (0, 1) if phrase == _TOP else _text(t, nodes[phrase, _UP], _CATEGORY)),
@@ -216,7 +216,7 @@ def _score(t: _Search, child: int, verb: int) -> float:
         (ord("f"), joined(left_category, right_category)),
         (ord("g"), _text(t, child, _EXPANSION)),
         (ord("h"), joined(number(before), number(after))),
-        (ord("i"), number(np.int64(length))),
+        (ord("i"), number(length)),
         (ord("j"), first_word),
         (ord("k"), joined(_text(t, first, _CATEGORY), _text(t, last, _CATEGORY))),
         (ord("l"), _first_word(t, left)),
@@ -238,10 +238,8 @@ def _score(t: _Search, child: int, verb: int) -> float:
     total += _weight(t, letter("w"), _text(t, child, _WORD), right_category)
     total += _weight(t, letter("x"), side, _text(t, first, _CATEGORY))
     total += _categories_score(t, joined(letter("<"), own), nodes[phrase, _FIRST], child)
-    total += _categories_score(t, joined(letter(">"), own), right, np.int64(_EDGE))
-    return total + _categories_score(
-        t, joined(letter("="), own), nodes[child, _FIRST], np.int64(_EDGE)
-    )
+    total += _categories_score(t, joined(letter(">"), own), right, _EDGE)
+    return total + _categories_score(t, joined(letter("="), own), nodes[child, _FIRST], _EDGE)
 
 
 @kernel
@@ -278,7 +276,7 @@ def _absence_score(t: _Search, verb: int) -> float:
         if earlier == position:
             total += _weight(t, none, letter("f"), _text(t, t.words[position], _CATEGORY))
     children = t.nodes[root, _FIRST]
-    return total + _categories_score(t, joined(none, letter("g")), children, np.int64(_EDGE))
+    return total + _categories_score(t, joined(none, letter("g")), children, _EDGE)
 
 
 @kernel
