@@ -143,6 +143,12 @@ def test_no_trees_and_too_many_are_refused():
         learn_rules([read_tree(PETS)] * (learner.MOST_NODES // 9 + 1))
 
 
+def test_learning_stops_when_the_rules_become_too_many(monkeypatch):
+    monkeypatch.setattr(learner, "MOST_RULES", 12)
+    with pytest.raises(CdpcError, match="over 12 rules; use --first"):
+        learn_rules([read_tree(PETS), *(random_tree(Random(n)) for n in range(9))])
+
+
 def test_the_command_replaces_its_own_output_but_not_an_edited_one(tmp_path):
     trees, output = tmp_path / "t.mrg", tmp_path / "pets.cdpg"
     trees.write_text(PETS)

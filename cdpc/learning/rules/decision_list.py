@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from random import Random
 
 import attrs
 
@@ -13,6 +14,7 @@ from cdpc.learning.rules.search import Goal, best_pattern, cost
 RULE_COST = 1.0
 ERROR_COST = 12.0
 MOST_RETRIED = 12
+MOST_SHAKEN = 5
 
 
 @attrs.define(eq=False)
@@ -93,12 +95,21 @@ class DecisionList:
         self._prune()
         for rule in list(self.rules) if len(self.rules) <= most_rules else ():
             if rule in self.rules:
-                before, price, right = self.rules, self._price(), self.right()
-                self.rules = [other for other in before if other is not rule]
-                self._relearn(right)
-                if self._price() > price:
-                    self.rules = before
+                self._try_without([rule])
         self._relearn(self.memory.everything, None)
+
+    def shake(self, times: int, random: Random) -> None:
+        """Like `review`, but forget a few rules at once, since poor ones can prop each other up."""
+        for _ in range(times if len(self.rules) > 1 else 0):
+            count = min(random.randint(2, MOST_SHAKEN), len(self.rules))
+            self._try_without(random.sample(self.rules, count))
+
+    def _try_without(self, forgotten: list[LearnedRule]) -> None:
+        before, price, right = self.rules, self._price(), self.right()
+        self.rules = [rule for rule in before if rule not in forgotten]
+        self._relearn(right)
+        if self._price() > price:
+            self.rules = before
 
     def _relearn(self, wanted: int, most: int | None = MOST_RETRIED) -> None:
         tries = 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from random import Random
 
 import attrs
 
@@ -29,8 +30,10 @@ from cdpc.trees.tree import Tree
 
 MOST_NODES = 60_000
 """Every new rule is checked against every step so far, so time grows with the square of this."""
+MOST_RULES = 4000
 _FIRST_REVIEW = 25
-_MOST_REVIEWED_RULES = 600
+_MOST_REVIEWED_RULES, _MOST_SHAKEN_RULES = 600, 60
+_SHAKES_A_RULE, _MOST_SHAKES = 10, 200
 _SEAL = "\n# Once this file is edited, learning will not overwrite it. Checksum: "
 _SPACE_BEFORE_STOP = re.compile(r" (?=[.,?!](?: |$))")
 
@@ -79,12 +82,16 @@ def _checked(trees: Iterable[Tree]) -> list[Tree]:
         if cause := fault_in(tree):
             raise CdpcError(f"tree {len(examples) + 1}: {cause}")
         if (nodes := nodes + sum(1 for _ in tree.subtrees())) > MOST_NODES:
-            remedy = f"use --first {len(examples)} or fewer, or `cdpc learn net` for a treebank"
+            remedy = _remedy(len(examples))
             raise CdpcError(f"rules are learned from at most {MOST_NODES:,} nodes; {remedy}")
         examples.append(tree)
     if not examples:
         raise CdpcError("there is no tree to learn from")
     return examples
+
+
+def _remedy(trees: int) -> str:
+    return f"use --first {trees} or fewer, or `cdpc learn net` for a treebank"
 
 
 def induce(
@@ -100,7 +107,12 @@ def induce(
             due *= 2
             for rules in lists.values():
                 rules.review(_MOST_REVIEWED_RULES)
+        if sum(len(found.rules) for found in lists.values()) > MOST_RULES:
+            raise CdpcError(f"these trees need over {MOST_RULES:,} rules; {_remedy(count - 1)}")
         advance(1)
+    for rules in lists.values():
+        if len(rules.rules) <= _MOST_SHAKEN_RULES:
+            rules.shake(min(_SHAKES_A_RULE * len(rules.rules), _MOST_SHAKES), Random(0))
     return lists
 
 
