@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.formula import EMPTY, atom, negation
+from cdpc.machine.formula import EMPTY, Formula, atom, has_atom, negation
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.program import CELLS, Agreement, Test
 
@@ -22,12 +23,7 @@ def quoted(tokens: Sequence[str], first: int, last: int) -> str:
 class Complaints:
     def __init__(self, grammar: CompiledGrammar) -> None:
         self.grammar = grammar
-        self._glosses = {
-            test.formula.atom: test.wording
-            for template in grammar.templates
-            for test in template.pattern.tests
-            if test.mode == "is" and test.formula.atom and " " in test.wording
-        }
+        self._glosses = _glosses(grammar)
 
     def about(self, step: Sequence[int], tokens: Sequence[str], blamed: int | None) -> str:
         """`step` is a row of the log. The caller names the `blamed` token, so this need not."""
@@ -43,8 +39,17 @@ class Complaints:
         if isinstance(failed, Agreement):
             return f"rule {name} wants {self._agreement(failed, step, tokens, blamed)}"
         if failed.place in CELLS:
-            return f"rule {name} wants {_in_cell(_wanted(failed), step, tokens, blamed)}"
+            return f"rule {name} wants {_in_cell(self._wanted(failed), step, tokens, blamed)}"
         return f"rule {name} wants {self._of_node(failed, step, tokens)}"
+
+    def _wanted(self, failed: Test) -> str:
+        if failed.formula == atom(EMPTY):
+            return "another word" if failed.mode == "never" else "the end of the sentence"
+        if failed.formula == negation(atom(EMPTY)):
+            return "another word"
+        if failed.wording == failed.formula.atom:
+            return self._glosses.get(_options(failed.formula), failed.wording)
+        return failed.wording
 
     def _agreement(
         self, failed: Agreement, step: Sequence[int], tokens: Sequence[str], blamed: int | None
@@ -55,9 +60,10 @@ class Complaints:
         value = "" if step[at.OTHER_VALUE] < 0 else self.grammar.atom_names[step[at.OTHER_VALUE]]
         has_words = step[at.OTHER_START] != at.NONE
         # An open node's features say what it expects, so its words would mislead.
-        is_expectation = other in _OPEN_NODES and (value in self._glosses or not has_words)
+        gloss = self._glosses.get(frozenset([value]), value)
+        is_expectation = other in _OPEN_NODES and (gloss != value or not has_words)
         if cells and failed.wanted and value and is_expectation:
-            wanted = self._glosses.get(value, f"{failed.feature} {value}")
+            wanted = f"{failed.feature} {value}" if gloss == value else gloss
             return _in_cell(wanted, step, tokens, blamed)
         found = _words_or(place, tokens, step[at.FOUND_START], step[at.FOUND_END])
         theirs = _words_or(other, tokens, step[at.OTHER_START], step[at.OTHER_END])
@@ -75,14 +81,38 @@ class Complaints:
         elif place not in _OPEN_NODES and step[at.FOUND_START] != at.NONE:
             subject = quoted(tokens, step[at.FOUND_START], step[at.FOUND_END])
         wording = failed.wording.removeprefix("something other than ")
-        verb = "have" if wording.startswith("a child ") else "be"
-        return f"{subject} {'to' if wording == failed.wording else 'not to'} {verb} {wording}"
+        link = "to" if wording == failed.wording else "not to"
+        if not wording.startswith("a child "):
+            return f"{subject} {link} be {wording}"
+        children = frozenset(name.removeprefix(has_atom("")) for name in failed.formula.atoms())
+        return (
+            f"{subject} {link} hold {self._glosses.get(children, wording.replace('a child ', ''))}"
+        )
 
 
-def _wanted(failed: Test) -> str:
-    if failed.formula == atom(EMPTY):
-        return "another word" if failed.mode == "never" else "the end of the sentence"
-    return "another word" if failed.formula == negation(atom(EMPTY)) else failed.wording
+def _glosses(grammar: CompiledGrammar) -> dict[frozenset[str], str]:
+    """How the grammar speaks of each set of alternative atoms, as its tests show."""
+    glosses = {}
+    for test in (test for template in grammar.templates for test in template.pattern.tests):
+        formula, wording = test.formula, test.wording
+        if formula.op == "not":
+            formula, wording = formula.parts[0], wording.removeprefix("something other than ")
+        is_gloss = " " in wording and not wording.startswith(("something ", "nothing "))
+        if is_gloss and " or " not in wording and _options(formula):
+            glosses[_options(formula)] = wording
+    # A tag that alone implies a value can borrow its gloss.
+    implied = Counter(value for tag in grammar.program.categories for value in tag.features)
+    for tag in grammar.program.categories:
+        for value in tag.features:
+            if implied[value] == 1 and frozenset([value]) in glosses:
+                glosses.setdefault(frozenset([tag.name]), glosses[frozenset([value])])
+    return glosses
+
+
+def _options(formula: Formula) -> frozenset[str]:
+    """The atoms of a formula that is one atom or a choice of them; else none."""
+    parts = formula.parts if formula.op == "any" else (formula,)
+    return frozenset(part.atom for part in parts if all(part.atom for part in parts))
 
 
 def _in_cell(wanted: str, step: Sequence[int], tokens: Sequence[str], blamed: int | None) -> str:

@@ -77,7 +77,7 @@ class DeterministicResult(Result):
             return []
         diagnosis, run = self._batch.parser.diagnosis, self._batch.logged
         outcome = run.outcomes[self._number].tolist()
-        return diagnosis.problems(self.sentence.tokens, run.steps(self._number), outcome)
+        return diagnosis.problems(self.sentence, run.steps(self._number), outcome)
 
     @property
     def steps(self) -> list[Step] | None:

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from cdpc.api.result import Result
 from cdpc.cli.output import terminal_width, warn_about, write_lines
+from cdpc.errors import CdpcError
 from cdpc.trees.drawing import draw
 from cdpc.trees.terminal import columns, printable
 
@@ -32,6 +33,8 @@ class ResultPrinter:
             write_lines(_encode_json(result.as_json()) for result in results)
         elif self._format == "penn":
             self._print_penn(results)
+        elif self._format == "steps":
+            write_lines(map(competition, results))
         else:
             self._print_trees(results)
         self._printed += len(results)
@@ -77,6 +80,21 @@ def describe(result: Result, width: int = 80) -> str:
         parts.append(underline(tokens, token, next(problems).message, width))
     parts += [result.details() or "", ", ".join(_figures(result))]
     return printable("\n".join(filter(None, parts)))
+
+
+def competition(result: Result) -> str:
+    """A line for each of the net's steps, and a blank line."""
+    if result.steps is None:
+        raise CdpcError("--format steps needs a .cdpg grammar and the decider net")
+    rows = [("word", "winner", "runner-up", "margin", "strength")]
+    for step in result.steps:
+        names = printable(result.sentence.tokens[step.token]), step.winner, step.runner_up or "-"
+        rows.append((*names, f"{step.margin:6.2f}", f"{step.strength:8.2f}"))
+    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+    return "".join(
+        "  ".join(c + " " * (w - columns(c)) for c, w in zip(row, widths, strict=True)) + "\n"
+        for row in rows
+    )
 
 
 def _figures(result: Result) -> Iterator[str]:

@@ -115,7 +115,7 @@ class Engine:
             text=text,
             offsets=np.flatnonzero(text == ord(" ")) + 1,
             output=np.empty(0, np.uint8),
-            outcomes=np.zeros((len(sentences), at.WORDS_TAKEN + 1), np.int64),
+            outcomes=np.zeros((len(sentences), at.OUTCOME_COLUMNS), np.int64),
             log=np.empty((0, at.LOG_COLUMNS), np.int64),
         )
 
@@ -125,11 +125,13 @@ class Engine:
         decider: str,
         *,
         logged: bool | Literal["steps"] = False,
+        asked: tuple[int, int] = (0, 0),
     ) -> Run:
         """Logging "steps" alone is much quicker than explaining them too."""
         columns = 1 if logged == "steps" else at.LOG_COLUMNS
         with self._lock:
             batch = self.new_batch(sentences)
+            batch.outcomes[:, at.ASKED_STEP :] = asked
             words, longest = len(batch.classes), int(np.diff(batch.starts).max(initial=0))
             items, steps, size = 8 * longest + 200, 8 * words + 200, len(batch.text) + 40 * words
             while True:
@@ -144,6 +146,11 @@ class Engine:
                     items, steps = 4 * items, 4 * steps
         lines = batch.output[:written].tobytes().decode("utf-8", "surrogatepass").split("\n")
         return Run(lines[:-1], batch.outcomes, batch.log)
+
+    def why_not(self, sentence: Sentence, step: int, template: int) -> list[int] | None:
+        """Where the rules reject a sentence, the log's row on a template that fails at a step."""
+        row = self.run([sentence], "rules", logged=True, asked=(step + 1, template)).log[step]
+        return row.tolist() if row[at.NEAREST] == template else None
 
     def fired_templates(self, sentences: Sequence[Sentence]) -> set[int]:
         """The templates that the rules use on these sentences."""

@@ -16,7 +16,7 @@ from cdpc.machine.store import StaleOutput, candidate_folders, command_for, comp
 from cdpc.machine.tensor_file import read_tensors, write_tensors
 
 NET_FILE = "net.safetensors"
-_KIND, _FORMAT_VERSION = "grammar net", 3
+_KIND, _FORMAT_VERSION = "grammar net", 4
 _REPAIR_ARRAYS = ("hidden_weights", "hidden_bias", "repair_weights", "repair_bias", "scales")
 
 

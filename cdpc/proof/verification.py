@@ -43,8 +43,8 @@ def passed_checks(path: Path, examples: int = DEFAULT_EXAMPLES, seed: int = 0) -
         if fault is not None:
             raise CheckFailed(f"{grammar.name}: {fault}")
 
-    counterexample = prove(net, grammar)
-    require_no(counterexample and f"no proof: {counterexample.describe(grammar)}")
+    if counterexample := prove(net, grammar):
+        require_no(f"no proof: {counterexample.describe(grammar)}")
     yield f"proved for {len(grammar.cubes)} templates over {grammar.bit_count} bits"
     symbolic = symbolic_parser(_checked_source(path))
     yield f"{store.PARSER_FILE} is what the grammar compiles to"

@@ -2,7 +2,7 @@
 
     python tests/benchmarks/ill_formed.py [PART...]
 
-With no PART it runs them all. `variants` trains english three times, and takes most of the time.
+With no PART it runs them all. `variants` trains english four times, and takes most of the time.
 """
 
 import csv
@@ -14,6 +14,8 @@ from functools import cache
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
+
+import attrs
 
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
@@ -32,7 +34,7 @@ from cdpc.trees.scoring import percent
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 SUITES, TREEBANKS = DATA / "suites", DATA / "treebanks"
 DECIDERS = ("net", "skip", "scored")
-PER_KIND = 500
+PER_KIND, VARIANT_EFFORT = 500, 0.2
 
 load = cache(cdpc.load)
 
@@ -67,13 +69,13 @@ def held_out():
     grammar, rows = load("core").grammar, []
     twins = repair.damaged_twins(grammar, repair.clean_sentences(grammar, ()), PER_KIND)
     for kind in filter(twins.get, KINDS):
-        started = time.perf_counter()
+        started = time.process_time()
         net = train_net(grammar, repair=RepairOptions(kinds=[k for k in KINDS if k != kind]))
-        seconds = time.perf_counter() - started
+        seconds = time.process_time() - started
         parsers = {"seen": load("core"), "unseen": DeterministicParser(grammar, "net", net)}
         parsers |= {decider: load("core", decider) for decider in DECIDERS[1:]}
         scores = {name: repair.bracket_f1(parser, twins[kind]) for name, parser in parsers.items()}
-        rows.append((kind, {**scores, "seconds": seconds}))
+        rows.append((kind, {**scores, "CPU seconds": seconds}))
     print(table("damage", rows))
 
 
@@ -178,19 +180,18 @@ def strengths():
 
 
 def variants():
-    grammar, twins, rows = load("english").grammar, list(chain(*csli_twins().values())), []
+    grammar, twins = load("english").grammar, list(chain(*csli_twins().values()))
     trees = tuple(treebank_samples([TREEBANKS / "gum" / "train", TREEBANKS / "masc"], print))
     for name, options in {
+        "as usual": RepairOptions(),
         "no hidden layer": RepairOptions(is_linear=True),
         "--sentences": RepairOptions(sentences=[tree.tokens for tree in trees]),
         "--trees": RepairOptions(sentences=trees),
     }.items():
-        started = time.perf_counter()
-        parser = DeterministicParser(grammar, "net", train_net(grammar, repair=options))
-        seconds = time.perf_counter() - started
+        net = train_net(grammar, repair=attrs.evolve(options, effort=VARIANT_EFFORT))
+        parser = DeterministicParser(grammar, "net", net)
         scores = {"CSLI": repair.bracket_f1(parser, twins), "MCTB": mctb_f1(parser)}
-        rows.append((name, {**scores, "seconds": seconds}))
-    print(table("net", rows))
+        print(name, {key: round(value, 1) for key, value in scores.items()}, flush=True)
 
 
 PARTS = [kinds, faults, suite, real_text, learners, garden_paths, strengths, held_out, variants]

@@ -61,8 +61,8 @@ def sample_of(parser, text):
     ],
 )
 def test_other_forms_come_from_the_lexicon(core, word, tag, some, none):
-    inflections = Inflections(core.grammar.program, WordStock(core.grammar))
-    forms = set(inflections.other_forms(word, tag))
+    reading = next(r for r in core.grammar.lexicon.readings(word) if r[0] == tag)
+    forms = set(Inflections(core.grammar).other_forms(word, reading))
     assert some <= forms and not none & forms
 
 
@@ -79,7 +79,7 @@ def test_other_forms_come_from_the_lexicon(core, word, tag, some, none):
 )
 def test_damage_keeps_track_of_the_words(core, kind, lengths, untouched):
     stock, clean = WordStock(core.grammar), sample_of(core, "The boy saw the dog .")
-    damager = Damager(stock, Inflections(core.grammar.program, stock), lambda _: "um")
+    damager = Damager(core.grammar, stock, lambda _: "um")
     found = [damager.damage(clean, [kind], Random(seed)) for seed in range(60)]
     assert set(map(len, found)) == lengths
     assert {sum(word.is_untouched for word in words) for words in found} == untouched

@@ -17,10 +17,11 @@ from cdpc.cli.scale import ScaleOptions, scale_options
 @click.option(
     "--format",
     "output_format",
-    type=click.Choice(["tree", "penn", "json", "svg", "latex"]),
+    type=click.Choice(["tree", "penn", "json", "steps", "svg", "latex"]),
     default="tree",
     show_default=True,
-    help="A drawing, Penn brackets or a JSON object on one line, one SVG image, or LaTeX forests.",
+    help="A drawing, Penn brackets or a JSON object on one line, the net's choice and runner-up "
+    "at each step, one SVG image, or LaTeX forests.",
 )
 @scale_options
 @earley_options

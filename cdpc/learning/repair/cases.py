@@ -55,7 +55,7 @@ class CasePacker:
             if word.origin is not None:
                 counts = in_place[word.origin] = int(word.change != "moved")
                 tag = self._categories.get(clean.tags[word.origin], tag) if clean else tag
-                if clean and word.change == "moved" and any(map(str.isalnum, word.text)):
+                if clean and word.change and any(map(str.isalnum, word.text)):
                     home = self._home(clean, word.origin)
             words.append((rank, rank + counts, tag, home, word.origin is None, word.is_site))
             rank += counts

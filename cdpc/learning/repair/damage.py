@@ -7,6 +7,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from cdpc.learning.repair.inflections import Inflections
+from cdpc.machine.compiled import CompiledGrammar
 from cdpc.proof.samples import Sample
 from cdpc.proof.words import WordStock
 
@@ -37,9 +38,9 @@ class Damager:
     """Each kind strikes at a uniform position, and gives None where it cannot apply."""
 
     def __init__(
-        self, stock: WordStock, inflections: Inflections, intruder: Callable[[Random], str]
+        self, grammar: CompiledGrammar, stock: WordStock, intruder: Callable[[Random], str]
     ) -> None:
-        self.stock, self.inflections, self.intruder = stock, inflections, intruder
+        self.stock, self.inflections, self.intruder = stock, Inflections(grammar), intruder
 
     def damage(self, clean: Sample, kinds: Sequence[str], random: Random) -> Words | None:
         """Apply each kind in turn."""
@@ -78,7 +79,8 @@ class Damager:
             word = words[position]
             if word.origin is None or word.change:
                 continue
-            if forms := self.inflections.other_forms(lowered[word.origin], clean.tags[word.origin]):
+            reading = self.stock.reading(lowered[word.origin], clean.tags[word.origin])
+            if reading and (forms := self.inflections.other_forms(lowered[word.origin], reading)):
                 form = random.choice(forms)
                 if word.text != lowered[word.origin]:
                     form = form[0].upper() + form[1:]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdpc.learning.repair.rollouts import UNTRIED
 from cdpc.machine.kernel.layout import Array
 from cdpc.numba_cache import cached_njit
 
@@ -37,7 +38,6 @@ class Settings(NamedTuple):
 
 
 _compiled = cached_njit(nogil=True, fastmath=True, error_model="numpy")
-_UNTRIED = -(2**15)
 _WORST_REGRET = 500.0
 _NEGLIGIBLE = 2e-3
 _GUILT = (0.0, 0.15, 1.0)
@@ -60,7 +60,7 @@ def _softmax(second: Array, rows: Array, hidden: Array, shares: Array) -> float:
         whole += shares[n]
     for n in range(len(rows)):
         shares[n] /= whole
-    return highest + math.log(whole)
+    return float(highest + math.log(whole))
 
 
 @_compiled
@@ -72,14 +72,14 @@ def _repair_gradient(
     Several repairs often give the same tree. The target leans to those that the net already
     likes, so that it need learn only one way.
     """
-    best, worst = _UNTRIED, -_UNTRIED
+    best, worst = UNTRIED, -UNTRIED
     for worth in worths:
-        if worth != _UNTRIED:
+        if worth != UNTRIED:
             best, worst = max(best, worth), min(worst, worth)
     whole, expected = 1e-30, 0.0
     for n in range(len(worths)):
         wanted[n] = 0
-        if worths[n] != _UNTRIED:
+        if worths[n] != UNTRIED:
             wanted[n] = (
                 math.exp((worths[n] - best) / settings.temperature) * shares[n] ** settings.loyalty
             )

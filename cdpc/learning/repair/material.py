@@ -8,7 +8,6 @@ from random import Random
 
 from cdpc.learning.repair.cases import Case
 from cdpc.learning.repair.damage import Damager, Word, undamaged
-from cdpc.learning.repair.inflections import Inflections
 from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.engine import Engine
 from cdpc.proof.generation import samples
@@ -30,11 +29,13 @@ class Material:
         self, grammar: CompiledGrammar, kinds: Sequence[str], count: int, seed: int
     ) -> None:
         """Generates up to `count` clean sentences."""
-        self.grammar, self.kinds, self.random = grammar, kinds, Random(seed)
+        self.grammar, self.random = grammar, Random(seed)
+        # Wrong forms are the commonest real fault, and the most various.
+        self.kinds = [*kinds, *(kind for kind in kinds if kind == "inflect")]
         self.stock = WordStock(grammar)
         found = islice(samples(grammar, seed, self.stock), count)
         self.generated = [s for s in found if len(s.tokens) <= LONGEST and s.phrases]
-        self.damager = Damager(self.stock, Inflections(grammar.program, self.stock), self._intruder)
+        self.damager = Damager(grammar, self.stock, self._intruder)
         self.accepted: list[Sample] = []
         self.rejected: list[Case] = []
 

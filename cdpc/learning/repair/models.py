@@ -13,7 +13,7 @@ from cdpc.machine.program import Program
 from cdpc.proof.samples import Sample
 from cdpc.proof.words import WordStock
 
-_MOST_SINGLE, _MOST_BLENDED, _MOST_RECASTS = 18, 18, 14
+_MOST_SINGLE, _MOST_BLENDED, _MOST_RECASTS = 18, 18, 16
 _SINGLE_SHARE, _TAG_SHARE, _TYPICAL_SHARE = 0.005, 0.002, 0.4
 
 Uses = Counter[tuple[str, Reading]]
@@ -38,7 +38,7 @@ def choose_models(program: Program, stock: WordStock, clean: Iterable[Sample]) -
     blends = [_typical(by_tag[tag], uses) for tag in tags]
     inflectional = inflectional_values(program)
     features = {value for feature in program.features for value in feature.values} - inflectional
-    inflecting = sorted(blends, key=lambda model: not inflectional.intersection(model.reading))
+    inflecting = sorted(blends, key=lambda model: -len(inflectional.intersection(model.reading)))
     return (
         *(Model(word, reading) for reading, word in singles.items()),
         *[m for m in blends if set(m.reading) not in map(set, singles)][:_MOST_BLENDED],

@@ -15,7 +15,7 @@ from cdpc.machine.menu import Model, repair_menu
 from cdpc.machine.net import NO_FLOOR, RepairLayers, input_count
 
 _SPREAD, _FIRST_SQUARES, _SECOND_SQUARES = 0.03, 0.002, 0.3
-_TEMPERATURE, _RISK, _DROPOUT = 30.0, 0.0, 0.15
+_TEMPERATURE, _RISK, _DROPOUT = 30.0, 0.004, 0.15
 _LOYALTY = 0.5
 _LARGEST = 127
 

@@ -7,14 +7,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-import numpy as np
-
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.context import suspect_token
 from cdpc.machine.kernel.jit import by_reference, inlined, kernel
 from cdpc.machine.kernel.layout import Array, State, Tables, Weights
 from cdpc.machine.kernel.matching import look, matching_template
 from cdpc.machine.kernel.moves import reset
+from cdpc.machine.kernel.nearest import count_misses, nearest_alternative
 from cdpc.machine.kernel.network import best_repair, score_repairs
 from cdpc.machine.kernel.printing import gather_root, printed_tag
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
@@ -29,7 +28,7 @@ class Cases(NamedTuple):
     gold_starts: Array
 
 
-# Cases.words and Cases.gold. HOME is the label that a moved word belongs under, or NONE.
+# Cases.words and Cases.gold. HOME is the label that a changed word belongs under, or NONE.
 RANK, RANK_AFTER, TAG, HOME, IS_INTRUDER, IS_SITE, WORD_COLUMNS = range(7)
 LABEL, FUNCTION, FIRST_RANK, END_RANK, GOLD_COLUMNS = range(5)
 
@@ -68,7 +67,7 @@ MOST_LESSONS = 10
 # A tree's worth. A bracket pays once it is right about as often as not, which is best for F1.
 RIGHT_BRACKET, ANY_BRACKET, RIGHT_FUNCTION, RIGHT_TAG = 100, -45, 20, 10
 SKIPPED_WORD, MISPLACED_WORD, ANY_REPAIR, LOOPING = -30, -45, -15, -200
-BLIND_REPAIR, BLIND_FRAGMENT = -60, -60
+FAILED_TEST, BLIND_REPAIR, BLIND_FRAGMENT = -10, -60, -60
 
 
 @inlined
@@ -185,7 +184,7 @@ def _weigh_repairs(
         worths[choice], search.hopes[choice, 1] = UNTRIED, 0
         search.hopes[choice, 0] = net.repairs[repairs[choice]]
         if repairs[choice] < at.FIRST_FORCED or _chance(search) < search.settings[PROBED_SHARE]:
-            if _try_repair(g, s, t, net, np.int64(repairs[choice])):
+            if _try_repair(g, s, t, net, repairs[choice]):
                 taken = t.counters[at.TAKEN] - s.counters[at.TAKEN]
                 fired = min(t.counters[at.STEPS] - s.counters[at.STEPS], 3)
                 search.hopes[choice, 1] = 1000 * (taken + fired) + 2 * _chance(search)
@@ -196,12 +195,24 @@ def _weigh_repairs(
         if turn:
             choice = _take_best(search.hopes, int(turn > search.settings[FAVOURITES]), worths)
         if choice != at.NONE and worths[choice] == UNTRIED:
-            is_stuck = _try_repair(g, s, t, net, np.int64(repairs[choice]))
+            is_stuck = _try_repair(g, s, t, net, repairs[choice])
             while is_stuck:
                 score_repairs(g, t, net)
-                take_step(g, t, net, len(g.templates) + best_repair(net, np.int64(at.NONE)))
+                take_step(g, t, net, len(g.templates) + best_repair(net, at.NONE))
                 is_stuck = _follow_rules(g, t, net)
             worths[choice] = tree_worth(g, t, net, words, gold, search.used)
+    _charge_for_force(g, s, net, repairs, worths)
+
+
+@inlined
+def _charge_for_force(g: Tables, s: State, net: Weights, repairs: Array, worths: Array) -> None:
+    """Of the rules that give the same tree when forced, the net should learn the closest."""
+    for choice in range(len(repairs)):
+        repair = net.menu[repairs[choice]]
+        if repair[at.REPAIR_KIND] == at.FORCES and worths[choice] > UNTRIED // 2:
+            misses, want = count_misses(g, s, nearest_alternative(g, s, repair[at.REPAIR_OPERAND]))
+            if want != at.NONE and g.wants[want, 0] != at.WANT_AGREEMENT:
+                worths[choice] += FAILED_TEST * misses
 
 
 @kernel
@@ -237,7 +248,7 @@ def _collect(
         reset(g, s, cases.classes[start:end])
         while s.counters[at.REPAIRS_MADE] < MOST_LESSONS and _follow_rules(g, s, net):
             score_repairs(g, s, net)
-            chosen = best_repair(net, np.int64(at.NONE))
+            chosen = best_repair(net, at.NONE)
             if net.open[0] > 1:
                 if not _note_state(s, net, words, lessons, count):
                     return count

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import attrs
 import numpy as np
@@ -24,7 +25,7 @@ from cdpc.machine.kernel.jit import compiled
 from cdpc.machine.net import RepairLayers, arrange_repairs, blank_net
 
 _ROUNDS, _REMEMBERED_ROUNDS, _REVISIONS, _LAST_PASSES = 24, 12, 2, 2
-_CASES_PER_RULE, _FEWEST_CASES, _MOST_CASES, _CASES_PER_SENTENCE = 400, 3000, 160_000, 4
+_CASES_PER_RULE, _FEWEST_CASES, _MOST_CASES, _CASES_PER_SENTENCE = 700, 3000, 220_000, 4
 _RATE = 0.03
 _FAVOURITES, _HOPEFULS, _PROBED_SHARE, _GUIDED_SHARE = 5, 3, 300, 500
 _WORKERS = 2
@@ -83,7 +84,9 @@ class _Collector:
             counts = list(pool.map(lambda job: collect(*job), jobs))
         return _joined([_first(job[-1], count) for job, count in zip(jobs, counts, strict=True)])
 
-    def _job(self, cases: rollouts.Cases, layers: RepairLayers, round_number: int) -> tuple:
+    def _job(
+        self, cases: rollouts.Cases, layers: RepairLayers, round_number: int
+    ) -> tuple[Any, ...]:
         engine, rows = self.engine, 20 * LONGEST
         weights = engine.weights._replace(**arrange_repairs(layers, engine.grammar))
         # An untaught net has no favourites worth trying, so the first rounds probe everything.

@@ -32,7 +32,7 @@ def skipping_step(g: Tables, s: State) -> int:
 @kernel
 def scored_step(g: Tables, s: State) -> int:
     """Force the best rule, unless none is legal or forcing gets nowhere."""
-    template = at.NONE if is_stalled(s) else best_template(g, s, s.tuning[at.FOR_BASELINES])
-    if template == at.NONE:
+    template = best_template(g, s, s.tuning[at.FOR_BASELINES], True)
+    if template == at.NONE or is_stalled(s):
         return passing_step(g, s)
     return len(g.templates) + at.FIRST_FORCED + g.templates[template, at.RULE]

@@ -32,7 +32,7 @@ def log_template_win(g: Tables, s: State, net: Weights, step: int, row: Array) -
                 if rival == at.NONE or value > rival_value:
                     rival, rival_value = output, value
         packet = next_packet(g, s, packet)
-    value = output_above(g, s, net, step, 0 * step)
+    value = output_above(g, s, net, step, 0)
     row[at.RUNNER_UP] = rival
     row[at.MARGIN] = round((value - rival_value) / value * at.DISTANCE_UNIT)
     row[at.DISTANCE] = round(math.sqrt(RESTING_DISTANCE**2 + squares) * at.DISTANCE_UNIT)

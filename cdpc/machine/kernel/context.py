@@ -2,7 +2,8 @@
 
 Where no rule matches, the bits that stand for whole descriptions are off and say little. So the
 hidden layer sees single atoms, and a little more of the state than a rule can: the cell that a skip
-would bring into the window, and the two words just read, where the fault often lies.
+would bring into the window; the two words just read, where the fault often lies; and the final
+stop, which stands in for the tune of a question.
 """
 
 from __future__ import annotations
@@ -62,7 +63,7 @@ def _list_view(s: State, context: Array, view: int, item: int, entry: int, readi
 
 @inlined
 def _item_in_view(s: State, view: int, token: int) -> int:
-    """Views 0-3 are the cells; 4-6 their preferred readings; 15-16 words with every reading."""
+    """Views 0-3 are the cells; 4-6 their preferred readings; 15-17 words with every reading."""
     if view == 3:
         return s.items[s.places[at.THIRD], at.NEXT]
     if view < 11:
@@ -71,6 +72,8 @@ def _item_in_view(s: State, view: int, token: int) -> int:
         return s.items[s.places[at.PARENT], at.UP]
     if view == 12:
         return s.items[s.places[at.CURRENT], at.HELD_LAST]
+    if view == 17:
+        return _word(s, s.counters[at.WORD_COUNT] - 1)
     return _word(s, token - (2 if view == 13 else 0 if view == 16 else 1))
 
 

@@ -43,7 +43,7 @@ def log_step(g: Tables, s: State, net: Weights, decider: int, step: int, row: Ar
 
 
 @kernel
-def explain(g: Tables, s: State, net: Weights, decider: int, log: Array) -> None:
+def explain(g: Tables, s: State, net: Weights, decider: int, log: Array, outcome: Array) -> None:
     """Replay a sentence's steps from the start, and say what failed where no rule matched.
 
     It takes a second pass, for the rule that came closest is the one that the repair let fire.
@@ -51,10 +51,13 @@ def explain(g: Tables, s: State, net: Weights, decider: int, log: Array) -> None
     for number in range(len(log)):
         row = log[number]
         look(s)
-        if row[at.MATCHED] == at.NONE:
-            row[at.NEAREST] = _rule_let_through(g, s, net, log, number)
-            if row[at.NEAREST] == at.NONE:
-                row[at.NEAREST] = nearest_template(g, s)
+        if number + 1 == outcome[at.ASKED_STEP]:
+            asked = outcome[at.ASKED_TEMPLATE]
+            if _is_in_play(g, s, asked) and count_misses(g, s, asked)[0]:
+                row[at.NEAREST] = asked
+                log_failed_test(g, s, row)
+        elif row[at.MATCHED] == at.NONE:
+            row[at.NEAREST] = _closest_template(g, s, net, log, number)
             if row[at.NEAREST] != at.NONE:
                 log_failed_test(g, s, row)
             if decider != at.NET_DECIDER and row[at.FAILED_WANT] != at.NONE:  # noqa: SIM102
@@ -66,6 +69,19 @@ def explain(g: Tables, s: State, net: Weights, decider: int, log: Array) -> None
             row[at.EDITS_WORD] = s.items[s.places[cell], at.KIND] == at.WORD
         if row[at.STEP] != at.NONE:
             take_step(g, s, net, row[at.STEP])
+
+
+@inlined
+def _closest_template(g: Tables, s: State, net: Weights, log: Array, number: int) -> int:
+    nearest, let_through = nearest_template(g, s), _rule_let_through(g, s, net, log, number)
+    if let_through == at.NONE or nearest == at.NONE:
+        return max(nearest, let_through)
+    # Many rules may serve to get a word in; one that lacks only agreement says best what is wrong.
+    kind = net.menu[max(log[number, at.STEP] - len(g.templates), 0), at.REPAIR_KIND]
+    want = count_misses(g, s, nearest)[1]
+    lacks_agreement = want != at.NONE and g.wants[want, 0] == at.WANT_AGREEMENT
+    is_same_words = kind in (at.FORCES, at.RECASTS)
+    return nearest if lacks_agreement and is_same_words else let_through
 
 
 @inlined
@@ -85,7 +101,7 @@ def _rule_let_through(g: Tables, s: State, net: Weights, log: Array, number: int
     return at.NONE
 
 
-@inlined
+@kernel
 def _is_in_play(g: Tables, s: State, template: int) -> bool:
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:

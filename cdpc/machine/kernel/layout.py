@@ -194,7 +194,7 @@ REPAIR_KIND, REPAIR_CELL, REPAIR_OPERAND = range(3)
 SKIPS, CLOSES, DROPS, ATTACHES, SWAPS, FORCES, SUPPLIES, RECASTS = range(8)
 
 # The hidden layer's inputs are every atom of each view, and then the signals.
-CELL_VIEWS, VIEWS, SIGNALS = 4, 17, 64
+CELL_VIEWS, VIEWS, SIGNALS = 4, 18, 64
 # The words that may be at fault: some near the next unread word, and the first words of phrases.
 SUSPECTS_BEHIND, NEAR_SUSPECTS, SUSPECTS = 6, 10, 15
 
@@ -219,6 +219,8 @@ class Batch(NamedTuple):
 
 # Batch.outcomes
 STATUS, LOOPING_TEMPLATE, LOG_END, WORDS_TAKEN = range(4)
+# The caller may set these, to have the log say why a template did not match at a step, from 1.
+ASKED_STEP, ASKED_TEMPLATE, OUTCOME_COLUMNS = range(4, 7)
 PARSED, REPAIRED, STUCK, LOOPED, NO_ROOM = range(5)
 # Batch.log
 (

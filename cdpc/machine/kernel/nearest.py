@@ -101,14 +101,14 @@ def score_template(g: Tables, s: State, template: int, weights: Array) -> int:
 
 
 @kernel
-def best_template(g: Tables, s: State, weights: Array) -> int:
-    """The legal template in play whose tests score best, or NONE."""
+def best_template(g: Tables, s: State, weights: Array, legal: bool) -> int:
+    """Of the legal templates in play, or else of the others, the one that scores best; or NONE."""
     best, best_score = at.NONE, 0
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:
         for member in range(g.members[packet], g.members[packet + 1]):
             template = g.members[member]
-            if is_legal(g, s, template):
+            if is_legal(g, s, template) == legal:
                 score = score_template(g, s, template, weights)
                 if (
                     best == at.NONE
@@ -120,9 +120,14 @@ def best_template(g: Tables, s: State, weights: Array) -> int:
     return best
 
 
-@inlined
+@kernel
 def nearest_template(g: Tables, s: State) -> int:
-    return best_template(g, s, s.tuning[at.FOR_MESSAGES])
+    """For messages. At the end of the words none may be legal, yet one can say what is missing."""
+    for legal in range(1, -1, -1):
+        template = best_template(g, s, s.tuning[at.FOR_MESSAGES], legal == 1)
+        if template != at.NONE and (legal or count_misses(g, s, template)[0]):
+            return template
+    return at.NONE
 
 
 @kernel

@@ -109,4 +109,4 @@ def net_step(g: Tables, s: State, net: Weights) -> int:
     if output != at.NONE:
         return output
     score_repairs(g, s, net)
-    return len(g.templates) + best_repair(net, np.int64(at.NONE))
+    return len(g.templates) + best_repair(net, at.NONE)

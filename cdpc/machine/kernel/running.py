@@ -86,6 +86,6 @@ def _run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) ->
         position = put(batch.output, position, NEWLINE)
         if len(batch.log) and batch.log.shape[1] > 1 and outcome[at.STATUS] != at.PARSED:
             reset(g, s, batch.classes[first:end])
-            explain(g, s, net, decider, batch.log[log_end : outcome[at.LOG_END]])
+            explain(g, s, net, decider, batch.log[log_end : outcome[at.LOG_END]], outcome)
         log_end = outcome[at.LOG_END]
     return position

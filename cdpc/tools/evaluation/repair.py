@@ -13,7 +13,6 @@ from cdpc.api.deterministic import DeterministicParser
 from cdpc.api.result import Result
 from cdpc.errors import CdpcError
 from cdpc.learning.repair.damage import KINDS, Damager, Words
-from cdpc.learning.repair.inflections import Inflections
 from cdpc.learning.repair.sources import text_sentences
 from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.net import Net
@@ -80,7 +79,7 @@ def damaged_twins(
     def intruder(random: Random) -> str:
         return random.choice(seen) if random.random() < 0.5 else stock.all.draw(random)
 
-    damager, twins = Damager(stock, Inflections(grammar.program, stock), intruder), {}
+    damager, twins = Damager(grammar, stock, intruder), {}
     for kind in KINDS:
         random, found = Random(f"{seed} {kind}"), list[Twin]()
         for _ in range(_TRIES_PER_CASE):

@@ -47,9 +47,7 @@ def gold_roles(words: Sequence[Word]) -> tuple[frozenset[int], frozenset[int]] |
     return frozenset(roles.subject), frozenset([roles.root, *roles.verbs])
 
 
-def evaluate_roles(
-    parser: Parser, items: Iterable[RoleItem], method: str | None = None
-) -> Report:
+def evaluate_roles(parser: Parser, items: Iterable[RoleItem], method: str | None = None) -> Report:
     """How often the first subject and first verb that `method` gives are right, by file."""
     outcomes: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
     misses = []
