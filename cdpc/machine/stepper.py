@@ -97,7 +97,11 @@ class Stepper:
 
     def brackets(self) -> str:
         """The tree of a parse that is over."""
-        size = printing.put_tree(self.tables, self.state, self._batch, 0, 0)
-        batch = self._batch._replace(output=np.empty(size, np.uint8))
-        printing.put_tree(self.tables, self.state, batch, 0, 0)
+        batch = self._batch._replace(output=np.empty(self._print(self._batch), np.uint8))
+        self._print(batch)
         return batch.output.tobytes().decode("utf-8", "surrogatepass")
+
+    def _print(self, batch: at.Batch) -> int:
+        """Printing moves skipped words into the root, so it works on a copy of the state."""
+        copy = self.state._replace(items=self.state.items.copy(), atoms=self.state.atoms.copy())
+        return printing.put_tree(self.tables, copy, batch, 0, 0)

@@ -100,3 +100,20 @@ def test_ten_thousand_words_of_nonsense_get_a_tree(decider):
     result = cdpc.load("core", decider).parse(tokens)
     assert result.tree.words() == [token.replace("(", "-LRB-") for token in tokens]
     assert result.problems
+
+
+def test_a_stepper_prints_words_skipped_outside_the_root_any_number_of_times():
+    parser, tokens = cdpc.load("core", "skip"), ["should", "of", "John", "left", ".", "the"]
+    stepper = Stepper(parser.engine, Sentence(tokens))
+    while not stepper.is_over:
+        stepper.take(stepper.decide("skip"))
+    assert stepper.brackets() == stepper.brackets() == str(parser.parse(tokens).tree)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_memo_whose_rows_all_collide_changes_no_tree(seed, monkeypatch):
+    grammar = random_grammar(seed)[0]
+    net, sentences = train_net(grammar, repair=None), list(map(Sentence, random_strings(seed, 30)))
+    expected = Engine(grammar, net, "compiled").run(sentences, "net").brackets
+    monkeypatch.setattr("cdpc.machine.kernel.memo._HALF", 1)
+    assert Engine(grammar, net, "plain").run(sentences, "net").brackets == expected

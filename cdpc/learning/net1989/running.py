@@ -10,7 +10,6 @@ from cdpc.learning.net1989.network import Network, ideal_outputs
 from cdpc.machine.engine import Engine
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.nearest import count_misses
-from cdpc.machine.kernel.printing import put_tree
 from cdpc.machine.kernel.running import token_at
 from cdpc.machine.stepper import Stepper
 from cdpc.text.sentence import Sentence
@@ -63,20 +62,7 @@ class Runner:
             stepper.take(
                 stepper.passing_step() if stuck or choice.template is None else choice.template
             )
-        return Outcome(_brackets(stepper), tokens, distances)
-
-
-def _brackets(stepper: Stepper) -> str:
-    """Printing moves skipped words into the root, so the size is found on a copy of the state."""
-    tables, state, batch = (
-        stepper.tables,
-        stepper.state,
-        stepper.engine.new_batch([stepper.sentence]),
-    )
-    copy = state._replace(items=state.items.copy(), atoms=state.atoms.copy())
-    batch = batch._replace(output=np.empty(put_tree(tables, copy, batch, 0, 0), np.uint8))
-    put_tree(tables, state, batch, 0, 0)
-    return batch.output.tobytes().decode("utf-8", "surrogatepass")
+        return Outcome(stepper.brackets(), tokens, distances)
 
 
 def _nearest(stepper: Stepper, templates: list[int]) -> int:
