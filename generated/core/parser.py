@@ -393,37 +393,13 @@ def rule_14_question_mark(m):
     return True
 
 
-# Packet sentence-end:
-# rule no-stop {
-#   [empty] where current [S | SQ, has VP | has PRD]
-#   => finish
-#   example "The dog barks"
-# }
-def rule_15_no_stop(m):
-    if not (
-        m.some('current', lambda r: 'S' in r or 'SQ' in r)
-        and m.some('current', lambda r: 'has VP' in r or 'has PRD' in r)
-        and m.some('current', lambda r: 'empty' not in r)
-        and m.some('current', lambda r: 'filled' in r)
-        and m.some('current', lambda r: 'shifted' not in r)
-        and m.some('parent', lambda r: 'empty' in r)
-        and m.some('1st', lambda r: 'empty' in r)
-        and m.narrow({
-            '1st': lambda r: 'empty' in r,
-        })
-    ):
-        return False
-    m.finish()
-    return True
-
-
 # Packet verb-phrase-start:
 # rule expected-verb {
 #   [verb] where agree(1st, current, form)
 #   => switch to verb-phrase-end, sentence-end; create VP; activate verb
 #   example "John has left."
 # }
-def rule_16_expected_verb(m):
+def rule_15_expected_verb(m):
     if not (
         m.narrow({
             '1st': lambda r: 'VB' in r or 'VBZ' in r or 'VBP' in r or 'VBD' in r or 'VBG' in r or 'VBN' in r,
@@ -442,7 +418,7 @@ def rule_16_expected_verb(m):
 #   => attach 1st; label base; switch to verb-phrase-start
 #   example "They can fish."
 # }
-def rule_17_modal(m):
+def rule_16_modal(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -464,7 +440,7 @@ def rule_17_modal(m):
 #   => attach 1st; label base, after-do; switch to verb-phrase-start
 #   example "The boy did hit Jack."
 # }
-def rule_18_do_support(m):
+def rule_17_do_support(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -486,7 +462,7 @@ def rule_18_do_support(m):
 #   => attach 1st; label participle; switch to verb-phrase-start
 #   example "John has scheduled the meeting."
 # }
-def rule_19_perfect(m):
+def rule_18_perfect(m):
     if not (
         m.some('current', lambda r: 'after-do' not in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -509,7 +485,7 @@ def rule_19_perfect(m):
 #   => attach 1st; switch to after-be
 #   example "John is leaving."
 # }
-def rule_20_be(m):
+def rule_19_be(m):
     if not (
         m.some('current', lambda r: 'passive' not in r)
         and m.some('current', lambda r: 'after-do' not in r)
@@ -531,7 +507,7 @@ def rule_20_be(m):
 #   => attach 1st; attach-trace; switch to object
 #   example "John was given a book."
 # }
-def rule_21_passive_verb_with_object(m):
+def rule_20_passive_verb_with_object(m):
     if not (
         m.some('current', lambda r: 'passive' in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -557,7 +533,7 @@ def rule_21_passive_verb_with_object(m):
 #   => attach 1st; attach-trace; switch to modifiers
 #   example "The meeting was scheduled."
 # }
-def rule_22_passive_verb(m):
+def rule_21_passive_verb(m):
     if not (
         m.some('current', lambda r: 'passive' in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -582,7 +558,7 @@ def rule_22_passive_verb(m):
 #   => copy valency from 1st; attach 1st; switch to object
 #   example "Bill sold Sue a book."
 # }
-def rule_23_verb_with_objects(m):
+def rule_22_verb_with_objects(m):
     if not (
         m.some('current', lambda r: 'passive' not in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -605,7 +581,7 @@ def rule_23_verb_with_objects(m):
 #   => attach 1st; switch to modifiers
 #   example "The boys left."
 # }
-def rule_24_verb_alone(m):
+def rule_23_verb_alone(m):
     if not (
         m.some('current', lambda r: 'passive' not in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -626,7 +602,7 @@ def rule_24_verb_alone(m):
 #   => switch to verb-phrase-end, sentence-end; create VP; activate verb
 #   example "The meeting is being scheduled."
 # }
-def rule_25_progressive(m):
+def rule_24_progressive(m):
     if not (
         m.some('last', lambda r: 'ing' not in r)
         and m.narrow({
@@ -646,7 +622,7 @@ def rule_25_progressive(m):
 #   => switch to verb-phrase-end, sentence-end; create VP; label passive; activate verb
 #   example "Was the meeting scheduled by John?"
 # }
-def rule_26_passive(m):
+def rule_25_passive(m):
     if not (
         m.narrow({
             '1st': lambda r: ('VB' in r or 'VBZ' in r or 'VBP' in r or 'VBD' in r or 'VBG' in r or 'VBN' in r) and not ('be' in r or 'have' in r or 'do' in r) and 'participle' in r,
@@ -666,7 +642,7 @@ def rule_26_passive(m):
 #   => create ADJP; attach 1st; drop; attach 1st as PRD; switch to modifiers, sentence-end
 #   example "The meeting is long."
 # }
-def rule_27_predicate_adjective(m):
+def rule_26_predicate_adjective(m):
     if not (
         not m.some('2nd', lambda r: 'JJ' in r or 'NN' in r or 'NNS' in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -692,7 +668,7 @@ def rule_27_predicate_adjective(m):
 #   example "John is a teacher."
 #   example "Is the book on the table?"
 # }
-def rule_28_predicate_phrase(m):
+def rule_27_predicate_phrase(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -713,7 +689,7 @@ def rule_28_predicate_phrase(m):
 #   => attach 1st; switch to modifiers
 #   example "Mary saw them."
 # }
-def rule_29_direct_object(m):
+def rule_28_direct_object(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -733,7 +709,7 @@ def rule_29_direct_object(m):
 #   => attach 1st
 #   example "John went to the store with Mary."
 # }
-def rule_30_verb_modifier(m):
+def rule_29_verb_modifier(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -752,7 +728,7 @@ def rule_30_verb_modifier(m):
 #   => drop; attach 1st
 #   example "John may have been leaving."
 # }
-def rule_31_close_verb_phrase(m):
+def rule_30_close_verb_phrase(m):
     if not (
         m.some('current', lambda r: 'VP' in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -775,7 +751,7 @@ def rule_31_close_verb_phrase(m):
 #   => create PP; attach 1st; activate object-of-preposition
 #   example "The dog slept in the park."
 # }
-def rule_32_prepositional_phrase(m):
+def rule_31_prepositional_phrase(m):
     if not (
         not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
@@ -795,7 +771,7 @@ def rule_32_prepositional_phrase(m):
 #   => attach 1st; drop
 #   example "John spoke to her."
 # }
-def rule_33_prepositional_object(m):
+def rule_32_prepositional_object(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -816,7 +792,7 @@ def rule_33_prepositional_object(m):
 #   => copy number, person, case from 1st; attach 1st; drop
 #   example "She likes him."
 # }
-def rule_34_pronoun(m):
+def rule_33_pronoun(m):
     if not (
         not m.some('1st', lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -845,7 +821,7 @@ def rule_34_pronoun(m):
 #   => copy number from 1st; attach 1st; switch to nominal
 #   example "This meeting ended."
 # }
-def rule_35_determiner(m):
+def rule_34_determiner(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -866,7 +842,7 @@ def rule_35_determiner(m):
 #   => switch to nominal
 #   example "Wugs bark."
 # }
-def rule_36_plural_subject(m):
+def rule_35_plural_subject(m):
     if not (
         m.some('1st', lambda r: 'NNP' in r)
         and m.some('2nd', lambda r: 'VBP' in r)
@@ -888,7 +864,7 @@ def rule_36_plural_subject(m):
 #   => attach 1st
 #   example "John Smith left."
 # }
-def rule_37_first_name(m):
+def rule_36_first_name(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -908,7 +884,7 @@ def rule_37_first_name(m):
 #   => attach-head
 #   example "John left."
 # }
-def rule_38_name(m):
+def rule_37_name(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -929,7 +905,7 @@ def rule_38_name(m):
 #   => switch to nominal
 #   example "Old dogs sleep."
 # }
-def rule_39_no_determiner(m):
+def rule_38_no_determiner(m):
     if not (
         m.narrow({
             '1st': lambda r: 'JJ' in r or 'NN' in r or 'NNS' in r,
@@ -949,7 +925,7 @@ def rule_39_no_determiner(m):
 #   => attach 1st
 #   example "The big old dog barked."
 # }
-def rule_40_adjective(m):
+def rule_39_adjective(m):
     if not (
         not m.some('1st', lambda r: 'NN' in r or 'NNS' in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -1002,7 +978,7 @@ def rule_40_adjective(m):
 #   => attach-head
 #   example "The fish swim."
 # }
-def rule_41_plural_head_noun(m):
+def rule_40_plural_head_noun(m):
     if not (
         m.some('1st', lambda r: 'NN' in r)
         and m.some('2nd', lambda r: 'VBP' in r)
@@ -1030,7 +1006,7 @@ def rule_41_plural_head_noun(m):
 #   example "These meetings were scheduled."
 #   example "They can tuna."
 # }
-def rule_42_head_noun(m):
+def rule_41_head_noun(m):
     if not (
         m.some('current', lambda r: 'has DT' in r or 'has CD' in r or 'has PRP$' in r)
         and m.some('current', lambda r: 'empty' not in r)
@@ -1058,7 +1034,7 @@ def rule_42_head_noun(m):
 #   => drop
 #   example "The boy saw the dog."
 # }
-def rule_43_close_noun_phrase(m):
+def rule_42_close_noun_phrase(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and m.some('current', lambda r: 'filled' in r)
@@ -1077,7 +1053,7 @@ def rule_43_close_noun_phrase(m):
 #   => attach 1st; drop
 #   example "John read the end of the book."
 # }
-def rule_44_attach_noun_modifier(m):
+def rule_43_attach_noun_modifier(m):
     if not (
         m.some('current', lambda r: 'empty' not in r)
         and not m.some('1st', lambda r: 'empty' in r)
@@ -1093,13 +1069,24 @@ def rule_44_attach_noun_modifier(m):
 
 # Packet noun-phrase-start:
 # rule noun-phrase priority 15 {
-#   [starts-noun-phrase]
+#   [starts-noun-phrase] where (1st [never VB] or 1st [maybe mass] or 2nd [never determiner])
 #   => create NP; activate noun-phrase
 #   example "The boy left."
 # }
-def rule_45_noun_phrase(m):
+def rule_44_noun_phrase(m):
     if not (
-        m.narrow({
+        not m.some('1st', lambda r: 'VB' in r)
+        and m.narrow({
+            '1st': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
+        })
+    ) and not (
+        m.some('1st', lambda r: 'mass' in r)
+        and m.narrow({
+            '1st': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
+        })
+    ) and not (
+        not m.some('2nd', lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r)
+        and m.narrow({
             '1st': lambda r: 'DT' in r or 'CD' in r or 'PRP$' in r or 'JJ' in r or 'NN' in r or 'NNS' in r or 'NNP' in r or 'PRP' in r,
         })
     ):
@@ -1124,37 +1111,36 @@ RULES = [
     ('tensed-verb-phrase', 'predicate', rule_12_tensed_verb_phrase),
     ('full-stop', 'sentence-end', rule_13_full_stop),
     ('question-mark', 'sentence-end', rule_14_question_mark),
-    ('no-stop', 'sentence-end', rule_15_no_stop),
-    ('expected-verb', 'verb-phrase-start', rule_16_expected_verb),
-    ('modal', 'verb', rule_17_modal),
-    ('do-support', 'verb', rule_18_do_support),
-    ('perfect', 'verb', rule_19_perfect),
-    ('be', 'verb', rule_20_be),
-    ('passive-verb-with-object', 'verb', rule_21_passive_verb_with_object),
-    ('passive-verb', 'verb', rule_22_passive_verb),
-    ('verb-with-objects', 'verb', rule_23_verb_with_objects),
-    ('verb-alone', 'verb', rule_24_verb_alone),
-    ('progressive', 'after-be', rule_25_progressive),
-    ('passive', 'after-be', rule_26_passive),
-    ('predicate-adjective', 'after-be', rule_27_predicate_adjective),
-    ('predicate-phrase', 'after-be', rule_28_predicate_phrase),
-    ('direct-object', 'object', rule_29_direct_object),
-    ('verb-modifier', 'modifiers', rule_30_verb_modifier),
-    ('close-verb-phrase', 'verb-phrase-end', rule_31_close_verb_phrase),
-    ('prepositional-phrase', 'preposition', rule_32_prepositional_phrase),
-    ('prepositional-object', 'object-of-preposition', rule_33_prepositional_object),
-    ('pronoun', 'noun-phrase', rule_34_pronoun),
-    ('determiner', 'noun-phrase', rule_35_determiner),
-    ('plural-subject', 'noun-phrase', rule_36_plural_subject),
-    ('first-name', 'noun-phrase', rule_37_first_name),
-    ('name', 'noun-phrase', rule_38_name),
-    ('no-determiner', 'noun-phrase', rule_39_no_determiner),
-    ('adjective', 'nominal', rule_40_adjective),
-    ('plural-head-noun', 'nominal', rule_41_plural_head_noun),
-    ('head-noun', 'nominal', rule_42_head_noun),
-    ('close-noun-phrase', 'after-noun', rule_43_close_noun_phrase),
-    ('attach-noun-modifier', 'noun-complement', rule_44_attach_noun_modifier),
-    ('noun-phrase', 'noun-phrase-start', rule_45_noun_phrase),
+    ('expected-verb', 'verb-phrase-start', rule_15_expected_verb),
+    ('modal', 'verb', rule_16_modal),
+    ('do-support', 'verb', rule_17_do_support),
+    ('perfect', 'verb', rule_18_perfect),
+    ('be', 'verb', rule_19_be),
+    ('passive-verb-with-object', 'verb', rule_20_passive_verb_with_object),
+    ('passive-verb', 'verb', rule_21_passive_verb),
+    ('verb-with-objects', 'verb', rule_22_verb_with_objects),
+    ('verb-alone', 'verb', rule_23_verb_alone),
+    ('progressive', 'after-be', rule_24_progressive),
+    ('passive', 'after-be', rule_25_passive),
+    ('predicate-adjective', 'after-be', rule_26_predicate_adjective),
+    ('predicate-phrase', 'after-be', rule_27_predicate_phrase),
+    ('direct-object', 'object', rule_28_direct_object),
+    ('verb-modifier', 'modifiers', rule_29_verb_modifier),
+    ('close-verb-phrase', 'verb-phrase-end', rule_30_close_verb_phrase),
+    ('prepositional-phrase', 'preposition', rule_31_prepositional_phrase),
+    ('prepositional-object', 'object-of-preposition', rule_32_prepositional_object),
+    ('pronoun', 'noun-phrase', rule_33_pronoun),
+    ('determiner', 'noun-phrase', rule_34_determiner),
+    ('plural-subject', 'noun-phrase', rule_35_plural_subject),
+    ('first-name', 'noun-phrase', rule_36_first_name),
+    ('name', 'noun-phrase', rule_37_name),
+    ('no-determiner', 'noun-phrase', rule_38_no_determiner),
+    ('adjective', 'nominal', rule_39_adjective),
+    ('plural-head-noun', 'nominal', rule_40_plural_head_noun),
+    ('head-noun', 'nominal', rule_41_head_noun),
+    ('close-noun-phrase', 'after-noun', rule_42_close_noun_phrase),
+    ('attach-noun-modifier', 'noun-complement', rule_43_attach_noun_modifier),
+    ('noun-phrase', 'noun-phrase-start', rule_44_noun_phrase),
 ]
 
 

@@ -4668,7 +4668,10 @@ def rule_142_interruption(m):
 
 # Packet expect-base:
 # rule base-verb {
-#   [VB] where current [not supported], (head [not "ought"] or last [not MD])
+#   [VB]
+#     where current [not supported],
+#           (1st [never (MD, likely)] or 2nd [never likely-base] or 2nd [maybe mass]),
+#           (head [not "ought"] or last [not MD])
 #   or [VB, not be] where current [supported]
 #   => label 1st as base; copy supported from current to 1st; open-verb-phrase
 #   example "He should leave."
@@ -4676,12 +4679,42 @@ def rule_142_interruption(m):
 def rule_143_base_verb(m):
     if not (
         m.some('current', lambda r: 'supported' not in r)
+        and not m.some('1st', lambda r: 'MD' in r and 'rare' not in r)
         and m.some('head', lambda r: '"ought"' not in r)
         and m.narrow({
             '1st': lambda r: 'VB' in r,
         })
     ) and not (
         m.some('current', lambda r: 'supported' not in r)
+        and not m.some('1st', lambda r: 'MD' in r and 'rare' not in r)
+        and m.some('last', lambda r: 'MD' not in r)
+        and m.narrow({
+            '1st': lambda r: 'VB' in r,
+        })
+    ) and not (
+        m.some('current', lambda r: 'supported' not in r)
+        and not m.some('2nd', lambda r: 'VB' in r and 'rare' not in r)
+        and m.some('head', lambda r: '"ought"' not in r)
+        and m.narrow({
+            '1st': lambda r: 'VB' in r,
+        })
+    ) and not (
+        m.some('current', lambda r: 'supported' not in r)
+        and not m.some('2nd', lambda r: 'VB' in r and 'rare' not in r)
+        and m.some('last', lambda r: 'MD' not in r)
+        and m.narrow({
+            '1st': lambda r: 'VB' in r,
+        })
+    ) and not (
+        m.some('current', lambda r: 'supported' not in r)
+        and m.some('2nd', lambda r: 'mass' in r)
+        and m.some('head', lambda r: '"ought"' not in r)
+        and m.narrow({
+            '1st': lambda r: 'VB' in r,
+        })
+    ) and not (
+        m.some('current', lambda r: 'supported' not in r)
+        and m.some('2nd', lambda r: 'mass' in r)
         and m.some('last', lambda r: 'MD' not in r)
         and m.narrow({
             '1st': lambda r: 'VB' in r,
@@ -15280,7 +15313,8 @@ def rule_369_predicate_place(m):
 
 # Packet be-predicate:
 # rule predicate-noun-phrase {
-#   where noun-phrase-starts, 1st [never (deictic | preposition)], subject [not dummy-there]
+#   where noun-phrase-starts, 1st [never (deictic | preposition)], not-a-misplaced-verb,
+#         subject [not dummy-there]
 #   or [deictic, not NP] where gap [empty | used]
 #   or [maybe (adverb, approximator)] [CD]
 #   => create NP; activate noun-phrase
@@ -15290,18 +15324,81 @@ def rule_370_predicate_noun_phrase(m):
     if not (
         m.some('1st', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r) or (('NN' in r or 'NNS' in r) and 'rare' not in r) or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'alone' in r))
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r) or (('NN' in r or 'NNS' in r) and 'rare' not in r) or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'alone' in r))
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r) or (('NN' in r or 'NNS' in r) and 'rare' not in r) or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'alone' in r))
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r) or (('NN' in r or 'NNS' in r) and 'rare' not in r) or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'alone' in r))
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
         m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
         and m.some('2nd', lambda r: ('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r)
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
+        and m.some('2nd', lambda r: ('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
+        and m.some('2nd', lambda r: ('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
+        and m.some('2nd', lambda r: ('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
         m.some('1st', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r)
         and m.some('2nd', lambda r: (('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r) or 'NN' in r or 'NNS' in r or 'VBG' in r or 'VBN' in r)
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r)
+        and m.some('2nd', lambda r: (('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r) or 'NN' in r or 'NNS' in r or 'VBG' in r or 'VBN' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r)
+        and m.some('2nd', lambda r: (('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r) or 'NN' in r or 'NNS' in r or 'VBG' in r or 'VBN' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r)
+        and m.some('2nd', lambda r: (('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r) or 'NN' in r or 'NNS' in r or 'VBG' in r or 'VBN' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
@@ -15309,6 +15406,31 @@ def rule_370_predicate_noun_phrase(m):
         and m.some('2nd', lambda r: 'COMMA' in r or ('CC' in r and 'correlative' not in r))
         and m.some('3rd', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r)
+        and m.some('2nd', lambda r: 'COMMA' in r or ('CC' in r and 'correlative' not in r))
+        and m.some('3rd', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r)
+        and m.some('2nd', lambda r: 'COMMA' in r or ('CC' in r and 'correlative' not in r))
+        and m.some('3rd', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r)
+        and m.some('2nd', lambda r: 'COMMA' in r or ('CC' in r and 'correlative' not in r))
+        and m.some('3rd', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
@@ -15316,24 +15438,101 @@ def rule_370_predicate_noun_phrase(m):
         and m.some('2nd', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
         and m.some('3rd', lambda r: (('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r))
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and 'degree' in r and ('rare' not in r or '"as"' in r or '"way"' in r or '"super"' in r or '"real"' in r))
+        and m.some('2nd', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
+        and m.some('3rd', lambda r: (('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r))
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and 'degree' in r and ('rare' not in r or '"as"' in r or '"way"' in r or '"super"' in r or '"real"' in r))
+        and m.some('2nd', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
+        and m.some('3rd', lambda r: (('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r))
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and 'degree' in r and ('rare' not in r or '"as"' in r or '"way"' in r or '"super"' in r or '"real"' in r))
+        and m.some('2nd', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
+        and m.some('3rd', lambda r: (('NN' in r or 'NNS' in r) and 'rare' not in r and 'deictic' not in r and 'quantifier' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r))
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
         m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and 'degree' in r and ('rare' not in r or '"as"' in r or '"way"' in r or '"super"' in r or '"real"' in r))
         and m.some('2nd', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'alone' in r)
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and 'degree' in r and ('rare' not in r or '"as"' in r or '"way"' in r or '"super"' in r or '"real"' in r))
+        and m.some('2nd', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'alone' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and 'degree' in r and ('rare' not in r or '"as"' in r or '"way"' in r or '"super"' in r or '"real"' in r))
+        and m.some('2nd', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'alone' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and 'degree' in r and ('rare' not in r or '"as"' in r or '"way"' in r or '"super"' in r or '"real"' in r))
+        and m.some('2nd', lambda r: ('JJ' in r or 'JJR' in r or 'JJS' in r) and 'alone' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
         m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and ('approximator' in r or 'focus' in r or '"almost"' in r or '"nearly"' in r))
         and m.some('2nd', lambda r: 'CD' in r or 'DOLLAR' in r)
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and ('approximator' in r or 'focus' in r or '"almost"' in r or '"nearly"' in r))
+        and m.some('2nd', lambda r: 'CD' in r or 'DOLLAR' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and ('approximator' in r or 'focus' in r or '"almost"' in r or '"nearly"' in r))
+        and m.some('2nd', lambda r: 'CD' in r or 'DOLLAR' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
         m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and (('focus' in r and 'preverbal' not in r) or '"just"' in r or '"almost"' in r or '"nearly"' in r))
         and m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and (('focus' in r and 'preverbal' not in r) or '"just"' in r or '"almost"' in r or '"nearly"' in r))
+        and m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: ('RB' in r or 'RBR' in r or 'RBS' in r) and (('focus' in r and 'preverbal' not in r) or '"just"' in r or '"almost"' in r or '"nearly"' in r))
+        and m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
@@ -15341,6 +15540,31 @@ def rule_370_predicate_noun_phrase(m):
         and m.some('2nd', lambda r: '"least"' in r or '"most"' in r)
         and m.some('3rd', lambda r: 'CD' in r or 'DOLLAR' in r)
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: '"at"' in r)
+        and m.some('2nd', lambda r: '"least"' in r or '"most"' in r)
+        and m.some('3rd', lambda r: 'CD' in r or 'DOLLAR' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: '"at"' in r)
+        and m.some('2nd', lambda r: '"least"' in r or '"most"' in r)
+        and m.some('3rd', lambda r: 'CD' in r or 'DOLLAR' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: '"at"' in r)
+        and m.some('2nd', lambda r: '"least"' in r or '"most"' in r)
+        and m.some('3rd', lambda r: 'CD' in r or 'DOLLAR' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
@@ -15348,12 +15572,59 @@ def rule_370_predicate_noun_phrase(m):
         and m.some('2nd', lambda r: 'HYPH' in r)
         and m.some('3rd', lambda r: 'NN' in r or 'NNS' in r or 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'RB' in r or 'RBR' in r or 'RBS' in r)
+        and m.some('2nd', lambda r: 'HYPH' in r)
+        and m.some('3rd', lambda r: 'NN' in r or 'NNS' in r or 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'RB' in r or 'RBR' in r or 'RBS' in r)
+        and m.some('2nd', lambda r: 'HYPH' in r)
+        and m.some('3rd', lambda r: 'NN' in r or 'NNS' in r or 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r or 'RB' in r or 'RBR' in r or 'RBS' in r)
+        and m.some('2nd', lambda r: 'HYPH' in r)
+        and m.some('3rd', lambda r: 'NN' in r or 'NNS' in r or 'JJ' in r or 'JJR' in r or 'JJS' in r or 'VBG' in r or 'VBN' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
         m.some('1st', lambda r: 'OPEN-QUOTE' in r)
         and m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r) or (('NN' in r or 'NNS' in r) and 'rare' not in r) or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r) or 'NP' in r)
         and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('1st', lambda r: 'VB' in r or 'VBZ' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'OPEN-QUOTE' in r)
+        and m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r) or (('NN' in r or 'NNS' in r) and 'rare' not in r) or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r) or 'NP' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'mass' in r)
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'OPEN-QUOTE' in r)
+        and m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r) or (('NN' in r or 'NNS' in r) and 'rare' not in r) or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r) or 'NP' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and not m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r))
+        and m.some('subject', lambda r: 'dummy-there' not in r)
+        and m.narrow({})
+    ) and not (
+        m.some('1st', lambda r: 'OPEN-QUOTE' in r)
+        and m.some('2nd', lambda r: 'DT' in r or 'PDT' in r or 'PRP$' in r or ('PRP' in r and 'rare' not in r) or 'NNP' in r or 'NNPS' in r or 'CD' in r or 'DOLLAR' in r or (('NN' in r or 'NNS' in r) and 'quantifier' in r) or (('NN' in r or 'NNS' in r) and 'rare' not in r) or (('JJ' in r or 'JJR' in r or 'JJS' in r) and 'rare' not in r) or 'NP' in r)
+        and not m.some('1st', lambda r: 'deictic' in r or ('IN' in r and ('with-of' in r or 'with-to' in r or 'with-for' in r or 'with-on' in r or 'with-in' in r or 'with-at' in r or 'with-with' in r or 'with-about' in r or 'with-from' in r or 'with-into' in r or 'with-like' in r or 'with-as' in r or 'with-other' in r)) or 'TO' in r)
+        and m.some('1st', lambda r: 'JJ' in r or 'JJR' in r or 'JJS' in r)
         and m.some('subject', lambda r: 'dummy-there' not in r)
         and m.narrow({})
     ) and not (
@@ -19038,7 +19309,7 @@ def rule_442_participial_adjunct(m):
 # Packet adjuncts:
 # rule gerund-adjunct {
 #   [VBG, common, not compounding, not participial-preposition]
-#     where current [complete, not be-predicate], head [not be]
+#     where current [complete, not be-predicate], head [not be, not do]
 #   => open-clause; label ADV; clear gap; understood-subject(subject); activate expect-ing
 #   example "He stood there smiling."
 # }
@@ -19047,6 +19318,7 @@ def rule_443_gerund_adjunct(m):
         m.some('current', lambda r: 'intransitive' in r)
         and m.some('current', lambda r: 'be-predicate' not in r)
         and m.some('head', lambda r: 'be' not in r)
+        and m.some('head', lambda r: 'do' not in r)
         and m.narrow({
             '1st': lambda r: 'VBG' in r and 'common' in r and 'compounding' not in r and not ('VBG' in r and ('"including"' in r or '"regarding"' in r or '"concerning"' in r or '"following"' in r or '"excluding"' in r)),
         })
