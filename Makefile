@@ -2,6 +2,11 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 GRAMMAR ?= core
+DATA ?= ../shared/data
+BENCHMARKS = "deterministic.py -g core" "deterministic.py -g english" \
+	"whole_path.py $(DATA)/ud/en_ewt-ud-train.conllu" "treebank.py $(DATA)/treebanks/mctb" \
+	"jobs.py -g treebank $(DATA)/ud/en_ewt-ud-dev.conllu" \
+	"tokeniser.py $(DATA)/ud/en_ewt-ud-dev.conllu" earley.py
 
 .PHONY: run test lint check-generated benchmark
 
@@ -22,9 +27,12 @@ lint: $(VENV)/.installed-dev
 check-generated: $(VENV)/.installed
 	bash .ci/check-generated $(BIN)
 
+# Every speed benchmark beside its peer. It runs them all, and fails if any misses a target.
 benchmark: $(VENV)/.installed-benchmarks
 	$(BIN)/python -c "import en_core_web_sm" 2>/dev/null || $(BIN)/python -m spacy download en_core_web_sm
-	$(BIN)/python tests/benchmarks/deterministic.py -g $(GRAMMAR)
+	@status=0; for script in $(BENCHMARKS); do \
+	  echo "== $$script"; $(BIN)/python tests/benchmarks/$$script || status=1; \
+	done; exit $$status
 
 $(BIN)/python:
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('cdpc needs Python 3.11 or later; try make PYTHON=python3.11')"

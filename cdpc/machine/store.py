@@ -90,7 +90,7 @@ def write_folder(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def read_compiled(path: Path) -> CompiledGrammar:
-    return _read(_fresh_files(path)[1])
+    return deserialise(_fresh_files(path)[1])
 
 
 def compiled_folder(path: Path) -> Path:
@@ -138,7 +138,7 @@ def _is_unchanged(path: Path, sources: list[list[Any]]) -> bool:
     return True
 
 
-def _read(files: dict[str, bytes]) -> CompiledGrammar:
+def deserialise(files: dict[str, bytes]) -> CompiledGrammar:
     fields = json.loads(files[_MACHINE])
     arrays = safetensors.numpy.load(files[_TABLES])
     return CompiledGrammar(

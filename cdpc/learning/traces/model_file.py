@@ -34,7 +34,7 @@ def read_model(path: Path) -> tuple[CompiledGrammar, Network]:
         raise InputError(path, None, f"this {KIND} is damaged")
     network = Network(*(arrays.pop(name) for name in Network._fields))
     files = {name: zlib.decompress(array.tobytes()) for name, array in arrays.items()}
-    return store._read(files), network
+    return store.deserialise(files), network
 
 
 def _checksum(arrays: dict[str, Array]) -> str:
