@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Literal, NamedTuple
 
 from cdpc.learning.repair.inflections import Inflections
@@ -91,7 +92,9 @@ class Corrector:
             for number, (edit, words) in enumerate(zip(tried, edited, strict=True)):
                 if run.brackets[number] and run.outcomes[number, at.STATUS] == at.PARSED:
                     limit = min(limit, costs[edit] + _COST_PER_ODD_READING)
-                    odd = self._odd_readings(read_sample(words, run.brackets[number]))
+                    parsed = read_sample(words, run.brackets[number])
+                    # Moving words about can make a sentence by accident; a new form seldom does.
+                    odd = 0 if edit.kind == "replace" else self._odd_readings(parsed)
                     steps = run.steps(number)[:, at.STEP].tolist()
                     yield edit, costs[edit] + _COST_PER_ODD_READING * odd, steps
 
@@ -110,14 +113,23 @@ class Corrector:
             if position + 1 < len(tokens):
                 yield Edit("swap", position)
         for position in (blamed, blamed + 1):
-            yield from (Edit("insert", position, word) for word in self._common)
+            beside = tokens[max(position - 1, 0) : position + 1]
+            yield from (Edit("insert", position, w) for w in self._common if w not in beside)
 
     def _forms(self, tokens: Sequence[str], position: int) -> list[str]:
         word, lexicon = tokens[position], self.engine.grammar.lexicon
         is_lowered = position == 0 and word not in lexicon.entries
         word = word.lower() if is_lowered else word
-        forms = (f for r in lexicon.readings(word) for f in self.inflections.other_forms(word, r))
-        found = list(dict.fromkeys(forms))[:_MOST_FORMS]
+        readings = lexicon.readings(word)
+        forms = dict.fromkeys(f for r in readings for f in self.inflections.other_forms(word, r))
+
+        def change(form: str) -> tuple[int, int]:
+            """The least change of features first, and then what the lexicon lists first."""
+            pairs = product(readings, lexicon.readings(form))
+            changes = min(len(set(ours) ^ set(theirs)) for ours, theirs in pairs)
+            return changes, lexicon.entries[form]
+
+        found = sorted(forms, key=change)[:_MOST_FORMS]
         return [form[0].upper() + form[1:] for form in found] if is_lowered else found
 
     def _failure(

@@ -86,17 +86,12 @@ def suite():
         first = found.problems[0] if found.problems else None
         tally["rejected"] += first is not None
         tally["located"] += first is not None and abs(first.token - int(row["position"])) <= 1
-        tally["same clauses"] += (same := clauses(found) == clauses(meant))
+        counts = repair.bracket_counts(aligned(found, meant), found)
+        tally["same brackets"] += (same := 2 * counts["matched"] == counts["brackets"])
         print(
             f"{row['sentence']}\n  {first and first.message}\n  {'=' if same else '!'} {found.tree}"
         )
     print(dict(tally))
-
-
-def clauses(result):
-    """Labels of the clauses, verb phrases and subjects, in order."""
-    labels = (phrase.label for phrase in read_sample(result.tokens, str(result.tree)).phrases)
-    return [label for label in labels if label.startswith(("S", "VP")) or "SBJ" in label]
 
 
 def real_text():

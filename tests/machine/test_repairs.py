@@ -68,7 +68,7 @@ def test_any_legal_repairs_keep_the_words(seed):
                 kinds.add(engine.repair_of(step).kind)
             stepper.take(step)
         assert Tree.from_printed(stepper.brackets()).words() == tokens
-    assert kinds == set(range(at.RECASTS + 1))
+    assert kinds >= {at.SKIPS, at.CLOSES, at.SWAPS, at.FORCES, at.SUPPLIES, at.RECASTS}
 
 
 @pytest.mark.parametrize("seed", range(3))

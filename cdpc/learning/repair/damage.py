@@ -88,6 +88,12 @@ class Damager:
                 return [*words[:position], changed, *words[position + 1 :]]
         return None
 
+    def _substitute(self, words: Words, clean: Sample, random: Random) -> Words:
+        """For training only: any word in place of the right one, as where the lexicon errs."""
+        position = random.randrange(_body_length(words))
+        wrong = words[position]._replace(text=self.intruder(random), change="inflected")
+        return _with_site([*words[:position], wrong, *words[position + 1 :]], position)
+
     def _no_stop(self, words: Words, clean: Sample, random: Random) -> Words | None:
         body = _body_length(words)
         return _with_site(words[:body], body) if body < len(words) else None

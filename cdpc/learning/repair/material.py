@@ -31,7 +31,7 @@ class Material:
         """Generates up to `count` clean sentences."""
         self.grammar, self.random = grammar, Random(seed)
         # Wrong forms are the commonest real fault, and the most various.
-        self.kinds = [*kinds, *(kind for kind in kinds if kind == "inflect")]
+        self.kinds = [*kinds, *(kind for kind in kinds if kind == "inflect"), "substitute"]
         self.stock = WordStock(grammar)
         found = islice(samples(grammar, seed, self.stock), count)
         self.generated = [s for s in found if len(s.tokens) <= LONGEST and s.phrases]
