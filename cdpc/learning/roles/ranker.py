@@ -18,7 +18,7 @@ from cdpc.trees.roles import Roles
 from cdpc.trees.tree import Tree
 
 _KIND, _FORMAT_VERSION = "role model", 1
-SURE_OF_NONE = 0.9
+SURE_OF_NONE = 0.7
 """A role is left empty only at this probability: a guess serves better than no answer."""
 RUNNER_UP_SHARE = 0.5
 """Further words are listed while they are at least this likely, relative to the best."""

@@ -129,6 +129,23 @@ def mark_by_flags(s: State, flags: Array, right: Array) -> None:
 
 
 @kernel
+def set_unary_moves_aside(odds: Array, best: int) -> float:
+    """Rescale the odds to leave out new nodes of one child, and return the probability left.
+
+    Dependencies allow any number of those, so the net would learn to dodge hard choices by
+    piling them up. Where it wants one anyway, there is nothing to teach.
+    """
+    is_unary, left = best >= FIRST_CREATE and best & 1 == 1, 0.0
+    for move in range(len(odds)):
+        if is_unary or (move >= FIRST_CREATE and move & 1):
+            odds[move] = 0
+        left += odds[move]
+    for move in range(0 if is_unary else len(odds)):
+        odds[move] /= left
+    return left
+
+
+@kernel
 def _choose(odds: Array, right: Array, best: int, chance: float) -> int:
     """Sample a move; or, where `chance` is 1 or more, take the likeliest right one."""
     chosen = at.NONE
@@ -172,13 +189,14 @@ def practise(state: State, decider: Decider, given: Lesson, notes: Record, talle
         d.seen_names[SILVER_SLOT] = kind == SILVER
         while not s.counters[at.FINISHED]:
             look(s, d, first)
-            best = weigh(s, d, tallest)
+            best, weight = weigh(s, d, tallest), lesson.weights[kind]
             if kind == DEPENDENCIES:
                 mark_by_flags(s, lesson.flags[flags_start : sentence[FLAGS_END]], lesson.right)
+                weight *= set_unary_moves_aside(d.odds, best)
             else:
                 brackets = lesson.brackets[brackets_start : sentence[BRACKETS_END]]
                 mark_by_brackets(s, brackets, lesson.right)
-            noted += _note(d, lesson.right, lesson.weights[kind], record, noted)
+            noted += _note(d, lesson.right, weight, record, noted)
             chance = 1.0 if kind == DEPENDENCIES else lesson.chances[steps % len(lesson.chances)]
             make(s, _choose(d.odds, lesson.right, best, chance))
             steps += 1

@@ -25,7 +25,7 @@ class Settings(NamedTuple):
     exploration: float = 0.7
     """The share of steps at which the net follows its own choice, after the first epoch."""
     silver_weight: float = 0.5
-    dependency_weight: float = 0.7
+    dependency_weight: float = 0.6
     dependency_share: float = 0.6
     """How much of the dependency treebanks each epoch sees."""
     tag_weight: float = 0.7

@@ -7,7 +7,7 @@ import pytest
 
 from cdpc.learning.treebank import dependencies as span
 from cdpc.learning.treebank.examples import brackets_of
-from cdpc.learning.treebank.oracle import mark_by_brackets, mark_by_flags
+from cdpc.learning.treebank.oracle import mark_by_brackets, mark_by_flags, set_unary_moves_aside
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.treebank import moves
 from cdpc.text.conllu import Word
@@ -142,3 +142,10 @@ def test_a_span_may_end_where_counting_finds_one_outside_head():
             for end in range(start + 1, length + 1):
                 outside = sum(not start <= heads[word] < end for word in range(start, end))
                 assert bool(flags[start, end] & span.MAY_END) == (outside == 1)
+
+
+def test_dependencies_teach_nothing_about_nodes_of_one_child():
+    odds = np.array([0.4, 0.1, 0.3, 0.2])  # the last creates a node and drops it
+    assert set_unary_moves_aside(odds.copy(), best=3) == 0
+    assert set_unary_moves_aside(odds, best=0) == pytest.approx(0.8)
+    assert odds == pytest.approx([0.5, 0.125, 0.375, 0])
