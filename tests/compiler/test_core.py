@@ -18,7 +18,7 @@ TREES = {
     "They can/VBP fish .": TINNED,
     "They can fish/NN .": TINNED,
     "They can/VBP fish/NN .": TINNED,
-    "The dog barks": "(S (NP-SBJ (DT The) (NN dog)) (VP (VBZ barks)))",
+    "The dog barks .": "(S (NP-SBJ (DT The) (NN dog)) (VP (VBZ barks)) (. .))",
     "Wugs bark .": "(S (NP-SBJ (NNS Wugs)) (VP (VBP bark)) (. .))",
     "The Wug barks .": "(S (NP-SBJ (DT The) (NN Wug)) (VP (VBZ barks)) (. .))",
     "The lion roars .": "(S (NP-SBJ (DT The) (NN lion)) (VP (VBZ roars)) (. .))",

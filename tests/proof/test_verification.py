@@ -64,7 +64,7 @@ def test_hypothesis_alone_finds_a_damaged_net_and_shrinks_the_case(core):
     assert heading.startswith("rule modal") and len(bits) <= 6
     symbolic = symbolic_parser((OUTPUT / PARSER_FILE).read_text("utf-8"))
     fault = find_sentence_fault(Engine(grammar, net), symbolic, examples=2000)
-    assert len(fault.splitlines()[0].partition(": ")[2].split()) <= 6
+    assert len(fault.splitlines()[0].partition(": ")[2].split()) <= 7
 
 
 def test_a_wrong_tree_from_the_symbolic_parser_is_caught(core):

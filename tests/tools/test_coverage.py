@@ -16,7 +16,7 @@ def test_failures_are_grouped_most_frequent_first(toy):
     coverage = measure_coverage(toy(), texts)
     assert (coverage.sentences, coverage.accepted) == (5, 1)
     assert [(c.message, c.sentences.examples) for c in coverage.failures] == [
-        ("the end in predicate: no rule can act", ["The dogs [[fish]]", "Dogs [[bark]]"]),
+        ("the end in predicate: stop wants STOP at 1st", ["The dogs [[fish]]", "Dogs [[bark]]"]),
         ("unknown word, for which there is no guess", ["[[Cats]] bark ."]),
         ("NNS in predicate: verb wants VB or VBZ at 1st", ["Dogs bark [[dogs]] ."]),
     ]

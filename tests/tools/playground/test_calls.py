@@ -153,7 +153,8 @@ def test_retraining_runs_beside_other_calls_and_writes_nothing(page, root):
     while (status := page("training"))["state"] == "running" and time.monotonic() < deadline:
         time.sleep(0.05)
     assert status["state"] == "done" and page("check", draft=edited)["has_net"]
-    assert not page("check", draft=draft(CORE, OTHER_RULES.replace('["of"] or ', "")))["has_net"]
+    third = OTHER_RULES.replace("rule noun-phrase priority 15", "rule noun-phrase priority 1")
+    assert third != OTHER_RULES and not page("check", draft=draft(CORE, third))["has_net"]
     assert sorted(root.rglob("*")) == files
 
 
