@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product
 from typing import Literal, NamedTuple
 
 from cdpc.learning.repair.inflections import Inflections
@@ -120,16 +119,15 @@ class Corrector:
         word, lexicon = tokens[position], self.engine.grammar.lexicon
         is_lowered = position == 0 and word not in lexicon.entries
         word = word.lower() if is_lowered else word
-        readings = lexicon.readings(word)
-        forms = dict.fromkeys(f for r in readings for f in self.inflections.other_forms(word, r))
-
-        def change(form: str) -> tuple[int, int]:
-            """The least change of features first, and then what the lexicon lists first."""
-            pairs = product(readings, lexicon.readings(form))
-            changes = min(len(set(ours) ^ set(theirs)) for ours, theirs in pairs)
-            return changes, lexicon.entries[form]
-
-        found = sorted(forms, key=change)[:_MOST_FORMS]
+        forms: dict[str, None] = {}
+        for reading in lexicon.readings(word):
+            # The least change of features first, and then what the lexicon lists first.
+            ranks = {
+                f: (min(len({*reading} ^ {*r}) for r in lexicon.readings(f)), lexicon.entries[f])
+                for f in self.inflections.other_forms(word, reading)
+            }
+            forms |= dict.fromkeys(sorted(ranks, key=ranks.__getitem__))
+        found = list(forms)[:_MOST_FORMS]
         return [form[0].upper() + form[1:] for form in found] if is_lowered else found
 
     def _failure(

@@ -2,7 +2,7 @@
 
     python tests/benchmarks/ill_formed.py [PART...]
 
-With no PART it runs them all. `variants` trains english four times, and takes most of the time.
+With no PART it runs them all. `variants` and `hidden_layer` train english, and take the longest.
 """
 
 import csv
@@ -189,7 +189,17 @@ def variants():
         print(name, {key: round(value, 1) for key, value in scores.items()}, flush=True)
 
 
-PARTS = [kinds, faults, suite, real_text, learners, garden_paths, strengths, held_out, variants]
+def hidden_layer():
+    """The bundled english net against a linear one that has had the same training."""
+    parser, twins = load("english"), list(chain(*csli_twins().values()))
+    net = train_net(parser.grammar, repair=RepairOptions(is_linear=True))
+    linear = DeterministicParser(parser.grammar, "net", net)
+    for name, found in (("no hidden layer", linear), ("bundled", parser)):
+        print(f"{name}: CSLI {repair.bracket_f1(found, twins):.1f}, MCTB {mctb_f1(found):.1f}")
+
+
+PARTS = [kinds, faults, suite, real_text, learners, garden_paths, strengths, held_out]
+PARTS += [variants, hidden_layer]
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in PARTS}
