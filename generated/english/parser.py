@@ -5011,6 +5011,7 @@ def rule_152_modal(m):
 #   or [do, finite] [likely-adverb] [maybe (likely-base | "not")]
 #   or [do, finite] [closer | "too" | "either"] where gap [not open-noun-gap | optional]
 #   => take-auxiliary; label supported; switch to after-modal
+#   message "wants a base form after \"do\""
 #   example "He does not work."
 # }
 def rule_153_do_support(m):
@@ -11320,6 +11321,7 @@ def rule_305_numbered_name(m):
 #   [maybe (MD, likely)] [maybe (VB | negation | likely-adverb | closer), never (finite, not VBP)]
 #     where current [main-verb | may-be-subject]
 #   => switch to head-noun
+#   message "wants one modal after the subject, and then a base form"
 #   example "The trash can be smelly."
 # }
 def rule_306_modal_after_noun(m):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import inspect
+import sys
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -55,7 +56,19 @@ def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
         register_jitable(pipeline_class=LinkOnlyCompiler, **options, **_OPTIONS)(marked)
 
     # numba notices edits to the entry's file only, but it keys its cache on the name too.
-    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(inspect.getfile(function))]
+    files = sorted(file for folder in _source_folders(function) for file in folder.glob("*.py"))
     version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
     function.__qualname__ = f"{function.__name__}_{version}"
     return cached_njit(nogil=True, **_OPTIONS)(function)
+
+
+def _source_folders(entry: Callable[..., Any]) -> set[Path]:
+    """Where an entry's code and constants may come from: the folders of all that it can call."""
+    modules, pending = {__name__}, [entry.__module__]
+    while pending:
+        modules.add(name := pending.pop())
+        for value in vars(sys.modules[name]).values():
+            home = getattr(value, "__module__", None) if inspect.isfunction(value) else None
+            if home and home.startswith("cdpc.") and home not in modules:
+                pending.append(home)
+    return {Path(inspect.getfile(sys.modules[name])).parent for name in modules}
