@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -34,6 +35,8 @@ def start(tmp_path):
         command = [sys.executable, "-m", "cdpc", "parse", *line.split()]
         environment = {**os.environ, "PYTHONPATH": str(ROOT)}
         options = {"cwd": tmp_path, "env": environment, "start_new_session": True, "bufsize": 0}
+        # A shell's background job ignores Ctrl-C, and its children would too.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         started.append(subprocess.Popen(command, **pipes, **options))
         return started[-1]
 
