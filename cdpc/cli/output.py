@@ -102,3 +102,7 @@ def ending_quietly() -> Iterator[None]:
 def _discard_output() -> None:
     """Python flushes standard output as it exits, which would fail again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def warn_of_faulty_tree(fault: InputError) -> None:
+    warn(f"{fault}; the tree is left out")

@@ -12,6 +12,7 @@ import attrs
 import numpy as np
 
 from cdpc.machine.atoms import blocks_for
+from cdpc.machine.batch_text import packed_tokens, printed_text
 from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.baselines import TUNING
@@ -22,7 +23,6 @@ from cdpc.machine.menu import Repair, repair_name
 from cdpc.machine.net import Net, arrange, blank_net
 from cdpc.machine.vocabulary import Vocabulary
 from cdpc.text.sentence import Sentence
-from cdpc.trees.tree import escape
 
 DECIDERS = {
     "rules": at.RULES_DECIDER,
@@ -107,13 +107,12 @@ class Engine:
         lists = [sentence.tokens for sentence in sentences]
         tokens = list(chain.from_iterable(lists))
         starts = np.cumsum([0, *map(len, lists)], dtype=np.int64)
-        spaced = escape(f" {' '.join(tokens)} ").encode("utf-8", "surrogatepass")
-        text = np.frombuffer(bytearray(spaced), np.uint8)
+        text, offsets = packed_tokens(tokens)
         return at.Batch(
             classes=self.vocabulary.classify(sentences, tokens, starts),
             starts=starts,
             text=text,
-            offsets=np.flatnonzero(text == ord(" ")) + 1,
+            offsets=offsets,
             output=np.empty(0, np.uint8),
             outcomes=np.zeros((len(sentences), at.OUTCOME_COLUMNS), np.int64),
             log=np.empty((0, at.LOG_COLUMNS), np.int64),
@@ -144,7 +143,7 @@ class Engine:
                     break
                 if written == at.NONE:
                     items, steps = 4 * items, 4 * steps
-        lines = batch.output[:written].tobytes().decode("utf-8", "surrogatepass").split("\n")
+        lines = printed_text(batch.output[:written]).split("\n")
         return Run(lines[:-1], batch.outcomes, batch.log)
 
     def why_not(self, sentence: Sentence, step: int, template: int) -> list[int] | None:

@@ -87,7 +87,6 @@ def _repairs_fit(layers: RepairLayers, grammar: CompiledGrammar) -> bool:
 
 def find_net(path: Path, grammar: CompiledGrammar) -> tuple[Path, Net]:
     """The net that was trained for the grammar at `path`, and its file."""
-    home = compiled_folder(path)
     for folder in candidate_folders(path):
         if (file := folder / NET_FILE).is_file():
             try:
@@ -96,7 +95,6 @@ def find_net(path: Path, grammar: CompiledGrammar) -> tuple[Path, Net]:
                 raise StaleOutput(f"{error}; run `{command_for('train', path)}`") from None
             if net is not None:
                 return file, net
-    fault = (
-        "has changed since its net was trained" if (home / NET_FILE).exists() else "has no net yet"
-    )
+    was_trained = (compiled_folder(path) / NET_FILE).exists()
+    fault = "has changed since its net was trained" if was_trained else "has no net yet"
     raise StaleOutput(f"{path} {fault}; run `{command_for('train', path)}`")

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
+import attrs
 import numpy as np
 
+from cdpc.machine.batch_text import printed_text
 from cdpc.machine.engine import DECIDERS, Engine
 from cdpc.machine.kernel import (
     context,
@@ -99,9 +103,27 @@ class Stepper:
         """The tree of a parse that is over."""
         batch = self._batch._replace(output=np.empty(self._print(self._batch), np.uint8))
         self._print(batch)
-        return batch.output.tobytes().decode("utf-8", "surrogatepass")
+        return printed_text(batch.output)
 
     def _print(self, batch: at.Batch) -> int:
         """Printing moves skipped words into the root, so it works on a copy of the state."""
         copy = self.state._replace(items=self.state.items.copy(), atoms=self.state.atoms.copy())
         return printing.put_tree(self.tables, copy, batch, 0, 0)
+
+
+@attrs.define
+class CircleWatch:
+    """Notices an unproved net going round in circles."""
+
+    words_taken: int = 0
+    depths: dict[Hashable, int] = attrs.Factory(dict)
+
+    def is_repeat(self, stepper: Stepper, net_input: Hashable) -> bool:
+        """Whether this input has come back with no word taken and the stack no lower."""
+        taken, depth = stepper.state.counters[[at.TAKEN, at.DEPTH]].tolist()
+        if taken != self.words_taken:
+            self.words_taken, self.depths = taken, {}
+        if depth >= self.depths.get(net_input, depth + 1):
+            return True
+        self.depths[net_input] = depth
+        return False

@@ -11,7 +11,7 @@ from cdpc.machine.engine import Engine
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.nearest import count_misses
 from cdpc.machine.kernel.running import token_at
-from cdpc.machine.stepper import Stepper
+from cdpc.machine.stepper import CircleWatch, Stepper
 from cdpc.text.sentence import Sentence
 
 _LEAST_DISTANCE = 1e-3
@@ -51,7 +51,7 @@ class Runner:
 
     def run(self, sentence: Sentence) -> Outcome:
         """Where the net goes round in a circle, a word is skipped or a node is closed."""
-        stepper, watch = Stepper(self.engine, sentence), _CircleWatch()
+        stepper, watch = Stepper(self.engine, sentence), CircleWatch()
         tokens, distances = [], []
         while not stepper.is_over:
             inputs_on = self.coding.inputs_on(stepper)
@@ -68,19 +68,3 @@ class Runner:
 def _nearest(stepper: Stepper, templates: list[int]) -> int:
     """They all act alike; the one whose pattern fits best says which readings the words keep."""
     return min(templates, key=lambda t: count_misses(stepper.tables, stepper.state, t)[0])
-
-
-@attrs.define
-class _CircleWatch:
-    words_taken: int = 0
-    depths: dict[frozenset[int], int] = attrs.Factory(dict)
-
-    def is_repeat(self, stepper: Stepper, inputs_on: frozenset[int]) -> bool:
-        """Whether this input has come back with no word taken and the stack no lower."""
-        taken, depth = stepper.state.counters[[at.TAKEN, at.DEPTH]].tolist()
-        if taken != self.words_taken:
-            self.words_taken, self.depths = taken, {}
-        if depth >= self.depths.get(inputs_on, depth + 1):
-            return True
-        self.depths[inputs_on] = depth
-        return False

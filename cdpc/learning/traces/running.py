@@ -14,7 +14,7 @@ from cdpc.machine.engine import Engine
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.layout import Array
 from cdpc.machine.kernel.running import token_at
-from cdpc.machine.stepper import Stepper
+from cdpc.machine.stepper import CircleWatch, Stepper
 from cdpc.text.sentence import Sentence
 
 _LEAST_DISTANCE = 1e-3
@@ -46,11 +46,15 @@ class Runner:
 
     def _parse(self, sentence: Sentence, read_bits: Callable[[Stepper], Array]) -> Outcome:
         """Where no step is legal or the net goes round in a circle, the parse is wound on."""
-        stepper, watch, choices = Stepper(self.engine, sentence), _CircleWatch(), []
+        stepper, watch, choices = Stepper(self.engine, sentence), CircleWatch(), []
         while not stepper.is_over:
             bits, token = read_bits(stepper), int(token_at(stepper.state, at.FIRST))
             legal = self.legality.mask(bits)
-            if watch.is_repeat(stepper, bits) or stepper.is_over_budget or not legal.any():
+            if (
+                watch.is_repeat(stepper, bits.tobytes())
+                or stepper.is_over_budget
+                or not legal.any()
+            ):
                 choices.append(Choice(token, stepper.passing_step()))
             else:
                 choices.append(self._choose(token, bits, legal))
@@ -66,19 +70,3 @@ class Runner:
         distance = max(float(np.hypot(1 - best, np.linalg.norm(outputs))), _LEAST_DISTANCE)
         runner_up = int(steps[second]) if outputs[second] else None
         return Choice(token, int(steps[winner]), runner_up, best - float(outputs[second]), distance)
-
-
-@attrs.define
-class _CircleWatch:
-    words_taken: int = 0
-    depths: dict[bytes, int] = attrs.Factory(dict)
-
-    def is_repeat(self, stepper: Stepper, bits: Array) -> bool:
-        """Whether this input has come back with no word taken and the stack no lower."""
-        taken, depth = stepper.state.counters[[at.TAKEN, at.DEPTH]].tolist()
-        if taken != self.words_taken:
-            self.words_taken, self.depths = taken, {}
-        if depth >= self.depths.get(key := bits.tobytes(), depth + 1):
-            return True
-        self.depths[key] = depth
-        return False

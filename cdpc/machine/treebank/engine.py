@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdpc.machine.batch_text import packed_tokens, printed_text
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import compiled
 from cdpc.machine.kernel.layout import Array
@@ -20,7 +21,6 @@ from cdpc.machine.treebank.moves import FIRST_PHRASE, UNUSED, new_state
 from cdpc.machine.treebank.products import Matrix, packed
 from cdpc.machine.treebank.words import COLUMNS
 from cdpc.text.sentence import Sentence
-from cdpc.trees.tree import escape
 
 _WORDS_A_BATCH = 32_000
 """A distinct word is embedded once for this many words."""
@@ -141,7 +141,7 @@ class Engine:
         while needed > len(batch.output):
             batch = batch._replace(output=np.empty(needed, np.uint8))
             needed = compiled(parse_sentences)(self._tables, state, decider, batch, tallest, sure)
-        lines = batch.output[:needed].tobytes().decode("utf-8", "surrogatepass").split("\n")
+        lines = printed_text(batch.output[:needed]).split("\n")
         starts = batch.starts.tolist()
         return [
             Parse(line, sure[a:b]) for line, a, b in zip(lines, starts, starts[1:], strict=False)
@@ -149,13 +149,12 @@ class Engine:
 
 
 def _new_batch(tokens: list[str], lengths: Array, tags: Array) -> at.Batch:
-    spaced = escape(f" {' '.join(tokens)} ").encode("utf-8", "surrogatepass")
-    text = np.frombuffer(bytearray(spaced), np.uint8)
+    text, offsets = packed_tokens(tokens)
     return at.Batch(**dict.fromkeys(at.Batch._fields, UNUSED))._replace(
         classes=tags,
         starts=np.concatenate([[0], np.cumsum(lengths)]),
         text=text,
-        offsets=np.flatnonzero(text == ord(" ")) + 1,
+        offsets=offsets,
     )
 
 

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from cdpc.cli.options import load_parser, parser_options
-from cdpc.cli.output import ending_quietly, warn, write_lines
+from cdpc.cli.output import ending_quietly, warn, warn_of_faulty_tree, write_lines
 from cdpc.cli.reports import print_report, report_options
 
 if TYPE_CHECKING:
-    from cdpc.errors import InputError
     from cdpc.tools.evaluation.report import Report
 
 
@@ -49,7 +48,7 @@ def command(
     if test is not None and grammar is not None:
         raise click.UsageError("give --test or a parser (-g, -m), not both")
     parameters = DEFAULT_PARAMETERS if params is None else read_parameters(params)
-    gold = read_gold(paths, _warn_of_fault if skip_faults else None)
+    gold = read_gold(paths, warn_of_faulty_tree if skip_faults else None)
     if test is None:
         report = evaluate_parser(load_parser(grammar, decider), gold, parameters, max_length)
     else:
@@ -59,10 +58,6 @@ def command(
         _print_evalb_summary(report)
     if report.evalb and (count := report.evalb["all"]["errors"]):
         warn(f"sentences whose words differ from the gold tree's: {count}; --errors lists them")
-
-
-def _warn_of_fault(fault: InputError) -> None:
-    warn(f"{fault}; the tree is left out")
 
 
 def _print_evalb_summary(report: Report) -> None:

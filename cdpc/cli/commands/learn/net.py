@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cdpc.cli.output import ending_quietly, warn, write_lines
+from cdpc.cli.output import ending_quietly, warn_of_faulty_tree, write_lines
 from cdpc.learning.treebank.settings import Settings
 
 if TYPE_CHECKING:
-    from cdpc.errors import InputError
     from cdpc.learning.treebank.training import Epoch
 
 _PATH = click.Path(path_type=Path)
@@ -68,7 +67,7 @@ def command(
     check_output(output, [*treebanks, *dev, *silver, *dependencies, *filter(None, [notice])])
     credits = "" if notice is None else read_text(notice)
     sources = Sources(treebanks, dev, silver, dependencies, wordnet, penn)
-    material, scored = read_material(sources, _warn_of_fault if skip_faults else None)
+    material, scored = read_material(sources, warn_of_faulty_tree if skip_faults else None)
     title = "dev" if dev or scored is not material.trees else "training"
     write_lines([f"{len(material.trees):,} trees; scoring on {len(scored):,} {title} trees"])
     settings = Settings(epochs=epochs, seed=seed, units=units)
@@ -77,10 +76,6 @@ def command(
             write_lines([_score_line(epoch, title)])
     write_model(output, attrs.evolve(epoch.model, notice=credits))
     write_lines([f"{output}: {output.stat().st_size / 1e6:.1f} MB"])
-
-
-def _warn_of_fault(fault: InputError) -> None:
-    warn(f"{fault}; the tree is left out")
 
 
 def _score_line(epoch: Epoch, title: str) -> str:
