@@ -12,6 +12,7 @@ from cdpc.errors import CdpcError, InputError
 from cdpc.language.locations import BUNDLE
 
 LOADERS = {
+    "memory net": "cdpc.api.memory",
     "trace net": "cdpc.api.traces",
     "treebank net": "cdpc.api.treebank",
 }

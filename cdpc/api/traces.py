@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -34,16 +34,17 @@ class TraceParser(Parser):
 
     def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
         pairs = zip(self._runner.run(sentences), self._rules.parse_batch(sentences), strict=True)
-        return [TraceResult(outcome, by_rules, self._runner.engine) for outcome, by_rules in pairs]
+        name = self._runner.engine.step_name
+        return [TraceResult(outcome, by_rules, name) for outcome, by_rules in pairs]
 
 
 class TraceResult(Result):
     """The tree, steps and strengths are the net's; the verdict and problems are the rules' own."""
 
-    def __init__(self, outcome: Outcome, by_rules: Result, engine: Engine) -> None:
+    def __init__(self, outcome: Outcome, by_rules: Result, step_name: Callable[[int], str]) -> None:
         tree = Tree.from_printed(outcome.brackets) if outcome.brackets else None
         super().__init__(by_rules.sentence, tree)
-        self._choices, self._by_rules, self._engine = outcome.choices, by_rules, engine
+        self._choices, self._by_rules, self._step_name = outcome.choices, by_rules, step_name
 
     @property
     def grammatical(self) -> bool | None:
@@ -55,7 +56,7 @@ class TraceResult(Result):
 
     @property
     def steps(self) -> list[Step]:
-        name = self._engine.step_name
+        name = self._step_name
         return [
             Step(
                 token=choice.token,

@@ -63,10 +63,14 @@ class Runner:
 
     def _choose(self, token: int, bits: Array, legal: Array) -> Choice:
         steps, weights, bias = self.network
-        outputs = softmax(weights[bits.nonzero()].sum(axis=0) + bias, legal)
-        winner = outputs.argmax()
-        best, outputs[winner] = float(outputs[winner]), 0
-        second = outputs.argmax()
-        distance = max(float(np.hypot(1 - best, np.linalg.norm(outputs))), _LEAST_DISTANCE)
-        runner_up = int(steps[second]) if outputs[second] else None
-        return Choice(token, int(steps[winner]), runner_up, best - float(outputs[second]), distance)
+        return choose(token, softmax(weights[bits.nonzero()].sum(axis=0) + bias, legal), steps)
+
+
+def choose(token: int, outputs: Array, steps: Array) -> Choice:
+    """The winner among outputs that sum to 1, which are used up."""
+    winner = outputs.argmax()
+    best, outputs[winner] = float(outputs[winner]), 0
+    second = outputs.argmax()
+    distance = max(float(np.hypot(1 - best, np.linalg.norm(outputs))), _LEAST_DISTANCE)
+    runner_up = int(steps[second]) if outputs[second] else None
+    return Choice(token, int(steps[winner]), runner_up, best - float(outputs[second]), distance)

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
+
+from cdpc.learning.memory.settings import GENERATED_SENTENCES, MEMORIES, MOST_WORDS, Settings
+
+if TYPE_CHECKING:
+    from cdpc.machine.compiled import CompiledGrammar
+    from cdpc.text.sentence import Sentence
 
 
 @click.command("traces", context_settings={"show_default": True})
-@click.argument("files", metavar="SENTENCES...", nargs=-1, required=True, type=click.Path())
+@click.argument("files", metavar="SENTENCES...", nargs=-1, type=click.Path())
 @click.option(
     "-g", "--grammar", metavar="GRAMMAR", help="A path, a name in ./grammars, or a bundled name."
 )
@@ -23,38 +32,123 @@ import click
     help="As for cdpc parse.",
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0)
+@click.option(
+    "--memory",
+    type=click.Choice(MEMORIES),
+    help="Learn a memory in place of the window on the stack. Needs the extra `torch`.",
+)
+@click.option(
+    "--width",
+    type=click.IntRange(4, 1024),
+    default=Settings().width,
+    help="With --memory: the size of its vector.",
+)
+@click.option(
+    "--updates",
+    type=click.IntRange(1, 10_000_000),
+    help="With --memory: the most updates to make. By default it grows with the text.",
+)
 def command(
-    files: tuple[str, ...], grammar: str | None, output: Path, input_format: str, seed: int
+    files: tuple[str, ...],
+    grammar: str | None,
+    output: Path,
+    input_format: str,
+    seed: int,
+    memory: str | None,
+    width: int,
+    updates: int | None,
 ) -> None:
     """Train a net on the symbolic parser's states and steps.
 
     SENTENCES are files with one sentence a line, such as `cdpc generate` prints. Those that the
-    rules reject are left out. `cdpc parse -m` loads the model, which needs no other file.
+    rules reject are left out. With --memory and no file, sentences are generated. `cdpc parse -m`
+    loads the model, which needs no other file.
     """
     from cdpc.api.load import DEFAULT_GRAMMAR
     from cdpc.cli.options import input_sentences
-    from cdpc.cli.output import warn
-    from cdpc.cli.progress import progress_bars
+    from cdpc.cli.targets import check_output
     from cdpc.language.locations import SUFFIX, find_grammar
+    from cdpc.machine.store import read_compiled
+
+    if memory is None:
+        _check_usage_without_memory(files)
+    if output.suffix.lower() == SUFFIX or output.resolve() in {Path(f).resolve() for f in files}:
+        raise click.UsageError(f"{output} is an input or a grammar; name another file")
+    check_output(output, map(Path, files))
+    compiled = read_compiled(find_grammar(DEFAULT_GRAMMAR if grammar is None else grammar))
+    tags = compiled.lexicon.bare.keys()
+    given = [s for s in input_sentences(input_format, (), files, tags) if s.tokens] if files else []
+    if memory is None:
+        _learn_steps(compiled, given, output, seed)
+    else:
+        settings = Settings(width, updates, seed)
+        _learn_memory(compiled, given if files else None, output, memory, settings)
+
+
+def _check_usage_without_memory(files: Sequence[str]) -> None:
+    context = click.get_current_context()
+    if not files:
+        raise click.MissingParameter(param_hint="'SENTENCES...'", param_type="argument")
+    for name in ("width", "updates"):
+        if context.get_parameter_source(name) != ParameterSource.DEFAULT:
+            raise click.UsageError(f"--{name} applies only with --memory")
+
+
+def _learn_steps(
+    grammar: CompiledGrammar, sentences: Sequence[Sentence], output: Path, seed: int
+) -> None:
+    from cdpc.cli.progress import progress_bars
     from cdpc.learning.traces.model_file import write_model
     from cdpc.learning.traces.recording import record
     from cdpc.learning.traces.training import train_on_traces
-    from cdpc.machine.store import read_compiled
 
-    if output.suffix.lower() == SUFFIX or output.resolve() in {Path(f).resolve() for f in files}:
-        raise click.UsageError(f"{output} is an input or a grammar; name another file")
-    compiled = read_compiled(find_grammar(DEFAULT_GRAMMAR if grammar is None else grammar))
-    tags = compiled.lexicon.bare.keys()
-    sentences = [s for s in input_sentences(input_format, (), files, tags) if s.tokens]
-    with progress_bars(compiled.name) as progress:
-        traces = record(compiled, sentences, progress)
-        network = train_on_traces(compiled, traces, seed, progress)
-    if rejected := len(sentences) - len(traces.ends):
-        warn(f"left out {rejected:,} of {len(sentences):,} sentences, which the rules reject")
-    write_model(output, compiled, network)
-    seen = {compiled.templates[step].rule.name for step in network.steps.tolist()}
-    rules = len(compiled.program.rules)
-    click.echo(
-        f"{output}: {len(traces.steps):,} steps of {len(traces.ends):,} sentences, "
-        f"which fire {len(seen):,} of the {rules:,} rules ({len(seen) / rules:.0%})"
+    with progress_bars(grammar.name) as progress:
+        traces = record(grammar, sentences, progress)
+        network = train_on_traces(grammar, traces, seed, progress)
+    _warn_of_left_out(len(sentences), len(traces.ends), "the rules reject")
+    write_model(output, grammar, network)
+    click.echo(f"{output}: {_summary(grammar, traces.steps.tolist(), len(traces.ends))}")
+
+
+def _learn_memory(
+    grammar: CompiledGrammar,
+    sentences: Sequence[Sentence] | None,
+    output: Path,
+    memory: str,
+    settings: Settings,
+) -> None:
+    from cdpc.cli.progress import progress_bars
+    from cdpc.learning.memory.lessons import accepted
+    from cdpc.learning.memory.model_file import write_model
+    from cdpc.learning.memory.training import train
+    from cdpc.machine.engine import Engine
+    from cdpc.proof.generation import generate
+    from cdpc.text.sentence import Sentence
+
+    if sentences is None:
+        sentences = list(map(Sentence, generate(grammar, GENERATED_SENTENCES, settings.seed)))
+    engine, short = Engine(grammar), [s for s in sentences if len(s.tokens) <= MOST_WORDS]
+    _warn_of_left_out(len(sentences), len(short), f"have more than {MOST_WORDS} words")
+    if parses := accepted(engine, short):
+        _warn_of_left_out(len(short), len(parses), "the rules reject")
+    with progress_bars(grammar.name) as progress:
+        model, updates = train(engine, parses, memory, settings, progress)
+    write_model(output, model)
+    steps = [step for parse in parses for step in parse.steps.tolist()]
+    click.echo(f"{output}: {_summary(grammar, steps, len(parses))}; {updates:,} updates")
+
+
+def _warn_of_left_out(given: int, kept: int, reason: str) -> None:
+    from cdpc.cli.output import warn
+
+    if kept < given:
+        warn(f"left out {given - kept:,} of {given:,} sentences, which {reason}")
+
+
+def _summary(grammar: CompiledGrammar, steps: Sequence[int], sentences: int) -> str:
+    seen = len({grammar.templates[step].rule.name for step in set(steps)})
+    rules = len(grammar.program.rules)
+    return (
+        f"{len(steps):,} steps of {sentences:,} sentences, "
+        f"which fire {seen:,} of the {rules:,} rules ({seen / rules:.0%})"
     )

@@ -1,0 +1,1 @@
+"""Nets with a learned memory in place of the window on the stack. The nets need PyTorch."""
