@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
 
-from cdpc.chart import learned
+from cdpc.chart import induced, learned
 from cdpc.chart.brackets import TreeBuilder
 from cdpc.chart.dotted import Explainer
 from cdpc.chart.grammar import Grammar, Word
@@ -82,7 +82,9 @@ class Engine:
         if number != NO_WORD or not self.trie.grammar.is_learned:
             return number
         word = escape(token)
-        spellings = [Word(text, pin) for text in (word, *learned.word_classes(word))]
+        is_induced = self.trie.grammar.is_induced
+        texts = induced.spellings(word) if is_induced else [word, *learned.word_classes(word)]
+        spellings = [Word(text, pin) for text in texts]
         return next((numbers[word] for word in spellings if word in numbers), NO_WORD)
 
     def parse_of(self, rules: Sequence[int], tokens: Sequence[str]) -> Parse:

@@ -54,6 +54,8 @@ class Grammar:
     is_learned: bool = False
     """Whether labels and unknown words follow the conventions of `cdpc.chart.learned`."""
     source: str = "<grammar>"
+    is_induced: bool = False
+    """Whether a learned grammar's words follow `cdpc.chart.induced` instead."""
 
     def label(self, symbol: str) -> str | None:
         """What trees call a non-terminal; None if its children take its place."""

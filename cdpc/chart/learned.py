@@ -42,7 +42,7 @@ def _encode(label: str) -> str:
 
 def word_classes(word: str) -> list[str]:
     """The classes that a word belongs to, narrowest first. The last holds every word."""
-    features = [_shape(word)]
+    features = [shape(word)]
     if "-" in word[1:-1]:
         features.append("hyphen")
     if features[0] in ("lower", "capital") and (ending := _ENDING.search(word[-6:])):
@@ -51,7 +51,7 @@ def word_classes(word: str) -> list[str]:
     return [f"<unknown {name}>" for name in (*narrow, "word")]
 
 
-def _shape(word: str) -> str:
+def shape(word: str) -> str:
     has_letter = any(map(str.isalpha, word))
     if any(map(str.isdigit, word)):
         return "code" if has_letter else "number"

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cdpc.chart import learned
+from cdpc.chart import induced, learned
 from cdpc.chart.grammar import Grammar, Rule, Symbol, Word
 from cdpc.errors import InputError
 
@@ -133,17 +133,18 @@ def _read_nltk(lines: list[str], source: str, is_pcfg: bool) -> Grammar:
             raise InputError(source, rule.line, cause)
     start = start or (rules[0].lhs if rules else "")
     rules = rules if is_weighted else [rule._replace(weight=1.0) for rule in rules]
-    return Grammar(start, rules, is_weighted, _is_learned(lines, source), source)
+    header = _learned_header(lines, source)
+    return Grammar(start, rules, is_weighted, header is not None, source, header == induced.HEADER)
 
 
-def _is_learned(lines: list[str], source: str) -> bool:
+def _learned_header(lines: list[str], source: str) -> str | None:
     stem = learned.HEADER.rstrip("0123456789")
     for number, line in enumerate(lines, 1):
         if line.startswith(stem):
-            if line != learned.HEADER:
+            if line not in (learned.HEADER, induced.HEADER):
                 raise InputError(source, number, "this format is unknown; learn the grammar again")
-            return True
-    return False
+            return line
+    return None
 
 
 def _statements(lines: list[str]) -> Iterator[tuple[int, str]]:

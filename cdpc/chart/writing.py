@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from decimal import Decimal
 
-from cdpc.chart import learned
+from cdpc.chart import induced, learned
 from cdpc.chart.grammar import Grammar, Rule
 
 
 def format_pcfg(grammar: Grammar, comments: Iterable[str] = ()) -> str:
     """Weights are written in full and without exponents, which NLTK cannot read."""
-    lines = [learned.HEADER] if grammar.is_learned else []
+    header = induced.HEADER if grammar.is_induced else learned.HEADER
+    lines = [header] if grammar.is_learned else []
     lines += [f"# {comment}" for comment in comments]
     lines += ["", f"%start {grammar.start}", *map(_format_rule, grammar.rules), ""]
     return "\n".join(lines)

@@ -54,7 +54,7 @@ def learn_pcfg(
     _add_start_rules(weights, start, tops)
     if rare:
         _add_unknown_words(weights, counts, rare)
-    return Grammar(start, _relative_frequencies(weights, start), is_learned=True)
+    return Grammar(start, relative_frequencies(weights, start), is_learned=True)
 
 
 def _add_start_rules(
@@ -134,7 +134,7 @@ def _share(
             weights[tag, (Word(word),)] += amount * count / total
 
 
-def _relative_frequencies(weights: dict[Production, float], start: str) -> list[Rule]:
+def relative_frequencies(weights: dict[Production, float], start: str) -> list[Rule]:
     """The start symbol's rules first, then phrases, then words; the likeliest first in each."""
     totals: dict[str, float] = defaultdict(float)
     for (lhs, _), weight in weights.items():

@@ -49,7 +49,7 @@ def evaluate_parser(
 ) -> Report:
     """Parse the words of each gold tree, without their tags, and score the result."""
     tally = _Tally(parameters)
-    items, to_parse = tee(item for item in _without_markup(gold) if _is_wanted(item, max_length))
+    items, to_parse = tee(item for item in without_markup(gold) if _is_wanted(item, max_length))
     results = parser.pipe(item.tree.words() for item in to_parse)
     for item, result in zip(items, results, strict=True):
         rejection = None if is_accepted(result) else why_rejected(result)
@@ -74,7 +74,7 @@ def evaluate_trees(
     return tally.report()
 
 
-def _without_markup(gold: Iterable[Gold]) -> Iterator[Gold]:
+def without_markup(gold: Iterable[Gold]) -> Iterator[Gold]:
     for item in gold:
         if (tree := prune(item.tree, MARKUP)) is not None:
             yield attrs.evolve(item, tree=tree)
@@ -148,7 +148,7 @@ class _Tally:
             "all": self._total.everything.summary(),
             f"len<={self._cutoff}": self._short.summary(),
         }
-        mean = _mean(list(groups.values()))
+        mean = mean_of_files(list(groups.values()))
         return Report("file", groups, self._total.figures(), self._misses, mean, evalb)
 
 
@@ -160,7 +160,7 @@ def _shortfall(result: Score) -> str | None:
     return f"{result.gold - result.matched} missing, {result.test - result.matched} surplus"
 
 
-def _mean(rows: Sequence[Figures]) -> Figures:
+def mean_of_files(rows: Sequence[Figures]) -> Figures:
     """Each percentage averaged over the files that have it."""
     keys = [key for key in rows[0] if key != "sentences"]
     values = {key: [value for row in rows if (value := row[key]) is not None] for key in keys}

@@ -1,0 +1,91 @@
+"""`cdpc induce`: learn a probabilistic grammar from plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cdpc.cli.options import input_format_option, input_sentences
+from cdpc.cli.output import ending_quietly, warn_of_faulty_tree, write_lines
+from cdpc.errors import needing_extra
+from cdpc.learning.induction.settings import BRANCHINGS, Settings
+
+_PATH = click.Path(path_type=Path)
+_DEFAULTS = Settings()
+
+
+@click.command("induce", context_settings={"show_default": True})
+@click.argument("files", metavar="TEXT...", nargs=-1, required=True, type=click.Path())
+@click.option("-o", "--output", required=True, type=_PATH, help="The .pcfg file to write.")
+@input_format_option
+@click.option(
+    "--features/--no-features",
+    default=_DEFAULTS.features,
+    help="Feed the network word features from a restricted Boltzmann machine.",
+)
+@click.option(
+    "--branching",
+    type=click.Choice(BRANCHINGS),
+    default=_DEFAULTS.branching,
+    help="The side on which phrases tend to nest; auto guesses it from the text.",
+)
+@click.option(
+    "--phrases", type=click.IntRange(2, 64), default=_DEFAULTS.phrases, help="Kinds of phrase."
+)
+@click.option("--tags", type=click.IntRange(2, 128), default=_DEFAULTS.tags, help="Kinds of word.")
+@click.option(
+    "--epochs", type=click.IntRange(1, 1000), default=_DEFAULTS.epochs, help="The most for a start."
+)
+@click.option(
+    "--starts",
+    type=click.IntRange(1, 1000),
+    help="Train this many times from random weights.  [default: 1 to 4, more for less text]",
+)
+@click.option("--seed", type=click.IntRange(min=0), default=_DEFAULTS.seed)
+@click.option("--start-over", is_flag=True, help="Ignore and replace the checkpoint.")
+@ending_quietly()
+def command(
+    files: tuple[str, ...], output: Path, input_format: str, start_over: bool, **choices: Any
+) -> None:
+    """Learn a grammar from plain text, in any language.
+
+    Only the words of each TEXT are read, whatever its format. An interrupted run leaves
+    OUTPUT.checkpoint, and the same command resumes from it.
+    """
+    from cdpc.chart.writing import format_pcfg
+    from cdpc.cli.progress import progress_bars
+    from cdpc.cli.targets import check_output
+    from cdpc.files import write_atomically
+
+    if output.suffix.lower() != ".pcfg":
+        raise click.UsageError(f"{output} must end in .pcfg, or cdpc parse would not load it")
+    checkpoint = output.with_name(f"{output.name}.checkpoint")
+    for target in output, checkpoint:
+        check_output(target, map(Path, files))
+    with needing_extra("torch"):
+        from cdpc.learning.induction.driver import induce
+    settings = Settings(**choices)
+    with progress_bars(output.name) as progress:
+        grammar = induce(
+            _sentences(files, input_format),
+            settings,
+            checkpoint=checkpoint,
+            start_over=start_over,
+            progress=progress,
+            report=lambda line: write_lines([line]),
+        )
+    write_atomically(output, format_pcfg(grammar, [f"Induced with {settings.options()}"]).encode())
+    checkpoint.unlink(missing_ok=True)
+    write_lines([f"{output}: {len(grammar.rules):,} rules"])
+
+
+def _sentences(files: Sequence[str], input_format: str) -> Iterator[Sequence[str]]:
+    """A treebank's markup is not words, and a malformed tree is left out with a warning."""
+    from cdpc.tools.evaluation.brackets import read_gold, without_markup
+
+    if input_format == "trees":
+        return (gold.tree.words() for gold in without_markup(read_gold(files, warn_of_faulty_tree)))
+    return (sentence.tokens for sentence in input_sentences(input_format, (), files))

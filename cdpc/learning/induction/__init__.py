@@ -1,0 +1,1 @@
+"""Inducing a probabilistic grammar from plain text."""

@@ -1,0 +1,71 @@
+"""From sentences to a grammar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+from threadpoolctl import threadpool_limits
+
+from cdpc.chart.grammar import Grammar
+from cdpc.learning.induction.checkpoint import Epoch, State, read_checkpoint, write_checkpoint
+from cdpc.learning.induction.corpus import Corpus, read_corpus
+from cdpc.learning.induction.cues import find_cues, guess_branching
+from cdpc.learning.induction.settings import Settings
+from cdpc.learning.induction.tabulating import tabulate
+from cdpc.learning.induction.training import Trainer
+from cdpc.learning.progress import Progress, silent
+
+
+def induce(
+    sentences: Iterable[Sequence[str]],
+    settings: Settings,
+    *,
+    checkpoint: Path | None = None,
+    start_over: bool = False,
+    progress: Progress = silent,
+    report: Callable[[str], None] = lambda line: None,
+) -> Grammar:
+    """Training resumes from `checkpoint` if it exists, and writes it after each epoch."""
+    corpus = read_corpus(sentences)
+    state = State()
+    if checkpoint is not None and checkpoint.exists() and not start_over:
+        state = read_checkpoint(checkpoint, corpus.fingerprint, settings)
+    side = guess_branching(corpus) if settings.branching == "auto" else settings.branching
+    report(f"{_describe_text(corpus)}; branching: {side}")
+    if state.history:
+        report(f"resuming after {_describe_epoch(state.history[-1])}")
+    cues = find_cues(corpus, side)
+    with _one_thread():
+        trainer = Trainer(corpus, cues, settings)
+        for epoch in trainer.train(state, progress):
+            if checkpoint is not None:
+                write_checkpoint(checkpoint, state, corpus.fingerprint, settings)
+            report(_describe_epoch(epoch))
+        report(f"keeping {_describe_epoch(state.best_epoch)}")
+        return tabulate(corpus, trainer.best_model(state), cues, progress)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """The matrices are too small to share out, and results must not depend on the cores."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def _describe_text(corpus: Corpus) -> str:
+    return (
+        f"{len(corpus.lines):,} sentences, {corpus.frequencies.sum():,} words; "
+        f"training on {len(corpus.training):,}, holding out {len(corpus.held_out):,}"
+    )
+
+
+def _describe_epoch(epoch: Epoch) -> str:
+    return f"start {epoch.start}, epoch {epoch.number}: {epoch.bits:.3f} bits a held-out word"

@@ -1,0 +1,32 @@
+"""The choices and limits of induction, apart from torch so that `--help` can state them."""
+
+from __future__ import annotations
+
+import attrs
+
+BRANCHINGS = ("auto", "right", "left", "none")
+LEAST_SENTENCES = 20
+MOST_TOKENS = 20_000_000
+LONGEST_TRAINED = 30
+"""Words. The time that a sentence takes grows with the cube of its length."""
+
+
+@attrs.frozen
+class Settings:
+    seed: int = 0
+    features: bool = True
+    """Whether a restricted Boltzmann machine's word features feed the network."""
+    phrases: int = 24
+    tags: int = 48
+    epochs: int = 10
+    """The most that one start may take."""
+    starts: int | None = None
+    """How many times to train from random weights. None suits it to the size of the text."""
+    branching: str = "auto"
+    """One of `BRANCHINGS`: the side on which phrases are expected to nest."""
+
+    def options(self) -> str:
+        """As they are given to `cdpc induce`."""
+        values = attrs.asdict(self)
+        switch = "--features" if values.pop("features") else "--no-features"
+        return " ".join([switch, *(f"--{k} {v}" for k, v in values.items() if v is not None)])
