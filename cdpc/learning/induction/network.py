@@ -77,7 +77,7 @@ class Network(nn.Module):
         self.phrases, self.tags = _Symbols(phrases), _Symbols(tags)
         self.root = nn.Parameter(torch.zeros(phrases))
         self.pairs = nn.Parameter(0.01 * torch.randn(self._symbols**2, _WIDTH))
-        self.words = nn.Parameter(0.01 * torch.randn(len(frequencies), _WIDTH))
+        self.words = nn.Parameter(0.05 * torch.randn(len(frequencies), _WIDTH))
         self.word_bias = nn.Parameter(torch.tensor(frequencies, dtype=torch.float32).log1p())
         if features is not None:
             self.wanted_features = nn.Linear(_WIDTH, features.shape[1], bias=False)

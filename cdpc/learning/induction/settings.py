@@ -18,7 +18,7 @@ class Settings:
     """Whether a restricted Boltzmann machine's word features feed the network."""
     phrases: int = 24
     tags: int = 48
-    epochs: int = 10
+    epochs: int = 6
     """The most that one start may take."""
     starts: int | None = None
     """How many times to train from random weights. None suits it to the size of the text."""
