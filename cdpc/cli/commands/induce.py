@@ -27,6 +27,11 @@ _DEFAULTS = Settings()
     help="Feed the network word features from a restricted Boltzmann machine.",
 )
 @click.option(
+    "--simplify/--no-simplify",
+    default=_DEFAULTS.simplify,
+    help="If the vocabulary is small and closed, also search for the grammar with fewest rules.",
+)
+@click.option(
     "--branching",
     type=click.Choice(BRANCHINGS),
     default=_DEFAULTS.branching,

@@ -45,10 +45,14 @@ def find_cues(corpus: Corpus, side: str) -> Cues:
 
 
 def guess_branching(corpus: Corpus) -> str:
-    """Common words are function words, and phrases tend to nest on the side away from them."""
+    """Phrases tend to nest away from their function words, which come from a small set."""
     words, opens, closes = corpus.running_words()
-    commonness = np.log(corpus.frequencies[words] / np.array([*map(len, corpus.forms)])[words])
-    return "right" if commonness[opens].mean() >= commonness[closes].mean() else "left"
+    return "right" if _entropy(words[opens]) <= _entropy(words[closes]) else "left"
+
+
+def _entropy(words: np.ndarray) -> float:
+    shares = np.unique(words, return_counts=True)[1] / len(words)
+    return float(-shares @ np.log(shares))
 
 
 def _reluctance(corpus: Corpus, words: np.ndarray, is_at_edge: np.ndarray) -> np.ndarray:

@@ -13,10 +13,14 @@ from cdpc.chart.grammar import Grammar
 from cdpc.learning.induction.checkpoint import Epoch, State, read_checkpoint, write_checkpoint
 from cdpc.learning.induction.corpus import Corpus, read_corpus
 from cdpc.learning.induction.cues import find_cues, guess_branching
+from cdpc.learning.induction.model import Model
 from cdpc.learning.induction.settings import Settings
+from cdpc.learning.induction.simplest.finding import find_simplest, is_formal
 from cdpc.learning.induction.tabulating import tabulate
 from cdpc.learning.induction.training import Trainer
 from cdpc.learning.progress import Progress, silent
+
+_NEGLIGIBLE_BITS = 0.03
 
 
 def induce(
@@ -45,7 +49,20 @@ def induce(
                 write_checkpoint(checkpoint, state, corpus.fingerprint, settings)
             report(_describe_epoch(epoch))
         report(f"keeping {_describe_epoch(state.best_epoch)}")
-        return tabulate(corpus, trainer.best_model(state), cues, progress)
+        model = trainer.best_model(state)
+        if settings.simplify and is_formal(corpus):
+            simplest = find_simplest(corpus, side, trainer.starts, settings.seed, progress)
+            if simplest is not None and _is_as_good(simplest, corpus, state, report):
+                model, cues = simplest, find_cues(corpus, "none")
+        return tabulate(corpus, model, cues, progress)
+
+
+def _is_as_good(model: Model, corpus: Corpus, state: State, report: Callable[[str], None]) -> bool:
+    bits = model.bits_a_word(corpus.held_out)
+    is_good = bits <= state.best_epoch.bits + _NEGLIGIBLE_BITS
+    verdict = "keeping it instead" if is_good else "too poor to keep"
+    report(f"simplest grammar found: {bits:.3f} bits a held-out word; {verdict}")
+    return is_good
 
 
 @contextmanager

@@ -24,9 +24,16 @@ class Settings:
     """How many times to train from random weights. None suits it to the size of the text."""
     branching: str = "auto"
     """One of `BRANCHINGS`: the side on which phrases are expected to nest."""
+    simplify: bool = True
+    """Whether a formal language also gets a search for its simplest grammar."""
 
     def options(self) -> str:
         """As they are given to `cdpc induce`."""
-        values = attrs.asdict(self)
-        switch = "--features" if values.pop("features") else "--no-features"
-        return " ".join([switch, *(f"--{k} {v}" for k, v in values.items() if v is not None)])
+        given = {name: value for name, value in attrs.asdict(self).items() if value is not None}
+        return " ".join(map(_option, given, given.values()))
+
+
+def _option(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    return f"--{name} {value}"
