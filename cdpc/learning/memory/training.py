@@ -80,7 +80,7 @@ def fit(
     lessons = [lessons[number] for number in random.permutation(len(lessons))]
     held = min(int(_HELD_OUT_SHARE * len(lessons)), _MOST_HELD_OUT)
     descent, steady = _Descent(net, len(lessons), advance), int(_STEADY_SHARE * most)
-    batches, losses = _batches(lessons[held:], random), []
+    batches, losses = _batches(lessons[held:], random), list[float]()
     while descent.updates < steady and not _has_stalled(losses):
         for _ in range(min(-(-steady // _CHECKS), steady - descent.updates)):
             descent.update(next(batches), 1)
