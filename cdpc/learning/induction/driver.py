@@ -20,7 +20,8 @@ from cdpc.learning.induction.tabulating import tabulate
 from cdpc.learning.induction.training import Trainer
 from cdpc.learning.progress import Progress, silent
 
-_NEGLIGIBLE_BITS = 0.03
+_TOLERANCE = 1.04
+"""A simple grammar may need this many times the network's bits: its brackets are still better."""
 
 
 def induce(
@@ -59,7 +60,7 @@ def induce(
 
 def _is_as_good(model: Model, corpus: Corpus, state: State, report: Callable[[str], None]) -> bool:
     bits = model.bits_a_word(corpus.held_out)
-    is_good = bits <= state.best_epoch.bits + _NEGLIGIBLE_BITS
+    is_good = bits <= _TOLERANCE * state.best_epoch.bits
     verdict = "keeping it instead" if is_good else "too poor to keep"
     report(f"simplest grammar found: {bits:.3f} bits a held-out word; {verdict}")
     return is_good

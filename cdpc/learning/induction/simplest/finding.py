@@ -18,7 +18,7 @@ from cdpc.learning.progress import Progress
 
 _MOST_TERMINALS = 1000
 _MOST_CLASSES = 24
-_MOST_RARE_SHARE = 0.02
+_MOST_RARE_SHARE = 0.05
 _SEARCHED_SENTENCES = 200
 _SEARCHED_LENGTH = 16
 _FITTED_SENTENCES = 2000
@@ -26,6 +26,7 @@ _FITTING_STEPS = 10
 _TRIES = 700
 _TIE_WEIGHT = 2.0
 _NESTING_EDGE = 4
+"""How much more the edge counts that nested phrases share."""
 _MOST_EDGE_COST = 1.6
 _SMOOTHING = 1e-4
 

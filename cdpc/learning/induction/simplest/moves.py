@@ -11,6 +11,7 @@ from cdpc.learning.induction.simplest.sparse import Table
 Random = np.random.Generator
 
 _TWINS = 0.95
+"""The overlap at which two symbols are taken for one."""
 
 
 def totals(counts: Table) -> np.ndarray:
@@ -52,7 +53,7 @@ def rotate(counts: Table, random: Random) -> Table:
     """Turn A -> (D E) C into A -> D (E C), or the mirror image. The language stays the same."""
     changed = with_more(counts, 1)
     binary = changed.binary.swapaxes(0, 1) if random.random() < 0.5 else changed.binary
-    nested = binary * binary.any((0, 1))[:, None, None]
+    nested = binary * (binary.sum((0, 1)) > 0)[:, None, None]
     if nested.any():
         inner, c, a = _pick(nested, random)
         d = _pick(binary[:, :, inner], random)[0]
@@ -81,6 +82,7 @@ def merge(counts: Table, random: Random) -> Table:
 
 
 def regroup(counts: Table, random: Random) -> Table:
+    """Rotate up to three times, and merge the symbols that this makes alike."""
     for _ in range(random.integers(1, 4)):
         counts = without_unused(rotate(counts, random))
     return merge_twins(counts)
@@ -112,7 +114,7 @@ def regroup_and_merge(counts: Table, random: Random) -> Table:
 def relearn(counts: Table, random: Random) -> Table:
     """Forget up to three phrases, and offer about as many new symbols every rule."""
     phrases = random.permutation(_phrases(counts))[: random.integers(4)]
-    new = max(len(phrases) + random.integers(-1, 2), 0)
+    new = max(len(phrases) + int(random.integers(-1, 2)), 0)
     root, binary, lexical = with_more(counts, new)
     binary[:, :, phrases] = 0
     return with_noise(Table(root, binary, lexical), random)

@@ -23,6 +23,8 @@ _KEPT = 12
 _MOST_STEPS = 30
 _LEAST_GAIN = 0.5
 _LEAST_COUNT = 0.3
+_MOST_WORK = 2e10
+"""Rules times splits, in one walk. It bounds the time, and unlike a clock gives the same result."""
 
 
 class TieCosts(NamedTuple):
@@ -48,12 +50,14 @@ class Search:
     def __init__(self, sample: Sample, ties: TieCosts) -> None:
         self._sample, self._ties = sample, ties
         self._classes = ties.edges.shape[1]
+        self._splits = float((np.diff(sample.starts) ** 3).sum() / 6)
+        self._work = 0.0
         # A sentence with no parse is spelled out.
         self._least = np.exp(-2 * _RULE_COST) / (self._classes + 1.0) ** np.diff(sample.starts)
 
     def walk(self, tries: int, random: np.random.Generator) -> list[Candidate]:
         """The best few grammars met on a walk from a random one."""
-        size = self._classes
+        size, self._work = self._classes, 0.0
         words = Table(np.zeros(size), np.zeros((size, size, size)), np.eye(size))
         current = self.refit(moves.with_noise(moves.with_more(words, _FIRST_PHRASES), random))
         met = {round(current.cost, 1): current}
@@ -64,6 +68,8 @@ class Search:
             met[round(proposal.cost, 1)] = proposal
             if proposal.cost < limit:
                 current = proposal
+            if self._work > _MOST_WORK:
+                break
         return [met[cost] for cost in sorted(met)[:_KEPT]]
 
     def refit(self, counts: Table, limit: float = np.inf) -> Candidate:
@@ -72,6 +78,7 @@ class Search:
         for step in range(_MOST_STEPS):
             weights = probabilities(counts)
             expected = expect(weights, self._sample)
+            self._work += self._splits * np.count_nonzero(weights.binary)
             least = _LEAST_COUNT * min(1, (step + 1) / 10) ** 2
             counts = Table(*(np.where(array > least, array, 0) for array in expected.counts))
             if not counts.root.any():
@@ -89,7 +96,6 @@ class Search:
         in_range = length_probabilities(weights, lengths.max())[lengths.min() :].sum()
         chances = expected.probabilities / max(in_range, 1e-300)
         data = -repeats @ np.log(np.where(chances > 0, chances, self._least))
-        ties = (
-            self._ties.edges * expected.edges
-        ).sum() + self._ties.left_word * expected.left_words
+        ties = np.vdot(self._ties.edges, expected.edges)
+        ties += self._ties.left_word * expected.left_words
         return float(data + ties / repeats.sum())
