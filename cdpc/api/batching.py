@@ -16,12 +16,13 @@ def batches(items: Iterable[Any], limit: int) -> Iterator[list[Any]]:
 
     If the source raises an error, the items before it are given first.
     """
+    fill = _fill_at_once if type(items) in (list, tuple) else _fill
     source = iter(items)
     size = 1
     while True:
         batch: list[Any] = []
         try:
-            was_slow = _fill(batch, islice(source, size))
+            was_slow = fill(batch, islice(source, size))
         except Exception:
             if batch:
                 yield batch
@@ -30,6 +31,12 @@ def batches(items: Iterable[Any], limit: int) -> Iterator[list[Any]]:
             return
         yield batch
         size = 1 if was_slow else min(2 * size, limit)
+
+
+def _fill_at_once(batch: list[Any], items: Iterator[Any]) -> bool:
+    """For a source in memory, which is never slow."""
+    batch += [item[:] if type(item) is list else item for item in items]
+    return False
 
 
 def _fill(batch: list[Any], items: Iterator[Any]) -> bool:

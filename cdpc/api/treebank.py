@@ -8,7 +8,8 @@ from pathlib import Path
 from cdpc.api.parser import Parser
 from cdpc.api.result import Result
 from cdpc.api.roles import LEARNED
-from cdpc.machine.treebank.engine import Engine, Parse
+from cdpc.machine.kernel.layout import Array
+from cdpc.machine.treebank.engine import Engine, Run
 from cdpc.machine.treebank.model import Model, read_model
 from cdpc.text.sentence import Sentence
 from cdpc.trees.roles import DEFAULT_METHOD
@@ -35,15 +36,20 @@ class TreebankParser(Parser):
         return self._tags
 
     def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
-        pairs = zip(sentences, self._engine.run(sentences), strict=True)
-        return [TreebankResult(sentence, parse, self._role_method) for sentence, parse in pairs]
+        run, method = self._engine.run(sentences), self._role_method
+        return [TreebankResult(sentence, run, n, method) for n, sentence in enumerate(sentences)]
 
 
 class TreebankResult(Result):
-    def __init__(self, sentence: Sentence, parse: Parse, role_method: str) -> None:
-        self.sentence, self._certainties = sentence, parse.certainties
+    def __init__(self, sentence: Sentence, run: Run, number: int, role_method: str) -> None:
+        self.sentence, self._run, self._number = sentence, run, number
         self.role_method = role_method
-        self.tree = Tree.from_printed(parse.brackets) if parse.brackets else None
+        self.tree = Tree.from_printed(run.brackets[number]) if sentence.tokens else None
+
+    @property
+    def _certainties(self) -> Array:
+        start = self._run.starts[self._number]
+        return self._run.certainties[start : start + len(self.sentence.tokens)]
 
     @property
     def strength(self) -> float | None:

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 import cdpc
 from cdpc.api.models import BUNDLED_MODELS
 from cdpc.cli import main
+from cdpc.machine.treebank import embedding
 from cdpc.tools.evaluation.brackets import evaluate_parser, read_gold
 from cdpc.tools.evaluation.roles import evaluate_roles, read_role_items
 from cdpc.trees.penn import read_tree, read_treebank
@@ -76,6 +77,16 @@ def test_results_do_not_depend_on_the_batch_or_the_thread(parser):
     together = [result.as_json() for result in parser.pipe(sentences)]
     with ThreadPoolExecutor(2) as pool:
         assert [result.as_json() for result in pool.map(parser.parse, sentences)] == together
+
+
+def test_results_do_not_depend_on_the_words_remembered(parser, monkeypatch):
+    rng = random.Random(1)
+    words = [*TEXT.split(), ("can", "VBP"), ("can", "MD")]
+    sentences = [rng.choices(words, k=rng.randrange(9)) for _ in range(60)]
+    expected = [result.as_json() for result in parser.pipe(sentences)]
+    monkeypatch.setattr(embedding, "MOST_REMEMBERED", 3)
+    forgetful = cdpc.load("treebank")
+    assert [result.as_json() for result in forgetful.pipe(sentences, 2)] == expected
 
 
 def test_a_pickled_parser_answers_alike(parser):

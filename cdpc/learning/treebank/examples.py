@@ -17,7 +17,7 @@ from cdpc.machine.treebank.words import (
     FORM_COLUMN,
     Vocabulary,
     WordClasses,
-    word_features,
+    feature_columns,
 )
 from cdpc.text.conllu import Word
 from cdpc.trees.tree import Tree
@@ -90,7 +90,7 @@ def plan_course(material: Material) -> Course:
         *map(numbering.from_tree, kinds, tagged, brackets),
         *map(numbering.from_dependencies, material.dependencies),
     ]
-    word_rows = np.array([vocabulary.rows(word) for word in counts])
+    word_rows = vocabulary.rows(counts)
     return Course(labels, vocabulary, examples, word_rows, form_counts, len(numbering.relations))
 
 
@@ -107,14 +107,14 @@ def _labels(
 def _vocabulary(counts: Mapping[str, int], classes: WordClasses) -> tuple[Vocabulary, Array]:
     """Values seen once are left out, so that the rows for unknown ones are trained."""
     columns: list[Counter[str]] = [Counter() for _ in range(COLUMNS)]
-    features = [word_features(word, classes) for word in counts]
-    for values, count in zip(features, counts.values(), strict=True):
-        for column, value in zip(columns, values, strict=True):
+    features = feature_columns(counts, classes)
+    for column, values in zip(columns, features, strict=True):
+        for value, count in zip(values, counts.values(), strict=True):
             column[value] += count
     known = [
         sorted(v for v, count in column.items() if count >= _LEAST_COUNT) for column in columns
     ]
-    form_counts = np.array([columns[FORM_COLUMN][values[FORM_COLUMN]] for values in features])
+    form_counts = np.array([columns[FORM_COLUMN][form] for form in features[FORM_COLUMN]])
     return Vocabulary(known, classes), form_counts
 
 

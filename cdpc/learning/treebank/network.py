@@ -9,14 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from cdpc.learning.treebank.examples import UNKNOWN, Course, Example
+from cdpc.learning.treebank.layout import Layout, lay_out
 from cdpc.learning.treebank.oracle import Lesson, Record, practise, spread_errors
 from cdpc.learning.treebank.recurrence import Recurrence
 from cdpc.learning.treebank.settings import Settings
 from cdpc.machine.kernel.jit import compiled
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.decider import GAP_SLOTS, NAME_SLOTS, add_to, new_decider
-from cdpc.machine.treebank.encoder import Layout, gaps, lay_out
-from cdpc.machine.treebank.engine import sum_rows
+from cdpc.machine.treebank.decider import GAP_SLOTS, NAME_SLOTS, new_decider
+from cdpc.machine.treebank.embedding import add_to, sum_rows
+from cdpc.machine.treebank.encoder import gaps
 from cdpc.machine.treebank.model import LAYERS
 from cdpc.machine.treebank.moves import most_moves, new_state
 from cdpc.machine.treebank.words import FORM_COLUMN

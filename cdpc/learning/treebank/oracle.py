@@ -18,10 +18,10 @@ from cdpc.machine.treebank.decider import (
     NAME_SLOTS,
     SILVER_SLOT,
     Decider,
-    add_to,
     look,
     weigh,
 )
+from cdpc.machine.treebank.embedding import add_to
 from cdpc.machine.treebank.moves import (
     ATTACH,
     ATTACH_AND_DROP,

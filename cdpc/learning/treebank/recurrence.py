@@ -4,9 +4,27 @@ from __future__ import annotations
 
 import numpy as np
 
-from cdpc.machine.kernel.jit import compiled
+from cdpc.learning.treebank.layout import Layout
+from cdpc.machine.kernel.jit import compiled, inlined
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.encoder import ONE, Layout, sigmoid, tanh
+from cdpc.machine.treebank.encoder import HALF, ONE
+
+_SATURATED = np.float32(4.97)
+_P0, _P1, _P2, _Q1, _Q2, _Q3 = np.array([135135, 17325, 378, 62370, 3150, 28], np.float32)
+
+
+@inlined
+def tanh(x: np.float32) -> np.float32:
+    """A Padé approximant, good to 1e-4, which unlike the library's is vectorised."""
+    x = x if x < _SATURATED else _SATURATED
+    x = x if x > -_SATURATED else -_SATURATED
+    y = x * x
+    return x * (_P0 + y * (_P1 + y * (_P2 + y))) / (_P0 + y * (_Q1 + y * (_Q2 + y * _Q3)))
+
+
+@inlined
+def sigmoid(x: np.float32) -> np.float32:
+    return HALF + HALF * tanh(HALF * x)
 
 
 def _forward(gates: Array, recurrent: Array, start: int, before: int, memory: Array) -> None:

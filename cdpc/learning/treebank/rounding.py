@@ -5,8 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.encoder import LEVELS
-from cdpc.machine.treebank.model import LAYERS
+from cdpc.machine.treebank.model import LAYERS, LEVELS
 
 
 def _rounded(weights: Array, axis: int | None = -2) -> tuple[Array, Array]:

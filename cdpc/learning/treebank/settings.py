@@ -10,14 +10,14 @@ class Settings(NamedTuple):
     seed: int = 0
     width: int = 128
     """Of a word's embedding."""
-    units: int = 96
+    units: int = 72
     """In each direction of each layer of the encoder."""
-    hidden: int = 160
-    """In the decider."""
+    hidden: int = 128
+    """In the decider; a multiple of 32."""
     batch_words: int = 600
     rate: float = 0.005
     decay: float = 0.03
-    dropout: float = 0.25
+    dropout: float = 0.22
     word_dropout: float = 1.0
     """A form seen n times is hidden with probability this / (this + n)."""
     pinned: float = 0.06

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.competition import blamed_token, log_repair_win, log_template_win
-from cdpc.machine.kernel.jit import inlined, kernel
+from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import Array, State, Tables, Weights
 from cdpc.machine.kernel.matching import (
     atoms_block,
     look,
-    lowest_bit,
     matching_template,
     next_packet,
 )

@@ -33,8 +33,17 @@ def inlined(function: Function) -> Function:
 
 
 def by_reference(arrays: Arrays) -> Arrays:
-    """An entry point passes its named tuples through this. In plain Python it does nothing."""
+    """An entry point passes its named tuples through this. In plain Python it does nothing.
+
+    It must leave writing to their arrays to the functions that it calls: numba takes its own
+    writes for dead code.
+    """
     return arrays
+
+
+def lowest_bit(mask: int) -> int:
+    """The position of the lowest bit that is on, or 0."""
+    return (int(mask & -mask) >> 1).bit_length()
 
 
 def compiled(function: Function) -> Function:
@@ -47,7 +56,7 @@ def compiled(function: Function) -> Function:
 def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     from numba.extending import register_jitable
 
-    import cdpc.machine.kernel.references  # noqa: F401
+    import cdpc.machine.kernel.intrinsics  # noqa: F401
     from cdpc.machine.kernel.linking import LinkOnlyCompiler
     from cdpc.numba_cache import cached_njit
 

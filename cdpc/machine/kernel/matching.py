@@ -3,17 +3,9 @@
 from __future__ import annotations
 
 from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import inlined, kernel
+from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import Array, State, Tables
 from cdpc.machine.kernel.memo import find_memo_rows, memo_column, rule_out, ruled_out
-
-# 2 is a primitive root of 67, so the powers of two have distinct remainders.
-_BIT_POSITIONS = tuple(next((n for n in range(63) if 2**n % 67 == r), 0) for r in range(67))
-
-
-@inlined
-def lowest_bit(mask: int) -> int:
-    return _BIT_POSITIONS[(mask & -mask) % 67]
 
 
 @inlined

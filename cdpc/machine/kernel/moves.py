@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import inlined, kernel
+from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import Array, State, Tables
-from cdpc.machine.kernel.matching import atoms_block, fitting, item_at, lowest_bit, solve_joint
+from cdpc.machine.kernel.matching import atoms_block, fitting, item_at, solve_joint
 
 
 @kernel

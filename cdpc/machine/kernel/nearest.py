@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import inlined, kernel
+from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import Array, State, Tables
 from cdpc.machine.kernel.matching import (
     agreement_holds,
     fitting,
     is_legal,
-    lowest_bit,
     next_packet,
 )
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.context import list_context
-from cdpc.machine.kernel.jit import inlined, kernel
+from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import State, Tables, Weights
-from cdpc.machine.kernel.matching import bit_is_on, is_legal, lowest_bit, next_packet
+from cdpc.machine.kernel.matching import bit_is_on, is_legal, next_packet
 from cdpc.machine.kernel.memo import find_memo_rows, memo_column, rule_out, ruled_out
 from cdpc.machine.kernel.repairs import list_legal_repairs
 

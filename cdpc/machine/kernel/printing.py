@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import inlined, kernel
+from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import Array, Batch, State, Tables
-from cdpc.machine.kernel.matching import lowest_bit
 from cdpc.machine.kernel.moves import append_child
 
 _OPEN, _CLOSE, _SPACE, _HYPHEN, _ZERO, NEWLINE = b"() -0\n"

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import by_reference, inlined, kernel
-from cdpc.machine.kernel.layout import Array, Batch, State, Tables
-from cdpc.machine.kernel.printing import NEWLINE, put, put_tree
-from cdpc.machine.treebank.moves import is_legal, make, start
+from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
+from cdpc.machine.kernel.layout import Array, State
+from cdpc.machine.treebank.lanes import LANES, above, highest, larger, load, smaller, store, total
+from cdpc.machine.treebank.moves import MOVE_KINDS, is_legal, move_kinds
 
 GAP_SLOTS = 3
 """The net sees the encoder's output where the current node starts and on each side of the cell."""
@@ -20,7 +19,7 @@ SILVER_SLOT = NAME_SLOTS - 1
 """1 while training on another parser's trees, so that their quirks need not be learned."""
 LENGTH_CLASSES = 12
 _NEGLIGIBLE = -16.0
-_VECTOR = 32
+_LOWEST = np.float32(-1e30)
 
 
 class Decider(NamedTuple):
@@ -37,17 +36,23 @@ class Decider(NamedTuple):
     hidden: Array
     active: Array
     """Scratch: the hidden units that are above zero."""
+    ceilings: Array
+    """For each set of legal kinds of move, the most that each move may score."""
     scores: Array
+    """Scratch, in whole vectors. It ends up holding the odds."""
     odds: Array
-    """Each move's probability; 0 if it is illegal."""
+    """A view of `scores`: each move's probability; 0 if it is illegal."""
 
 
 def new_decider(gaps: Array, names: Array, weights: Array) -> Decider:
     units, moves = names.shape[2], weights.shape[1]
     seen = np.zeros(GAP_SLOTS, np.int64), np.zeros(NAME_SLOTS, np.int64)
-    padded = np.pad(weights, ((0, 0), (0, -moves % _VECTOR)))
-    hidden, scores, odds = (np.zeros(n, np.float32) for n in (units, padded.shape[1], moves))
-    scratch = hidden, np.zeros(units, np.int64), scores, odds
+    padded = np.pad(weights, ((0, 0), (0, -moves % LANES)))
+    ceilings = np.full((1 << MOVE_KINDS, padded.shape[1]), -np.inf, np.float32)
+    is_allowed = np.arange(len(ceilings))[:, None] >> move_kinds(moves) & 1
+    ceilings[:, :moves][is_allowed == 1] = -_LOWEST
+    hidden, scores = np.zeros(units, np.float32), np.zeros(padded.shape[1], np.float32)
+    scratch = hidden, np.zeros(units, np.int64), ceilings, scores, scores[:moves]
     return Decider(gaps.reshape(-1, GAP_SLOTS, units), names, padded, *seen, *scratch)
 
 
@@ -85,67 +90,65 @@ def look(s: State, d: Decider, first_row: int) -> None:
 
 
 @inlined
-def add_to(total: Array, more: Array) -> None:
-    for unit in range(len(total)):
-        total[unit] += more[unit]
+def _fill_hidden(d: Decider) -> int:
+    """Returns the number of active units."""
+    units, count = len(d.hidden), 0
+    for first in range(0, units, LANES):
+        levels = load(d.gaps, d.seen_gaps[0] * GAP_SLOTS * units + first)
+        for slot in range(1, GAP_SLOTS):
+            levels = levels + load(d.gaps, (d.seen_gaps[slot] * GAP_SLOTS + slot) * units + first)
+        for slot in range(NAME_SLOTS):
+            row = slot * d.names.shape[1] + d.seen_names[slot]
+            levels = levels + load(d.names, row * units + first)
+        store(d.hidden, first, levels)
+        on = above(levels, 0)
+        while on:
+            d.active[count], count = first + lowest_bit(on), count + 1
+            on &= on - 1
+    return count
 
 
-@kernel
-def _score(d: Decider) -> None:
-    hidden, scores, weights = d.hidden, d.scores, d.weights
-    hidden[:] = 0
-    for slot in range(GAP_SLOTS):
-        add_to(hidden, d.gaps[d.seen_gaps[slot], slot])
-    for slot in range(NAME_SLOTS):
-        add_to(hidden, d.names[slot, d.seen_names[slot]])
-    scores[:] = 0
-    add_to(scores, weights[len(hidden)])
-    count = 0
-    for unit in range(len(hidden)):  # without a branch, which could not be predicted
-        d.active[count] = unit
-        count += hidden[unit] > 0
-    for unit in d.active[:count]:
-        level, row = hidden[unit], weights[unit]
-        for move in range(len(scores)):
-            scores[move] += level * row[move]
+@inlined
+def _score(d: Decider, ceilings: Array) -> float:
+    """Returns the best legal score."""
+    count, moves, best = _fill_hidden(d), len(d.scores), _LOWEST
+    for first in range(0, moves, LANES):
+        scores = load(d.weights, len(d.hidden) * moves + first)
+        for place in range(count):
+            unit = np.uint64(d.active[place])
+            scores = scores + load(d.weights, d.active[place] * moves + first) * d.hidden[unit]
+        scores = smaller(larger(scores, _LOWEST), load(ceilings, first))
+        store(d.scores, first, scores)
+        best = max(best, highest(scores))
+    return best
+
+
+@inlined
+def _exp(x: Any) -> Any:
+    """From -16 to 0, good to 1 in 1,000: the series at x / 64, squared six times."""
+    x = x * (1 / 64)
+    y = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24))))
+    for _ in range(6):
+        y = y * y
+    return y
 
 
 @kernel
 def weigh(s: State, d: Decider, tallest: int) -> int:
     """Set the odds for what `look` saw, and return the likeliest legal move."""
-    _score(d)
-    scores, odds, best, total = d.scores, d.odds, at.NONE, 0.0
-    for move in range(len(odds)):
-        odds[move] = is_legal(s, move, tallest)
-        if odds[move] and (best == at.NONE or scores[move] > scores[best]):
-            best = move
-    for move in range(len(odds)):
-        if odds[move]:
-            lag = np.float64(scores[move] - scores[best])
-            odds[move] = math.exp(lag) if lag > _NEGLIGIBLE else math.exp(_NEGLIGIBLE)
-            total += odds[move]
-    for move in range(len(odds)):
-        odds[move] /= total
+    legal = 0
+    for kind in range(MOVE_KINDS):
+        legal |= is_legal(s, kind, tallest) << kind
+    ceilings = d.ceilings[legal]
+    top, best, whole = _score(d, ceilings), at.NONE, np.float32(0)
+    for first in range(0, len(d.scores), LANES):
+        scores = load(d.scores, first)
+        winners = ~above(top, scores) & (1 << LANES) - 1
+        if winners and best == at.NONE:
+            best = first + lowest_bit(winners)
+        odds = larger(smaller(_exp(larger(scores - top, _NEGLIGIBLE)), load(ceilings, first)), 0)
+        store(d.scores, first, odds)
+        whole += total(odds)
+    for first in range(0, len(d.scores), LANES):
+        store(d.scores, first, load(d.scores, first) * (1 / whole))
     return best
-
-
-def parse_sentences(
-    tables: Tables, state: State, decider: Decider, sentences: Batch, tallest: int, sure: Array
-) -> int:
-    """Print a tree a line, and return the bytes needed. `classes` holds the tags' names.
-
-    `sure` gets, for each token, the probability of the moves made while it ended the first cell.
-    """
-    g, s, d = by_reference(tables), by_reference(state), by_reference(decider)
-    batch, position = by_reference(sentences), 0
-    for number in range(len(batch.starts) - 1):
-        first, end = batch.starts[number], batch.starts[number + 1]
-        start(s, batch.classes[first:end])
-        sure[first:end] = 1
-        while not s.counters[at.FINISHED]:
-            look(s, d, first + number + 1)
-            move = weigh(s, d, tallest)
-            sure[first + s.items[s.counters[at.HEAD], at.END]] *= d.odds[move]
-            make(s, move)
-        position = put(batch.output, put_tree(g, s, batch, position, first), NEWLINE)
-    return position

@@ -1,56 +1,34 @@
 """Reading each sentence in both directions, with LSTM cells whose input gate is 1 - forget.
 
 Shapes: R rows, H units a direction, and 3H gates in the order forget, output, candidate.
+Each word has a row, and each sentence a blank row on each side.
 Direction 0 reads backwards and direction 1 forwards.
 """
 
 from __future__ import annotations
 
+import math
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.machine.kernel.jit import compiled, inlined, kernel
+from cdpc.machine.kernel.jit import by_reference, compiled, inlined, kernel
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.products import TILE_COLUMNS, TILE_ROWS, multiply, rounded_up
+from cdpc.machine.treebank.lanes import copy_bytes
+from cdpc.machine.treebank.products import Matrix, multiply, new_inputs, new_matrix, new_products
 
-LEVELS = np.float32(127)
-"""Weights and states are whole numbers up to this, so that their products are exact."""
+ZERO = 31
+"""A state is stored as a byte, from 0 to twice this."""
+STEP = math.tanh(1) / ZERO
+"""What one more in that byte is worth. A cell stays within 1, so a state within its tanh."""
+GIVEN_STEP = np.float32(1 / 256)
+"""The same for what a word gives to the first layer's gates, in 16 bits."""
 ONE, HALF = np.float32(1), np.float32(0.5)
-_SATURATED = np.float32(4.97)
-_P0, _P1, _P2, _Q1, _Q2, _Q3 = np.array([135135, 17325, 378, 62370, 3150, 28], np.float32)
-
-
-class Layout(NamedTuple):
-    """Sentences, longest first, as rows of a matrix with a blank row on each side of each."""
-
-    firsts: Array
-    """The row of each sentence's first word."""
-    lengths: Array
-    words: Array
-    """The row of each word."""
-    order: Array
-    """For each direction, the rows in the order read: every first word, every second, ..."""
-    ticks: list[int]
-    """Where each of those groups starts in `order`, and the end."""
-
-    @property
-    def rows(self) -> int:
-        return len(self.words) + len(self.lengths) + 1
-
-
-def lay_out(lengths: Array) -> Layout:
-    """`lengths` are positive, and in descending order."""
-    sentence = np.repeat(np.arange(len(lengths)), lengths)
-    starts = np.cumsum(lengths) - lengths
-    position = np.arange(len(sentence)) - starts[sentence]
-    words = np.arange(len(sentence)) + sentence + 1
-    by_tick = np.argsort(position, kind="stable")
-    mirrored = words + lengths[sentence] - 1 - 2 * position
-    ticks = [0, *np.cumsum(np.bincount(position)).tolist()]
-    return Layout(
-        words[starts], lengths, words, np.stack([mirrored[by_tick], words[by_tick]]), ticks
-    )
+_PER_STEP, _ROUNDING_ZERO = np.float32(1 / STEP), np.float32(ZERO + 0.5)
+_LIMIT, _SLOPE, _RISE, _WIDTH = np.array([3.2929, 0.12652, 2.4169, 2.7995], np.float32)
+_TOGETHER = 32
+"""So many sentences are read in step: enough to reuse the weights, and few for the cache."""
 
 
 def gaps(outputs: Array) -> Array:
@@ -60,79 +38,123 @@ def gaps(outputs: Array) -> Array:
 
 
 @inlined
-def tanh(x: np.float32) -> np.float32:
-    """A Padé approximant, good to 1e-4, which unlike the library's is vectorised."""
-    x = x if x < _SATURATED else _SATURATED
-    x = x if x > -_SATURATED else -_SATURATED
-    y = x * x
-    return x * (_P0 + y * (_P1 + y * (_P2 + y))) / (_P0 + y * (_Q1 + y * (_Q2 + y * _Q3)))
+def _clipped(x: np.float32, limit: np.float32) -> np.float32:
+    x = x if x < limit else limit
+    return x if x > -limit else -limit
 
 
 @inlined
-def sigmoid(x: np.float32) -> np.float32:
-    return HALF + HALF * tanh(HALF * x)
+def _tanh(x: np.float32) -> np.float32:
+    """Good to 0.003 up to `_LIMIT`, where it reaches 1. That is an eighth of a state's step."""
+    return x * (_SLOPE + _RISE / (_WIDTH + x * x))
 
 
-@kernel
-def _read_word(
-    given: Array, gates: Array, factors: Array, cell: Array, state: Array, output: Array
-) -> None:
-    """`gates` arrives holding the recurrent product."""
-    units, scales, loop_scales, biases = len(cell), factors[0], factors[1], factors[2]
-    for gate in range(3 * units):
-        gates[gate] = given[gate] * scales[gate] + gates[gate] * loop_scales[gate] + biases[gate]
-    forget, show, new = gates[:units], gates[units : 2 * units], gates[2 * units :]
-    for unit in range(units):
-        kept = sigmoid(forget[unit])
-        cell[unit] = kept * cell[unit] + (ONE - kept) * tanh(new[unit])
-    for unit in range(units):
-        level = np.rint(LEVELS * sigmoid(show[unit]) * tanh(cell[unit]))
-        output[unit] += level
-        state[unit] = np.int32(level)
+@inlined
+def _sigmoid(x: np.float32) -> np.float32:
+    """Like `_tanh`, with the halves taken into the constants."""
+    x = _clipped(x, _LIMIT + _LIMIT)
+    return HALF + x * (_SLOPE * HALF * HALF + _RISE / (_WIDTH / HALF / HALF + x * x))
 
 
 class _Reader(NamedTuple):
     """One direction of one layer, with a row of working space for each sentence."""
 
     direction: int
-    loop: Array
-    factors: Array
+    matrix: Matrix
+    inputs: Array
+    """The state and then, above the first layer, both states of the layer below."""
     gates: Array
     cells: Array
-    states: Array
 
 
-def _read(
-    r: _Reader, order: Array, ticks: Array, inputs: Array, sources: Array, out: Array
-) -> None:
-    for tick in range(len(ticks) - 1):
-        start, count = ticks[tick], ticks[tick + 1] - ticks[tick]
-        multiply(r.states, r.loop, r.gates, count)
-        for n in range(count):
-            row = order[start + n]
-            given, output = inputs[sources[row], r.direction], out[row, r.direction]
-            _read_word(given, r.gates[n], r.factors, r.cells[n], r.states[n], output)
+class _Words(NamedTuple):
+    order: Array
+    """The sentences, longest first."""
+    starts: Array
+    sources: Array
+    """For each word, its row of `given`."""
+    given: Array
+    """(rows, 2, 3H)"""
+    below: Array
+    """(R, 2H); no rows in the first layer."""
+    outputs: Array
+    """(R, 2, H)"""
 
 
-def read_both_ways(
-    layout: Layout,
-    inputs: Array,
-    sources: Array,
-    loops: list[Array],
-    factors: Array,
-    outputs: Array,
-) -> None:
-    """Add one layer's states to `outputs` (R, 2H).
+@kernel
+def _add_given(gates: Array, given: Array) -> None:
+    for gate in range(len(given)):
+        gates[gate] += np.float32(given[gate]) * GIVEN_STEP
 
-    Row r's input is `inputs[sources[r]]` (6H), already multiplied by the layer's weights. `loops`
-    are the packed recurrent weights; `factors` (2, 3, 3H) has the scales of both, and the bias.
-    """
-    units, rows = outputs.shape[1] // 2, rounded_up(len(layout.lengths), TILE_ROWS)
-    inputs, outputs = inputs.reshape(-1, 2, 3 * units), outputs.reshape(-1, 2, units)
-    ticks = np.array(layout.ticks)
-    for direction, loop in enumerate(loops):
-        gates = np.empty((rows, len(loop) * TILE_COLUMNS), np.float32)
-        cells = np.zeros((rows, units), np.float32)
-        states = np.zeros((rows, rounded_up(units, 2)), np.int16)
-        reader = _Reader(direction, loop, factors[direction], gates, cells, states)
-        compiled(_read)(reader, layout.order[direction], ticks, inputs, sources, outputs)
+
+@kernel
+def _read_word(gates: Array, cell: Array, state: Array) -> None:
+    units = len(cell)
+    forget, show, new = gates[:units], gates[units:], gates[2 * units :]
+    for unit in range(units):
+        offered = _tanh(_clipped(new[unit], _LIMIT))
+        cell[unit] = offered + _sigmoid(forget[unit]) * (cell[unit] - offered)
+    for unit in range(units):
+        level = _sigmoid(show[unit]) * _tanh(cell[unit])
+        state[unit] = np.int32(level * _PER_STEP + _ROUNDING_ZERO)
+
+
+@inlined
+def _word_at(r: _Reader, words: _Words, sentence: int, tick: int) -> int:
+    return words.starts[sentence] + tick if r.direction else words.starts[sentence + 1] - 1 - tick
+
+
+@kernel
+def _read_tick(r: _Reader, words: _Words, sentences: Array, tick: int) -> None:
+    units = r.cells.shape[1]
+    for n in range(len(sentences) if len(words.below) else 0):
+        row = _word_at(r, words, sentences[n], tick) + sentences[n] + 1
+        copy_bytes(r.inputs[n][units:], words.below[row])
+    multiply(r.inputs, r.matrix, r.gates, len(sentences))
+    for n in range(len(sentences)):
+        word = _word_at(r, words, sentences[n], tick)
+        if len(words.below) == 0:
+            _add_given(r.gates[n], words.given[words.sources[word], r.direction])
+        _read_word(r.gates[n], r.cells[n], r.inputs[n])
+        copy_bytes(words.outputs[word + sentences[n] + 1, r.direction], r.inputs[n][:units])
+
+
+@kernel
+def _read_together(r: _Reader, words: _Words, sentences: Array) -> None:
+    for n in range(len(sentences)):
+        r.inputs[n][:] = ZERO
+        r.cells[n][:] = 0
+    tick = 0
+    while len(sentences):
+        if tick < words.starts[sentences[-1] + 1] - words.starts[sentences[-1]]:
+            _read_tick(r, words, sentences, tick)
+            tick += 1
+        else:
+            sentences = sentences[:-1]
+
+
+def _read(reader: _Reader, batch: _Words) -> None:
+    r, words = by_reference(reader), by_reference(batch)
+    for first in range(0, len(words.order), _TOGETHER):
+        _read_together(r, words, words.order[first : first + _TOGETHER])
+
+
+def layer_matrix(loop: Array, inputs: Array | None, bias: Array) -> Matrix:
+    """One direction's weights from its own state and, above the first layer, from below."""
+    return new_matrix(STEP * (loop if inputs is None else np.vstack([loop, inputs])), bias, ZERO)
+
+
+def encode(layers: list[list[Matrix]], starts: Array, sources: Array, given: Array) -> Array:
+    """(R, 2H): the sum of the layers' states. Word w gives the first layer `given[sources[w]]`."""
+    units, rows = given.shape[2] // 3, len(sources) + len(starts)
+    order = np.argsort(starts[:-1] - starts[1:])
+    states = [np.empty((0, 2 * units), np.uint8)]
+    for matrices in layers:
+        outputs = new_inputs(rows, 2 * units, ZERO)
+        words = _Words(order, starts, sources, given, states[-1], outputs.reshape(-1, 2, units))
+        for direction, matrix in enumerate(matrices):
+            inputs, gates = new_inputs(_TOGETHER, 3 * units), new_products(_TOGETHER, matrix)
+            cells = np.empty((_TOGETHER, units), np.float32)
+            compiled(_read)(_Reader(direction, matrix, inputs, gates, cells), words)
+        states.append(outputs)
+    return reduce(np.add, states[1:])

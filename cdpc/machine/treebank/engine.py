@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import struct
+import threading
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,35 +13,24 @@ from cdpc.machine.batch_text import packed_tokens, printed_text
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import compiled
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.decider import add_to, new_decider, parse_sentences
-from cdpc.machine.treebank.encoder import Layout, gaps, lay_out, read_both_ways
-from cdpc.machine.treebank.model import LAYERS, Labels, Model
+from cdpc.machine.treebank.decider import new_decider
+from cdpc.machine.treebank.embedding import Embedder, Key
+from cdpc.machine.treebank.encoder import STEP, ZERO, encode, gaps, layer_matrix
+from cdpc.machine.treebank.model import LAYERS, LEVELS, Labels, Model
 from cdpc.machine.treebank.moves import FIRST_PHRASE, UNUSED, new_state
-from cdpc.machine.treebank.products import Matrix, packed
-from cdpc.machine.treebank.words import COLUMNS
+from cdpc.machine.treebank.products import Matrix, new_matrix, new_products
+from cdpc.machine.treebank.running import Reading, parse_sentences
 from cdpc.text.sentence import Sentence
 
 _WORDS_A_BATCH = 32_000
-"""A distinct word is embedded once for this many words."""
-_WORDS_A_GROUP = 1_000
-"""So many are encoded together: enough to spread the cost of calls, and few for the cache."""
-_CACHED_WORDS = 100_000
-_MATRICES = ("tags", "gaps", *(f"input{layer}" for layer in range(LAYERS)))
-_pack_numbers = struct.Struct(f"{COLUMNS}i").pack
 
 
-class Parse(NamedTuple):
-    brackets: str
+class Run(NamedTuple):
+    brackets: list[str]
     """Empty for a sentence with no tokens."""
+    starts: Array
     certainties: Array
     """For each token, the probability of the moves made there."""
-
-
-def sum_rows(table: Array, rows: Array, sums: Array) -> None:
-    """Add to each of `sums` the rows of the table that are listed for it."""
-    for item in range(len(rows)):
-        for row in rows[item]:
-            add_to(sums[item], table[row])
 
 
 def runs(lengths: Sequence[int], most: int) -> Iterator[slice]:
@@ -57,105 +45,79 @@ def runs(lengths: Sequence[int], most: int) -> Iterator[slice]:
 
 class Engine:
     def __init__(self, model: Model) -> None:
-        self.labels, self._vocabulary = model.labels, model.vocabulary
-        self._arrays = {name: array.astype(np.float32) for name, array in model.arrays.items()}
-        self._matrices = {name: Matrix(model.arrays[name]) for name in _MATRICES}
-        self._loops = [list(map(packed, model.arrays[f"loop{n}"])) for n in range(LAYERS)]
-        self._tables = _printing_tables(model.labels)
-        self._tag_numbers = {tag: number for number, tag in enumerate(model.labels.tags)}
-        self._packed_rows = lru_cache(_CACHED_WORDS)(self._pack_rows)
+        labels, arrays = model.labels, model.arrays
+        self.labels, self._tables = labels, _printing_tables(labels)
+        self._tag_numbers = {tag: number for number, tag in enumerate(labels.tags)}
+        first_weights = arrays["input0"] * arrays["factors0"][:, 0].ravel()
+        self._embedder = Embedder(model.vocabulary, arrays["embeddings"], first_weights)
+        self._layers = [_layer_matrices(arrays, layer) for layer in range(LAYERS)]
+        self._matrices = (
+            _output_matrix(arrays["tags"], *arrays["tag_factors"]),
+            _output_matrix(arrays["gaps"], arrays["gap_scales"], 0),
+        )
+        self._decider_weights = [arrays[name].astype(np.float32) for name in ("names", "moves")]
+        self._lock = threading.Lock()
 
-    def run(self, sentences: Sequence[Sentence]) -> list[Parse]:
+    def run(self, sentences: Sequence[Sentence]) -> Run:
         lengths = [len(sentence.tokens) for sentence in sentences]
-        order = sorted(filter(lengths.__getitem__, range(len(lengths))), key=lambda n: -lengths[n])
-        parses = [Parse("", UNUSED)] * len(sentences)
-        for stretch in runs([lengths[number] for number in order], _WORDS_A_BATCH):
-            batch = [sentences[number] for number in order[stretch]]
-            for number, parse in zip(order[stretch], self._run_sorted(batch), strict=True):
-                parses[number] = parse
-        return parses
+        starts = np.cumsum([0, *lengths], dtype=np.int64)
+        run = Run([], starts, np.empty(starts[-1]))
+        for stretch in runs(lengths, _WORDS_A_BATCH):
+            own = starts[stretch.start : stretch.stop + 1]
+            certainties = run.certainties[own[0] : own[-1]]
+            run.brackets.extend(self._run_batch(sentences[stretch], own - own[0], certainties))
+        return run
 
-    def _run_sorted(self, sentences: list[Sentence]) -> Iterator[Parse]:
-        tokens = list(chain.from_iterable(sentence.tokens for sentence in sentences))
-        lengths = [len(sentence.tokens) for sentence in sentences]
-        starts = np.cumsum([0, *lengths])
-        pins = self._pins(sentences, starts)
-        inputs, sources = self._embed(tokens, pins)
-        for group in runs(lengths, _WORDS_A_GROUP):
-            words = slice(starts[group.start], starts[group.stop])
-            layout = lay_out(np.array(lengths[group]))
-            outputs = self._encode(layout, inputs, sources[words])
-            tags = np.where(pins[words] >= 0, pins[words], self._tag(outputs)[layout.words])
-            yield from self._parse(layout, outputs, tokens[words], tags)
+    def _run_batch(
+        self, sentences: Sequence[Sentence], starts: Array, certainties: Array
+    ) -> list[str]:
+        tokens = list(chain.from_iterable([sentence.tokens for sentence in sentences]))
+        keys, tags = self._pinned(sentences, tokens, starts)
+        with self._lock:
+            sources = self._embedder.sources(keys)
+            outputs = encode(self._layers, starts, sources, self._embedder.given)
+        text, offsets = packed_tokens(tokens)
+        batch = at.Batch(tags, starts, text, offsets, *[UNUSED] * 3)
+        return self._parse(outputs, batch, certainties)
 
-    def _pins(self, sentences: list[Sentence], starts: Array) -> Array:
-        """Each token's pinned tag, or -1."""
-        pins = np.full(starts[-1], -1)
-        for number, sentence in enumerate(sentences):
-            if sentence.pins:
-                numbers = [-1 if pin is None else self._tag_numbers[pin] for pin in sentence.pins]
-                pins[starts[number] : starts[number + 1]] = numbers
-        return pins
+    def _pinned(
+        self, sentences: Sequence[Sentence], tokens: list[str], starts: Array
+    ) -> tuple[list[Key], Array]:
+        """What to embed for each token, and the name of its pinned tag or NONE."""
+        keys: list[Key] = list(tokens)
+        names = np.full(len(tokens), at.NONE, np.int64)
+        for number in [n for n, sentence in enumerate(sentences) if sentence.pins]:
+            for token, pin in enumerate(sentences[number].pins or (), int(starts[number])):
+                if pin is not None:
+                    keys[token] = tokens[token], self._tag_numbers[pin]
+                    names[token] = self.labels.first_tag + self._tag_numbers[pin]
+        return keys, names
 
-    def _pack_rows(self, word: str) -> bytes:
-        return _pack_numbers(*self._vocabulary.rows(word))
-
-    def _embed(self, tokens: list[str], pins: Array) -> tuple[Array, Array]:
-        """The first layer's input for each distinct word and pin, and which one each token has."""
-        numbers = {word: number for number, word in enumerate(dict.fromkeys(tokens))}
-        words = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
-        distinct, sources = np.unique((pins + 1) * len(numbers) + words, return_inverse=True)
-        pin, word = np.divmod(distinct, len(numbers))
-        rows = np.frombuffer(b"".join(map(self._packed_rows, numbers)), np.int32)
-        rows = np.column_stack([rows.reshape(-1, COLUMNS)[word], self._vocabulary.unpinned + pin])
-        table = self._arrays["embeddings"]
-        sums = np.zeros((len(rows), table.shape[1]), np.float32)
-        compiled(sum_rows)(table, rows, sums)
-        return self._matrices["input0"].applied_to(sums), sources
-
-    def _encode(self, layout: Layout, inputs: Array, word_sources: Array) -> Array:
-        """The sum of the layers' states at each row."""
-        outputs = np.zeros((layout.rows, inputs.shape[1] // 3), np.float32)
-        sources = np.zeros(layout.rows, np.int64)
-        sources[layout.words] = word_sources
-        for layer in range(LAYERS):
-            if layer:
-                inputs = self._matrices[f"input{layer}"].applied_to(outputs)
-                sources = np.arange(layout.rows)
-            loops, factors = self._loops[layer], self._arrays[f"factors{layer}"]
-            read_both_ways(layout, inputs, sources, loops, factors, outputs)
-        return outputs
-
-    def _tag(self, outputs: Array) -> Array:
-        scales, biases = self._arrays["tag_factors"]
-        return (self._matrices["tags"].applied_to(outputs) * scales + biases).argmax(axis=1)
-
-    def _parse(self, layout: Layout, outputs: Array, tokens: list[str], tags: Array) -> list[Parse]:
-        arrays, tallest = self._arrays, self.labels.tallest
-        seen = self._matrices["gaps"].applied_to(gaps(outputs))
-        seen *= arrays["gap_scales"]
-        decider = new_decider(seen, arrays["names"], arrays["moves"])
-        state = new_state(int(layout.lengths[0]), tallest)
-        batch = _new_batch(tokens, layout.lengths, tags + self.labels.first_tag)
-        sure, needed = np.empty(len(tokens)), len(batch.text) + 24 * len(tokens)
+    def _parse(self, outputs: Array, batch: at.Batch, certainties: Array) -> list[str]:
+        labels, longest = self.labels, int(np.diff(batch.starts).max())
+        scratch = [new_products(longest + 1, matrix) for matrix in self._matrices]
+        sizes = labels.first_tag, len(labels.tags), labels.tallest
+        reading = Reading(outputs, gaps(outputs), *self._matrices, *scratch, *sizes, certainties)
+        decider = new_decider(reading.gap_levels, *self._decider_weights)
+        arguments = self._tables, new_state(longest, labels.tallest), decider, reading
+        needed = len(batch.text) + 24 * len(batch.classes) + len(batch.starts)
         while needed > len(batch.output):
             batch = batch._replace(output=np.empty(needed, np.uint8))
-            needed = compiled(parse_sentences)(self._tables, state, decider, batch, tallest, sure)
-        lines = printed_text(batch.output[:needed]).split("\n")
-        starts = batch.starts.tolist()
-        return [
-            Parse(line, sure[a:b]) for line, a, b in zip(lines, starts, starts[1:], strict=False)
-        ]
+            needed = compiled(parse_sentences)(*arguments, batch)
+        return printed_text(batch.output[:needed]).split("\n")[:-1]
 
 
-def _new_batch(tokens: list[str], lengths: Array, tags: Array) -> at.Batch:
-    text, offsets = packed_tokens(tokens)
-    return at.Batch(**dict.fromkeys(at.Batch._fields, UNUSED))._replace(
-        classes=tags,
-        starts=np.concatenate([[0], np.cumsum(lengths)]),
-        text=text,
-        offsets=offsets,
-    )
+def _layer_matrices(arrays: dict[str, Array], layer: int) -> list[Matrix]:
+    parts = np.hsplit(arrays[f"input{layer}"], 2), arrays[f"loop{layer}"], arrays[f"factors{layer}"]
+    return [
+        layer_matrix(loop * loop_scales * LEVELS, inputs * scales * LEVELS if layer else None, bias)
+        for inputs, loop, (scales, loop_scales, bias) in zip(*parts, strict=True)
+    ]
+
+
+def _output_matrix(weights: Array, scales: Array, bias: Array | float) -> Matrix:
+    """For the sum of the layers' states."""
+    return new_matrix(weights * scales * LEVELS * STEP, bias, LAYERS * ZERO)
 
 
 def _printing_tables(labels: Labels) -> at.Tables:

@@ -14,12 +14,15 @@ from cdpc.errors import InputError
 from cdpc.machine.kernel.layout import Array
 from cdpc.machine.tensor_file import read_tensors, write_tensors
 from cdpc.machine.treebank.decider import GAP_SLOTS, LENGTH_CLASSES, NAME_SLOTS
+from cdpc.machine.treebank.lanes import LANES
 from cdpc.machine.treebank.moves import FIRST_CREATE, FIRST_PHRASE
 from cdpc.machine.treebank.words import CLASS_COLUMNS, COLUMNS, Vocabulary
 
 KIND, FORMAT_VERSION = "treebank net", 1
 LAYERS = 2
 MOST_TALLEST = 16
+LEVELS = np.float32(127)
+"""Stored weights are whole numbers up to this, and their scales take a state of 1 to be this."""
 _WORDS = "words"
 
 
@@ -115,6 +118,8 @@ def _is_sound(model: Model) -> bool:
         bool(labels.phrases and labels.tags)
         and all(name.split() == [name] for name in names)
         and isinstance(labels.tallest, int)
+        and sizes[2] % LANES == 0
+        and min(sizes) > 0
         and 1 <= labels.tallest <= MOST_TALLEST
         and {name: a.shape for name, a in arrays.items()}
         == shapes(labels, model.vocabulary, *sizes)

@@ -16,11 +16,18 @@ from cdpc.machine.kernel.layout import Array, State
 from cdpc.machine.kernel.moves import append_child, drop, new_item
 
 ATTACH, ATTACH_AND_DROP, FIRST_CREATE = range(3)
+MOVE_KINDS = FIRST_CREATE + 2
+"""The first moves stand for all: legality does not depend on a new node's label."""
 FIRST_PHRASE = at.TRACE_NAME + 1
 """Names are numbered: the machine's own, then phrases, then tags."""
 HEIGHT = at.REGISTERS
 """A column of the items: how many nodes, one above the other, span exactly this item's words."""
 UNUSED = np.zeros(0, np.int64)
+
+
+def move_kinds(count: int) -> Array:
+    moves = np.arange(count)
+    return np.minimum(moves, FIRST_CREATE + moves % 2)
 
 
 def most_moves(words: int, tallest: int) -> int:

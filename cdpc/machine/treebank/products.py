@@ -1,38 +1,77 @@
-"""Matrix products of small whole numbers.
+"""Matrix products of bytes.
 
-They are exact, so no result depends on the other sentences in a batch, and with 16-bit operands
-they take half the time of the floating-point library's. numba does not find the vector
-instructions by itself, so the innermost tile is written in LLVM's portable ones.
+Sums are whole numbers, so no result depends on the processor or on the other sentences in a batch.
+They are kept in 16 bits for as long as they cannot overflow, which doubles the speed. numba does
+not find the vector instructions by itself, so the innermost tile is written in LLVM's portable
+ones.
 """
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from cdpc.machine.kernel.jit import compiled, kernel
+from cdpc.machine.kernel.jit import kernel
 from cdpc.machine.kernel.layout import Array
+from cdpc.machine.treebank.lanes import picked
 
 TILE_ROWS, TILE_COLUMNS = 4, 16
-_LANES = 8
-_ROWS_IN_CACHE = 64
+QUAD = 4
+"""Inputs are read so many at a time. The first two go to one 16-bit sum, the others to a second."""
+_QUADS_A_STRETCH = 24
+"""After so many, the 16-bit sums are moved to 32 bits."""
+_MOST_SHORT, _MOST_WEIGHT = 2**15 - 1, 127
+_WIDTH = 8
 _INT = ir.IntType(32)
-_SUMS, _PAIRS = ir.VectorType(_INT, _LANES), ir.VectorType(ir.IntType(16), 2 * _LANES)
+_INTS, _FLOATS = ir.VectorType(_INT, _WIDTH), ir.VectorType(ir.FloatType(), _WIDTH)
+_SHORTS, _BYTES = ir.VectorType(ir.IntType(16), 2 * _WIDTH), ir.VectorType(ir.IntType(8), 32)
+
+
+class Matrix(NamedTuple):
+    weights: Array
+    """In the order read: tile, quad, column, row of the quad."""
+    factors: Array
+    """Each column's scale, and its bias."""
 
 
 def rounded_up(size: int, step: int) -> int:
     return size + -size % step
 
 
-def packed(weights: Array) -> Array:
-    """(K, N) weights in the order read: tile, pair of rows, column, row of the pair."""
+def new_matrix(weights: Array, bias: Array | float, zero: int) -> Matrix:
+    """For `(inputs - zero) @ weights + bias`, where inputs run from 0 to twice `zero`."""
     rows, columns = weights.shape
-    padded = np.pad(weights.astype(np.int16), ((0, rows % 2), (0, -columns % TILE_COLUMNS)))
-    return padded.reshape(len(padded) // 2, 2, -1, TILE_COLUMNS).transpose(2, 0, 3, 1).copy()
+    padded = np.pad(weights.astype(np.float64), ((0, -rows % QUAD), (0, -columns % TILE_COLUMNS)))
+    scales = _safe_scales(padded, 2 * zero)
+    whole = np.rint(padded / scales)
+    biases = -zero * whole.sum(axis=0) * scales
+    biases[:columns] += bias
+    tiles = whole.astype(np.int8).reshape(len(whole) // QUAD, QUAD, -1, TILE_COLUMNS)
+    return Matrix(tiles.transpose(2, 0, 3, 1).copy(), np.array([scales, biases], np.float32))
+
+
+def _safe_scales(weights: Array, most_input: int) -> Array:
+    """For each column, a step so coarse that no inputs can overflow a 16-bit sum."""
+    padded = np.pad(weights, ((0, -len(weights) % (QUAD * _QUADS_A_STRETCH)), (0, 0)))
+    sums = padded.reshape(-1, _QUADS_A_STRETCH, 2, 2, weights.shape[1])
+    reach = np.maximum(sums.clip(0).sum(axis=(1, 3)), (-sums).clip(0).sum(axis=(1, 3)))
+    room = _MOST_SHORT // most_input - _QUADS_A_STRETCH  # rounding adds up to a half to each
+    return (
+        np.maximum(reach.max(axis=(0, 1)) / room, abs(weights).max(axis=0) / _MOST_WEIGHT) + 1e-30
+    )
+
+
+def new_inputs(rows: int, columns: int, level: int = 0) -> Array:
+    """With spare rows, since products read whole tiles and quads."""
+    return np.full((rows + TILE_ROWS + QUAD, columns), level, np.uint8)
+
+
+def new_products(rows: int, matrix: Matrix) -> Array:
+    return np.empty((rounded_up(rows, TILE_ROWS), matrix.factors.shape[1]), np.float32)
 
 
 class _TileBuilder:
@@ -40,27 +79,43 @@ class _TileBuilder:
 
     def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         self.builder = builder
-        self.left, self.right, self.out = (
+        self.inputs, self.weights, self.factors, self.out = (
             context.make_array(kind)(context, builder, value)
-            for kind, value in zip(signature.args[:3], arguments[:3], strict=True)
+            for kind, value in zip(signature.args[:4], arguments[:4], strict=True)
         )
-        self.row, self.tile = arguments[3:]
+        first_row, self.tile = arguments[4:]
+        self.index = first_row.type
+        self.rows = [builder.add(first_row, self.index(offset)) for offset in range(TILE_ROWS)]
 
     def emit(self) -> None:
-        builder, halves = self.builder, range(TILE_COLUMNS // _LANES)
-        rows = [builder.add(self.row, self.row.type(offset)) for offset in range(TILE_ROWS)]
-        sums = [[cgutils.alloca_once_value(builder, _SUMS(None)) for _ in halves] for _ in rows]
-        with cgutils.for_range(builder, builder.extract_value(self.right.shape, 1)) as loop:
-            place = self._address(self.right, [self.tile, loop.index], _PAIRS)
-            weights = [builder.load(builder.gep(place, [_INT(half)]), align=2) for half in halves]
-            for row, totals in zip(rows, sums, strict=True):
-                pair = self._repeated_pair(row, loop.index)
-                for total, columns in zip(totals, weights, strict=True):
-                    builder.store(
-                        builder.add(builder.load(total), self._dots(pair, columns)), total
-                    )
-        for row, totals in zip(rows, sums, strict=True):
-            self._store(row, totals)
+        builder, totals = self.builder, self._zeros(_INTS)
+        quads, step = builder.extract_value(self.weights.shape, 1), self.index(_QUADS_A_STRETCH)
+        with cgutils.for_range_slice(builder, self.index(0), quads, step) as (first, _):
+            end = builder.add(first, step)
+            sums = self._stretch(
+                first, builder.select(builder.icmp_signed("<", end, quads), end, quads)
+            )
+            for key, total in totals.items():
+                self._add(total, self._sums_of_pairs(builder.load(sums[key])))
+        for (row, half), total in totals.items():
+            self._store(self.rows[row], half, builder.sitofp(builder.load(total), _FLOATS))
+
+    def _zeros(self, kind: Any) -> dict[tuple[int, int], Any]:
+        """A running sum for each row and each half of the columns."""
+        keys = [(row, half) for row in range(TILE_ROWS) for half in range(TILE_COLUMNS // _WIDTH)]
+        return {key: cgutils.alloca_once_value(self.builder, kind(None)) for key in keys}
+
+    def _stretch(self, first: Any, end: Any) -> dict[tuple[int, int], Any]:
+        builder, sums = self.builder, self._zeros(_SHORTS)
+        with cgutils.for_range(builder, end, start=first) as loop:
+            columns = self._address(self.weights, [self.tile, loop.index], _BYTES)
+            for (row, half), total in sums.items():
+                weights = builder.load(builder.gep(columns, [_INT(half)]), align=1)
+                self._add(total, self._dots(self._repeated_quad(row, loop.index), weights))
+        return sums
+
+    def _add(self, total: Any, more: Any) -> None:
+        self.builder.store(self.builder.add(self.builder.load(total), more), total)
 
     def _address(self, array: Any, indices: list[Any], kind: Any) -> Any:
         builder = self.builder
@@ -70,66 +125,59 @@ class _TileBuilder:
             address = builder.gep(address, [offset])
         return builder.bitcast(address, kind.as_pointer())
 
-    def _pick(self, vector: Any, lanes: list[int]) -> Any:
-        return self.builder.shuffle_vector(vector, vector, _SUMS(lanes))
-
-    def _repeated_pair(self, row: Any, pair: Any) -> Any:
+    def _repeated_quad(self, row: int, quad: Any) -> Any:
         builder = self.builder
-        both = builder.load(builder.gep(self._address(self.left, [row], _INT), [pair]), align=2)
-        first = builder.insert_element(_SUMS(None), both, _INT(0))
-        return builder.bitcast(self._pick(first, [0] * _LANES), _PAIRS)
+        address = builder.gep(self._address(self.inputs, [self.rows[row]], _INT), [quad])
+        first = builder.insert_element(_INTS(None), builder.load(address, align=1), _INT(0))
+        return builder.bitcast(picked(builder, first, [0] * _WIDTH), _BYTES)
 
-    def _dots(self, left: Any, right: Any) -> Any:
-        """The dot product of each pair: one instruction on x86."""
-        builder, wide = self.builder, ir.VectorType(_INT, 2 * _LANES)
-        terms = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
-        return builder.add(*(self._pick(terms, list(range(n, 2 * _LANES, 2))) for n in (0, 1)))
+    def _alternate(self, vector: Any) -> list[Any]:
+        return [picked(self.builder, vector, [*range(n, vector.type.count, 2)]) for n in (0, 1)]
 
-    def _store(self, row: Any, totals: list[Any]) -> None:
-        builder, floats = self.builder, ir.VectorType(ir.FloatType(), _LANES)
-        column = builder.mul(self.tile, self.tile.type(TILE_COLUMNS))
-        place = self._address(self.out, [row, column], floats)
-        for half, total in enumerate(totals):
-            value = builder.sitofp(builder.load(total), floats)
-            builder.store(value, builder.gep(place, [_INT(half)]), align=4)
+    def _sums_of_pairs(self, shorts: Any) -> Any:
+        builder, half = self.builder, _INTS([16] * _WIDTH)
+        pairs = builder.bitcast(shorts, _INTS)
+        return builder.add(builder.ashr(pairs, half), builder.ashr(builder.shl(pairs, half), half))
+
+    def _dots(self, inputs: Any, weights: Any) -> Any:
+        """Each pair's dot product. It never reaches the limits, which make it one instruction."""
+        builder, wide = self.builder, ir.VectorType(_INT, _SHORTS.count)
+        pairs = zip(self._alternate(inputs), self._alternate(weights), strict=True)
+        dots = builder.add(
+            *(builder.mul(builder.zext(a, wide), builder.sext(b, wide)) for a, b in pairs)
+        )
+        for comparison, limit in ((">", -_MOST_SHORT - 1), ("<", _MOST_SHORT)):
+            limits = wide([limit] * wide.count)
+            dots = builder.select(builder.icmp_signed(comparison, dots, limits), dots, limits)
+        return builder.trunc(dots, _SHORTS)
+
+    def _store(self, row: Any, half: int, sums: Any) -> None:
+        builder = self.builder
+        column = builder.add(
+            builder.mul(self.tile, self.index(TILE_COLUMNS)), self.index(half * _WIDTH)
+        )
+        scales, biases = (
+            builder.load(self._address(self.factors, [self.index(n), column], _FLOATS), align=4)
+            for n in range(2)
+        )
+        value = builder.fadd(builder.fmul(sums, scales), biases)
+        builder.store(value, self._address(self.out, [row, column], _FLOATS), align=4)
 
 
 @intrinsic
-def _tile(typing_context: Any, left: Any, right: Any, out: Any, row: Any, tile: Any) -> Any:
+def _tile(
+    typing_context: Any, inputs: Any, weights: Any, factors: Any, out: Any, row: Any, tile: Any
+) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         _TileBuilder(context, builder, signature, arguments).emit()
         return context.get_dummy_value()
 
-    return types.void(left, right, out, types.intp, types.intp), generate
+    return types.void(inputs, weights, factors, out, types.intp, types.intp), generate
 
 
 @kernel
-def multiply(left: Array, right: Array, out: Array, rows: int) -> None:
-    """16-bit `left` times `packed` weights. `left` and `out` have room for whole tiles."""
-    for tile in range(len(right)):
+def multiply(inputs: Array, matrix: Matrix, out: Array, rows: int) -> None:
+    """The first rows of `new_inputs`, into `new_products`."""
+    for tile in range(len(matrix.weights)):
         for row in range(0, rows, TILE_ROWS):
-            _tile(left, right, out, row, tile)
-
-
-def _multiply_floats(left: Array, right: Array, out: Array, narrowed: Array) -> None:
-    for first in range(0, len(left), len(narrowed)):
-        rows = min(len(narrowed), len(left) - first)
-        for row in range(rows):
-            source, target = left[first + row], narrowed[row]
-            for column in range(len(source)):
-                target[column] = np.int32(source[column])
-        multiply(narrowed, right, out[first:], rows)
-
-
-class Matrix:
-    """8-bit weights, for multiplying floats that hold whole numbers of up to 16 bits."""
-
-    def __init__(self, weights: Array) -> None:
-        self._packed, self._columns = packed(weights), weights.shape[1]
-
-    def applied_to(self, left: Array) -> Array:
-        tiles, pairs = self._packed.shape[:2]
-        out = np.empty((rounded_up(len(left), TILE_ROWS), tiles * TILE_COLUMNS), np.float32)
-        narrowed = np.zeros((_ROWS_IN_CACHE, 2 * pairs), np.int16)
-        compiled(_multiply_floats)(left, self._packed, out, narrowed)
-        return np.ascontiguousarray(out[: len(left), : self._columns])
+            _tile(inputs, matrix.weights, matrix.factors, out, row, tile)

@@ -3,9 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
+from operator import itemgetter
 from unicodedata import normalize
+
+import numpy as np
+
+from cdpc.machine.kernel.layout import Array
 
 WordClasses = Mapping[str, tuple[str, ...]]
 """What a dictionary knows of each form: `CLASS_COLUMNS` names."""
@@ -15,6 +21,10 @@ FORM_COLUMN = 0
 COLUMNS = 8 + CLASS_COLUMNS
 
 _UNLISTED = ("",) * CLASS_COLUMNS
+_AFFIXES = [
+    *(itemgetter(slice(-length, None)) for length in (1, 2, 3, 4)),
+    *(itemgetter(slice(length)) for length in (2, 4)),
+]
 _DIGITS_AND_QUOTES = str.maketrans("123456789’‘“”„«»—–", '000000000\'\'"""""--')
 _PENN_SPELLINGS = {
     **dict(zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"), "()[]{}", strict=True)),
@@ -57,11 +67,13 @@ def _shortened(kinds: str) -> str:
     return _REPEATS.sub(r"\1\1", kinds)
 
 
-def word_features(word: str, classes: WordClasses) -> tuple[str, ...]:
-    """One value for each of the `COLUMNS`."""
-    form = plain_form(word)
-    affixes = form[-1:], form[-2:], form[-3:], form[-4:], form[:2], form[:4]
-    return form, *affixes, shape(word), *classes.get(form, _UNLISTED)
+def feature_columns(words: Iterable[str], classes: WordClasses) -> list[Sequence[str]]:
+    """Each of the `COLUMNS`, with a value for each word. There is at least one word."""
+    composed = list(map(normalize, repeat("NFC"), words))
+    forms = list(map(plain_form, composed))
+    affixes = [list(map(affix, forms)) for affix in _AFFIXES]
+    listed = zip(*map(classes.get, forms, repeat(_UNLISTED)), strict=True)
+    return [forms, *affixes, list(map(shape, composed)), *listed]
 
 
 class Vocabulary:
@@ -79,6 +91,10 @@ class Vocabulary:
             self._rows.append({value: row for row, value in enumerate(column, self.unpinned)})
             self.unpinned += len(column)
 
-    def rows(self, word: str) -> list[int]:
-        word = normalize("NFC", word)
-        return list(map(dict.get, self._rows, word_features(word, self.classes), range(COLUMNS)))
+    def rows(self, words: Collection[str]) -> Array:
+        """For each word, its row in each column."""
+        found = np.empty((len(words), COLUMNS), np.int64)
+        for column, values in enumerate(feature_columns(words, self.classes)):
+            rows = map(self._rows[column].get, values, repeat(column))
+            found[:, column] = np.fromiter(rows, np.int64, len(words))
+        return found

@@ -5,7 +5,7 @@ import pytest
 from cdpc.learning.treebank.conventions import penn_trees
 from cdpc.learning.treebank.sources import hold_out
 from cdpc.learning.treebank.word_classes import wordnet_classes
-from cdpc.machine.treebank.words import word_features
+from cdpc.machine.treebank.words import feature_columns
 from cdpc.trees.penn import read_tree
 
 HYPHENATED = "(ADJP (NN life) (HYPH -) (JJ long))"
@@ -38,9 +38,11 @@ def test_held_out_trees_are_not_trained_on(count, held):
     assert sorted(kept + dev) == list(range(count))
 
 
-@pytest.mark.parametrize("pair", [("(", "-LRB-"), ("“", "``"), ("”", "''"), ("1984", "2020")])
+@pytest.mark.parametrize(
+    "pair", [("(", "-LRB-"), ("“", "``"), ("”", "''"), ("1984", "2020"), ("é", "e\u0301")]
+)
 def test_spellings_of_one_thing_look_alike(pair):
-    assert word_features(pair[0], {}) == word_features(pair[1], {})
+    assert all(first == second for first, second in feature_columns(pair, {}))
 
 
 def test_wordnet_classes_cover_inflected_forms(tmp_path):

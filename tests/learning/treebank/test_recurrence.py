@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from cdpc.learning.treebank.layout import lay_out
 from cdpc.learning.treebank.recurrence import Recurrence
-from cdpc.machine.treebank.encoder import LEVELS, gaps, lay_out, read_both_ways
-from cdpc.machine.treebank.products import Matrix, packed
+from cdpc.machine.treebank.encoder import GIVEN_STEP, STEP, ZERO, encode, gaps, layer_matrix
 
 UNITS, WIDTH = 5, 4
 LAYOUT = lay_out(np.array([6, 3, 3, 1]))
@@ -37,18 +37,18 @@ def test_training_reads_as_the_slow_layer_does(arrays):
     assert Recurrence(LAYOUT, *arrays).outputs == pytest.approx(slow_layer(*arrays), abs=1e-3)
 
 
-def test_parsing_reads_as_the_slow_layer_does_but_for_rounding(arrays):
+def test_parsing_reads_as_the_slow_layers_do_but_for_rounding(arrays):
     inputs, weights, loop, bias = arrays
-    whole, ones = np.rint(loop * 50), np.ones_like(bias)
-    factors = np.concatenate([ones, ones / 50 / LEVELS, bias], axis=1)
-    outputs = np.zeros((LAYOUT.rows, 2 * UNITS), np.float32)
-    given = inputs @ np.hstack(list(weights))
-    read_both_ways(
-        LAYOUT, given, np.arange(LAYOUT.rows), list(map(packed, whole)), factors, outputs
-    )
-    assert outputs / LEVELS == pytest.approx(
-        slow_layer(inputs, weights, whole / 50, bias), abs=0.01
-    )
+    upper = 0.4 * np.random.default_rng(1).standard_normal((2, 2 * UNITS, 3 * UNITS))
+    given = np.rint((inputs @ weights).transpose(1, 0, 2) / GIVEN_STEP).astype(np.int16, order="C")
+    layers = [
+        [layer_matrix(loop[n], below[n], bias[n, 0]) for n in range(2)]
+        for below in ([None, None], upper)
+    ]
+    found = encode(layers, np.cumsum([0, *LAYOUT.lengths]), LAYOUT.words, given)
+    first = slow_layer(*arrays)
+    expected = first + slow_layer(first, upper, loop, bias)
+    assert (found[: LAYOUT.rows] - 2.0 * ZERO) * STEP == pytest.approx(expected, abs=2 * STEP)
 
 
 def test_gradients_equal_finite_differences(arrays):
@@ -65,10 +65,3 @@ def test_gradients_equal_finite_differences(arrays):
 def test_a_gap_holds_what_was_read_up_to_it_from_each_side():
     outputs = np.array([["", ""], ["a<", "a>"], ["b<", "b>"], ["", ""]])
     assert gaps(outputs).tolist() == [["", "a<"], ["a>", "b<"], ["b>", ""]]
-
-
-@pytest.mark.parametrize("shape", [(1, 1, 1), (3, 7, 17), (130, 192, 48), (65, 33, 5)])
-def test_products_are_exact(shape):
-    rng = np.random.default_rng(2)
-    left, right = rng.integers(-1800, 1800, shape[:2]), rng.integers(-127, 128, shape[1:])
-    assert (Matrix(right).applied_to(left.astype(np.float32)) == left @ right).all()

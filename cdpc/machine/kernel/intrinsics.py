@@ -1,6 +1,7 @@
-"""Teaching numba to pass a named tuple as one pointer.
+"""The compiled forms of `by_reference` and `lowest_bit`.
 
-numba copies every array of a tuple into every call, and the kernel has some thirty.
+numba copies every array of a tuple into every call, and the kernel has some thirty. So it is taught
+to pass a named tuple as one pointer.
 """
 
 from __future__ import annotations
@@ -11,9 +12,10 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.imputils import lower_getattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, models, overload, register_model
 
-from cdpc.machine.kernel.jit import by_reference
+from cdpc.machine.kernel.jit import by_reference, lowest_bit
 
 
 class Reference(types.Type):
@@ -77,5 +79,13 @@ def _address_of(typing_context: Any, value: Any) -> Any:
 def _by_reference(arrays: Any) -> Any:
     def implementation(arrays: Any) -> Any:
         return _address_of(arrays)
+
+    return implementation
+
+
+@overload(lowest_bit, jit_options={"forceinline": True})
+def _lowest_bit(mask: Any) -> Any:
+    def implementation(mask: Any) -> Any:
+        return trailing_zeros(types.int64(mask)) & 63
 
     return implementation

@@ -1,0 +1,72 @@
+"""The vectorised products and the decider's softmax, against numpy's."""
+
+import numpy as np
+import pytest
+
+from cdpc.machine.kernel import layout as at
+from cdpc.machine.kernel.jit import compiled
+from cdpc.machine.treebank import moves
+from cdpc.machine.treebank.decider import GAP_SLOTS, NAME_SLOTS, look, new_decider, weigh
+from cdpc.machine.treebank.products import multiply, new_inputs, new_matrix, new_products
+
+SHAPES = [(1, 1, 1), (3, 7, 17), (130, 192, 48), (65, 301, 5)]
+ZERO, TALLEST, NAMES, UNITS, MOVES = 62, 2, 24, 64, 38
+
+
+def product(left, matrix):
+    inputs, out = new_inputs(*left.shape, level=255), new_products(len(left), matrix)
+    inputs[: len(left)] = left
+    compiled(multiply)(inputs, matrix, out, len(left))
+    return out[: len(left)]
+
+
+@pytest.mark.parametrize(("rows", "inner", "columns"), SHAPES)
+def test_products_are_near_the_true_ones(rows, inner, columns):
+    rng = np.random.default_rng(0)
+    left, weights = rng.integers(0, 2 * ZERO, (rows, inner)), rng.normal(size=(inner, columns))
+    bias = rng.normal(0, 500, columns)
+    found = product(left, new_matrix(weights, bias, ZERO))[:, :columns]
+    expected = (left - ZERO) @ weights
+    assert np.linalg.norm(found - bias - expected) < 0.06 * np.linalg.norm(expected)
+
+
+@pytest.mark.parametrize(("rows", "inner", "columns"), SHAPES)
+@pytest.mark.parametrize("lean", [-3, 0, 3])
+def test_the_worst_inputs_cannot_overflow(rows, inner, columns, lean):
+    weights = np.random.default_rng(1).normal(lean, 1, (inner, columns))
+    matrix = new_matrix(weights, 0, ZERO)
+    whole = matrix.weights.transpose(1, 3, 0, 2).reshape(-1, matrix.factors.shape[1])[:inner]
+    left = 2 * ZERO * np.vstack([whole.T > 0, whole.T < 0])
+    sums = (left @ whole.astype(np.int64)).astype(np.float32)
+    assert (product(left, matrix) == sums * matrix.factors[0] + matrix.factors[1]).all()
+
+
+def states_and_deciders(spread):
+    """Each state of a random walk over six words."""
+    rng = np.random.default_rng(2)
+    shapes = (7, GAP_SLOTS * UNITS), (NAME_SLOTS, NAMES, UNITS), (UNITS + 1, MOVES)
+    decider = new_decider(*(spread * rng.standard_normal(shape, np.float32) for shape in shapes))
+    for _ in range(10):
+        state = moves.new_state(6, TALLEST)
+        moves.start(state, rng.integers(NAMES, size=6))
+        while not state.counters[at.FINISHED]:
+            look(state, decider, 1)
+            legal = np.array([moves.is_legal(state, move, TALLEST) for move in range(MOVES)])
+            yield state, decider, legal
+            moves.make(state, rng.choice(np.flatnonzero(legal)[:4]))
+
+
+def test_the_odds_are_a_softmax_over_the_legal_moves():
+    for state, d, legal in states_and_deciders(0.3):
+        best = compiled(weigh)(state, d, TALLEST)
+        seen = [*d.gaps[d.seen_gaps, range(GAP_SLOTS)], *d.names[range(NAME_SLOTS), d.seen_names]]
+        scores = (sum(seen).clip(0) @ d.weights[:-1] + d.weights[-1])[:MOVES]
+        odds = np.exp(scores.astype(float)) * legal
+        assert best == odds.argmax()
+        assert d.odds == pytest.approx(odds / odds.sum(), abs=1e-4)
+        assert (d.odds > 0).tolist() == legal.tolist()
+
+
+def test_a_legal_move_is_chosen_even_if_the_weights_overflow():
+    for state, decider, legal in states_and_deciders(np.float32(1e30)):
+        assert legal[compiled(weigh)(state, decider, TALLEST)]
