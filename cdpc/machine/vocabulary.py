@@ -54,6 +54,7 @@ class Vocabulary:
         self.satisfying = np.zeros((1, len(grammar.tables.descriptions)), np.int32)
         self._reading_count = 0
         self._numbers: dict[tuple[Reading, ...], int] = {}
+        self._rows: dict[Reading, int] = {}
         self._codes = _Memo(self._code)
 
     def class_of(self, readings: Sequence[Reading]) -> int:
@@ -73,7 +74,10 @@ class Vocabulary:
         self.reading_tags = _with_rows(self.reading_tags, self._reading_count)
         self.entries[len(self.classes) - 1] = first, len(readings)
         for row, reading in enumerate(readings, start=first):
-            self.readings[row] = atoms.pack(name for name in reading if name in atoms.number)
+            if (earlier := self._rows.setdefault(reading, row)) < row:
+                self.readings[row] = self.readings[earlier]
+            else:
+                self.readings[row] = atoms.pack(name for name in reading if name in atoms.number)
             self.reading_tags[row] = atoms.number.get(reading[0], at.SKIPPED_NAME)
 
     def word_class(self, token: str, initial: bool = False, pin: str | None = None) -> int:

@@ -12,9 +12,10 @@ In the rules, `m` is the machine and `r` is one reading: a set of tags and featu
 # Grammar: core
 
 from __future__ import annotations
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from fnmatch import fnmatchcase
+from fnmatch import fnmatchcase, translate
 from itertools import product
 from typing import Any
 from unicodedata import normalize
@@ -1182,6 +1183,7 @@ class Lexicon:
         self.bare: dict[str, Reading] = {
             spelling: tuple(text.split()) for spelling, text in data["tags"].items()
         }
+        self._guessers: dict[tuple[bool, bool], tuple[re.Pattern[str], list[tuple[str, int]]]] = {}
 
     @staticmethod
     def _by_word(groups: dict[str, str]) -> dict[str, int]:
@@ -1221,19 +1223,26 @@ class Lexicon:
         return common + guessed if word.isupper() else guessed + common
 
     def _guessed(self, word: str, capitalised_only: bool = False) -> list[Reading]:
-        guesses = self._guesses(word, capitalised_only)
-        return self._class(guesses[0]) if guesses else []
+        """The first guess that fits. One expression finds it, since most rare words come here."""
+        kind = word[:1].isupper(), capitalised_only
+        if kind not in self._guessers:
+            options = [f"(?:{translate(pattern)})()" for pattern, _ in self._guesses(*kind)]
+            self._guessers[kind] = re.compile("|".join([*options, ""])), self._guesses(*kind)
+        expression, guesses = self._guessers[kind]
+        match = expression.match(word.lower())
+        return self._class(guesses[match.lastindex - 1][1]) if match and match.lastindex else []
 
-    def _guesses(self, word: str, capitalised_only: bool = False) -> list[int]:
-        lower, capital = word.lower(), word[:1].isupper()
+    def _guesses(self, capital: bool, capitalised_only: bool = False) -> list[tuple[str, int]]:
         return [
-            number
+            (pattern, number)
             for pattern, needs_capital, number in self.data["guesses"]
-            if (capital if needs_capital else not capitalised_only) and fnmatchcase(lower, pattern)
+            if (capital if needs_capital else not capitalised_only)
         ]
 
     def _pinned(self, word: str, bare: Reading) -> list[Reading]:
-        for source in (self._listed(word, True), *map(self._class, self._guesses(word))):
+        guesses = self._guesses(word[:1].isupper())
+        numbers = [number for pattern, number in guesses if fnmatchcase(word.lower(), pattern)]
+        for source in (self._listed(word, True), *map(self._class, numbers)):
             if fitting := [reading for reading in source if reading[0] == bare[0]]:
                 return list(dict.fromkeys(fitting))
         return [bare]

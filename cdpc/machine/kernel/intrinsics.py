@@ -6,11 +6,12 @@ to pass a named tuple as one pointer.
 
 from __future__ import annotations
 
+import operator
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.imputils import lower_getattr_generic
+from numba.core.imputils import lower_builtin, lower_getattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, models, overload, register_model
@@ -35,12 +36,51 @@ class _ReferenceModel(models.PrimitiveModel):
         super().__init__(manager, reference, pointer)
 
 
+class _ForwardArray(types.Array):
+    """An array that is never indexed from its end, which saves a test on every index."""
+
+    def __init__(self, plain: Any) -> None:
+        super().__init__(plain.dtype, plain.ndim, plain.layout, not plain.mutable, f"Forward({plain})")
+        self.plain = plain
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        return "forward", self.plain
+
+
+register_model(_ForwardArray)(models.ArrayModel)
+
+
+def _unsigned(context: Any, builder: Any, kind: Any, index: Any) -> tuple[Any, Any]:
+    if isinstance(kind, types.Integer):
+        return types.uintp, context.cast(builder, index, kind, types.intp)
+    if not isinstance(kind, types.BaseTuple):
+        return kind, index
+    pairs = zip(kind, cgutils.unpack_tuple(builder, index), strict=True)
+    kinds, parts = zip(*(_unsigned(context, builder, *pair) for pair in pairs), strict=True)
+    return types.Tuple(kinds), context.make_tuple(builder, types.Tuple(kinds), parts)
+
+
+def _lower_indexing(operation: Any, *value: Any) -> None:
+    @lower_builtin(operation, _ForwardArray, types.Integer, *value)
+    @lower_builtin(operation, _ForwardArray, types.BaseTuple, *value)
+    def index(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind, place = _unsigned(context, builder, signature.args[1], arguments[1])
+        plain = signature.return_type(signature.args[0].plain, kind, *signature.args[2:])
+        return context.get_function(operation, plain)(builder, [arguments[0], place, *arguments[2:]])
+
+
+_lower_indexing(operator.getitem)
+_lower_indexing(operator.setitem, types.Any)
+
+
 @infer_getattr
 class _FieldTypes(AttributeTemplate):
     key = Reference
 
     def generic_resolve(self, reference: Reference, field: str) -> Any:
-        return reference.target[reference.target.fields.index(field)]
+        kind = reference.target[reference.target.fields.index(field)]
+        return _ForwardArray(kind) if isinstance(kind, types.Array) else kind
 
 
 @lower_getattr_generic(Reference)

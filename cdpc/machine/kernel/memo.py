@@ -14,7 +14,7 @@ from cdpc.machine.kernel.layout import State, Tables
 _PRIME = 2**31 - 1
 _MULTIPLIER = 2_654_435_761
 _HALF = at.MEMO_SLOTS // 2
-"""Words with several readings have one half of a place's rows, and settled items the other."""
+"""Of a place's rows, open words have half and settled items half. The last is for no item."""
 
 
 @inlined
@@ -37,6 +37,8 @@ def _row_of(g: Tables, s: State, place: int) -> int:
     """A row starts with a word's class and readings, or with NONE and an item's signature."""
     item = s.places[place]
     entry, first_row = s.items[item, at.ENTRY], place * at.MEMO_SLOTS
+    if item == at.NOTHING:
+        return first_row + 2 * _HALF
     if entry != at.NONE:
         key = (int(entry) + 1) << at.MOST_READINGS | int(s.items[item, at.ALIVE])
         narrowed = (1 << s.entries[entry, 1]) - 1 - s.items[item, at.ALIVE]
