@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import count, repeat
 
 import numpy as np
 
@@ -36,13 +37,11 @@ class DeterministicParser(Parser):
         return self.grammar.lexicon.bare.keys()
 
     def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
+        return list(self._results(sentences))
+
+    def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
         batch = _Batch(self, sentences)
-        return [
-            DeterministicResult(sentence, Tree.from_printed(line) if line else None, batch, number)
-            for number, (sentence, line) in enumerate(
-                zip(sentences, batch.run.brackets, strict=True)
-            )
-        ]
+        return map(DeterministicResult, sentences, batch.run.brackets, repeat(batch), count())
 
 
 class _Batch:
@@ -64,8 +63,9 @@ class _Batch:
 
 
 class DeterministicResult(Result):
-    def __init__(self, sentence: Sentence, tree: Tree | None, batch: _Batch, number: int) -> None:
-        self.sentence, self.tree, self._batch, self._number = sentence, tree, batch, number
+    def __init__(self, sentence: Sentence, brackets: str, batch: _Batch, number: int) -> None:
+        self.sentence, self._batch, self._number = sentence, batch, number
+        self.tree = Tree.from_printed(brackets) if brackets else None
 
     @property
     def grammatical(self) -> bool:
@@ -112,10 +112,10 @@ class DeterministicResult(Result):
         if (found := self._distances()) is None:
             return None
         tokens, distances = found
-        count = len(self.sentence.tokens)
-        steps, totals = np.bincount(tokens, None, count), np.bincount(tokens, distances, count)
+        words = len(self.sentence.tokens)
+        steps, totals = np.bincount(tokens, None, words), np.bincount(tokens, distances, words)
         # A word that was attached together with an earlier one shares its strength.
-        own = np.maximum.accumulate(np.where(steps > 0, np.arange(count), tokens.min()))
+        own = np.maximum.accumulate(np.where(steps > 0, np.arange(words), tokens.min()))
         return list(np.round(steps[own] / totals[own], 4).tolist())
 
     def details(self) -> str | None:

@@ -22,9 +22,9 @@ class Net1989Parser(DeterministicParser):
         super().__init__(grammar, "rules")
         self.runner = Runner(self.engine, Coding(grammar), network)
 
-    def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
+    def _results(self, sentences: Sequence[Sentence]) -> list[Result]:
         with one_thread():
-            return list(map(self._with_net, super().parse_batch(sentences)))
+            return list(map(self._with_net, super()._results(sentences)))
 
     def _with_net(self, by_rules: Result) -> Result:
         assert isinstance(by_rules, DeterministicResult)

@@ -43,6 +43,10 @@ class Parser(Shippable, ABC):
             raise CdpcError(f"batch_size must be at least 1, not {batch_size}")
         return self._pipe(sentences, batch_size)
 
+    def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
+        """Quick parsers make these one by one, which spares the garbage collector."""
+        return self.parse_batch(sentences)
+
     def _pipe(self, items: Iterable[Parsable], batch_size: int) -> Iterator[Result]:
         tags = self.tags
         for batch in batches(items, batch_size):
@@ -51,4 +55,4 @@ class Parser(Shippable, ABC):
             except CdpcError:
                 yield from map(self.parse, batch)  # answers the items before the bad one
             else:
-                yield from self.parse_batch(sentences)
+                yield from self._results(sentences)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count, repeat
 from pathlib import Path
 
 from cdpc.api.parser import Parser
@@ -36,8 +37,11 @@ class TreebankParser(Parser):
         return self._tags
 
     def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
-        run, method = self._engine.run(sentences), self._role_method
-        return [TreebankResult(sentence, run, n, method) for n, sentence in enumerate(sentences)]
+        return list(self._results(sentences))
+
+    def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
+        run = self._engine.run(sentences)
+        return map(TreebankResult, sentences, repeat(run), count(), repeat(self._role_method))
 
 
 class TreebankResult(Result):

@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from cdpc.machine.atoms import Atoms, atom_names, blocks_for
-from cdpc.machine.encoding import AgreementBit, Bit, DescriptionBit, Encoding, agreement_bit
+from cdpc.machine.encoding import AgreementBit, Bit, Encoding, agreement_bit
 from cdpc.machine.formula import BUILT_IN, EMPTY, Formula, packet_atom
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.program import CELLS, Action, Agreement, Program, Template
@@ -43,7 +43,6 @@ class _Builder:
             self.atoms.pack(program.inherited_values),
             self.atoms.pack(program.functions),
             (sum(1 << n for n in inherited), *[0] * (self.atoms.blocks - 1)),
-            *map(self.tested_atoms, program.places[: at.MEMO_PLACES]),
         ]
         self.mask_rows: dict[tuple[int, ...], int] = {}
         self.branches: dict[tuple[int, int, int, int], int] = {}
@@ -83,11 +82,6 @@ class _Builder:
             names=_matrix(list(zip([0, *ends], ends, strict=False)), 2),
             spellings=np.frombuffer(b"".join(spellings), dtype=np.uint8).copy(),
         )
-
-    def tested_atoms(self, place: str) -> tuple[int, ...]:
-        """All that the templates can tell apart at a place."""
-        bits = (bit for bit in self.tested if isinstance(bit, DescriptionBit))
-        return self.atoms.pack(a for bit in bits if bit.place == place for a in bit.formula.atoms())
 
     def sizes(self) -> list[int]:
         fragment = self.program.fragment

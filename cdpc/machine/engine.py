@@ -18,7 +18,9 @@ from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.baselines import TUNING
 from cdpc.machine.kernel.jit import compiled
 from cdpc.machine.kernel.layout import Array
+from cdpc.machine.kernel.memo import new_memo
 from cdpc.machine.kernel.running import run_batch
+from cdpc.machine.memo_plan import plan_memo
 from cdpc.machine.menu import Repair, repair_name
 from cdpc.machine.net import Net, arrange, blank_net
 from cdpc.machine.vocabulary import Vocabulary
@@ -66,6 +68,7 @@ class Engine:
         self.weights = arrange(self.net, grammar, models)
         self.tuning = np.array(TUNING, np.int64)
         self._memo = self._new_memo()
+        self._memo_plan = plan_memo(grammar.tables, self.weights)
         self._lock = threading.Lock()
 
     def repair_of(self, step: int) -> Repair | None:
@@ -80,8 +83,7 @@ class Engine:
         return self.grammar.templates[step].rule.name
 
     def _new_memo(self) -> Array:
-        columns = 1 + self.grammar.atoms.blocks + 2 * blocks_for(len(self.grammar.tables.templates))
-        return np.zeros((at.MEMO_PLACES * at.MEMO_SLOTS, columns), np.int64)
+        return new_memo(self.grammar.atoms.blocks, blocks_for(len(self.grammar.tables.templates)))
 
     def new_state(self, items: int, memo: Array | None = None) -> at.State:
         """Room for this many words and nodes. It knows the word classes that exist so far."""
@@ -100,6 +102,7 @@ class Engine:
             memo=self._new_memo() if memo is None else memo,
             memo_rows=np.zeros(at.MEMO_PLACES, np.int64),
             tuning=self.tuning,
+            **self._memo_plan,
         )
 
     def new_batch(self, sentences: Sequence[Sentence]) -> at.Batch:

@@ -110,10 +110,35 @@ def test_a_stepper_prints_words_skipped_outside_the_root_any_number_of_times():
     assert stepper.brackets() == stepper.brackets() == str(parser.parse(tokens).tree)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_memo_whose_rows_all_collide_changes_no_tree(seed, monkeypatch):
+@pytest.mark.parametrize(("seed", "decider"), list(enumerate(["net", "skip"] * 2)))
+def test_a_memo_whose_rows_all_collide_changes_no_tree(seed, decider, monkeypatch):
     grammar = random_grammar(seed)[0]
     net, sentences = train_net(grammar, repair=None), list(map(Sentence, random_strings(seed, 30)))
-    expected = Engine(grammar, net, "compiled").run(sentences, "net").brackets
-    monkeypatch.setattr("cdpc.machine.kernel.memo._HALF", 1)
-    assert Engine(grammar, net, "plain").run(sentences, "net").brackets == expected
+    expected = Engine(grammar, net, "compiled").run(sentences, decider).brackets
+    monkeypatch.setattr("cdpc.machine.kernel.memo._OWN_ROWS", 3)
+    monkeypatch.setattr("cdpc.machine.kernel.memo._SHARED_ROWS", 1)
+    engine = Engine(grammar, net, "plain")
+    assert engine.run(sentences, decider).brackets == expected
+
+
+class ForwardOnly(np.ndarray):
+    def __getitem__(self, index):
+        parts = index if isinstance(index, tuple) else (index,)
+        assert all(isinstance(part, slice) or part >= 0 for part in parts)
+        return super().__getitem__(index)
+
+
+@pytest.mark.parametrize("decider", list(DECIDERS))
+def test_no_array_is_indexed_from_its_end(decider, monkeypatch):
+    """Compiled code would read outside it."""
+
+    def guarded(arrays):
+        return type(arrays)(*(array.view(ForwardOnly) for array in arrays))
+
+    monkeypatch.setattr("cdpc.machine.kernel.running.by_reference", guarded)
+    engine = cdpc.load("core").engine
+    lines = "The meeting was scheduled .", "should the of John", "Has the boys left ? .", ""
+    sentences = [Sentence(line.split()) for line in lines]
+    expected = engine.run(sentences, decider, logged=True).brackets
+    plain = Engine(engine.grammar, engine.net, "plain")
+    assert plain.run(sentences, decider, logged=True).brackets == expected

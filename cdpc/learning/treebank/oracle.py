@@ -178,6 +178,11 @@ def _note(d: Decider, right: Array, weight: float, record: Record, step: int) ->
     return True
 
 
+@kernel
+def _tell_source(d: Decider, kind: int) -> None:
+    d.seen_names[SILVER_SLOT] = kind == SILVER
+
+
 def practise(state: State, decider: Decider, given: Lesson, notes: Record, tallest: int) -> int:
     """Parse each sentence, and return the number of steps recorded."""
     s, d = by_reference(state), by_reference(decider)
@@ -186,7 +191,7 @@ def practise(state: State, decider: Decider, given: Lesson, notes: Record, talle
     for sentence in lesson.sentences:
         kind, first = sentence[KIND], sentence[FIRST_ROW]
         start(s, lesson.tags[first : first + sentence[LENGTH]])
-        d.seen_names[SILVER_SLOT] = kind == SILVER
+        _tell_source(d, kind)
         while not s.counters[at.FINISHED]:
             look(s, d, first)
             best, weight = weigh(s, d, tallest), lesson.weights[kind]

@@ -40,7 +40,9 @@ class _ForwardArray(types.Array):
     """An array that is never indexed from its end, which saves a test on every index."""
 
     def __init__(self, plain: Any) -> None:
-        super().__init__(plain.dtype, plain.ndim, plain.layout, not plain.mutable, f"Forward({plain})")
+        super().__init__(
+            plain.dtype, plain.ndim, plain.layout, not plain.mutable, f"Forward({plain})"
+        )
         self.plain = plain
 
     @property
@@ -67,7 +69,9 @@ def _lower_indexing(operation: Any, *value: Any) -> None:
     def index(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind, place = _unsigned(context, builder, signature.args[1], arguments[1])
         plain = signature.return_type(signature.args[0].plain, kind, *signature.args[2:])
-        return context.get_function(operation, plain)(builder, [arguments[0], place, *arguments[2:]])
+        return context.get_function(operation, plain)(
+            builder, [arguments[0], place, *arguments[2:]]
+        )
 
 
 _lower_indexing(operator.getitem)

@@ -35,8 +35,8 @@ def inlined(function: Function) -> Function:
 def by_reference(arrays: Arrays) -> Arrays:
     """An entry point passes its named tuples through this. In plain Python it does nothing.
 
-    It must leave writing to their arrays to the functions that it calls: numba takes its own
-    writes for dead code.
+    Their arrays then take no negative index. The entry point must leave writing to them to the
+    functions that it calls, since numba takes its own writes for dead code.
     """
     return arrays
 

@@ -54,7 +54,7 @@ class Tables(NamedTuple):
 # Tables.sizes
 CATEGORY_BLOCKS, FIRST_PACKET_BLOCK, PACKET_BLOCKS, FRAGMENT_NAME, MOST_NEW_ITEMS = range(5)
 # Tables.masks, first rows
-START_MASK, INHERITED_MASK, FUNCTION_MASK, INHERITED_REGISTERS, TESTED_MASKS = range(5)
+START_MASK, INHERITED_MASK, FUNCTION_MASK, INHERITED_REGISTERS = range(4)
 # Tables.names, first rows: the built-in atoms never print, so their numbers are free
 SKIPPED_NAME, TRACE_NAME = range(2)
 # Tables.branches, ends
@@ -100,14 +100,19 @@ class State(NamedTuple):
     satisfying: Array
     """Cache: for each class and description, the readings that satisfy it, with KNOWN set."""
     memo: Array
-    """Cache: for the content of a place, the templates and outputs that it rules out."""
+    """Cache: for the content of a place, the templates and outputs that it fails or passes."""
     memo_rows: Array
+    tested: Array
+    """The atoms that the memo tells apart: in each cell, then in the current node by packet."""
+    tests: Array
+    """The literals as place, description and value. In a template, the memo's come first."""
+    covered_ends: Array
     tuning: Array
     """A row of settings for finding the nearest rule, and one for `scored` and `skip`."""
 
 
 KNOWN = 1 << MOST_READINGS
-MEMO_PLACES, MEMO_SLOTS = CURRENT + 1, 2**15 + 1
+MEMO_PLACES = CURRENT + 1
 # State.counters
 ITEM_COUNT, TOP, HEAD, DEPTH, STEPS, TAKEN, LOWEST_DEPTH, STALLS, FINISHED, WORD_COUNT = range(10)
 REPAIRS_MADE, LAST_REPAIR, TAKEN_AT_REPAIR, COUNTERS = range(10, 14)

@@ -5,7 +5,15 @@ from __future__ import annotations
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import Array, State, Tables
-from cdpc.machine.kernel.memo import find_memo_rows, memo_column, rule_out, ruled_out
+from cdpc.machine.kernel.memo import (
+    find_cell_rows,
+    find_node_row,
+    memo_column,
+    note_pass,
+    passed,
+    rule_out,
+    ruled_out,
+)
 
 
 @inlined
@@ -134,25 +142,32 @@ def solve_joint(g: Tables, s: State, joint: int) -> bool:
 
 
 @inlined
-def bit_is_on(g: Tables, s: State, bit: int) -> bool:
-    place = g.bits[bit, 0]
+def _holds_at(g: Tables, s: State, place: int, description: int) -> bool:
     if place == at.JOINT:
-        return solve_joint(g, s, g.bits[bit, 1])
-    return fitting(g, s, s.places[place], g.bits[bit, 1]) != 0
+        return solve_joint(g, s, description)
+    return fitting(g, s, s.places[place], description) != 0
 
 
 @inlined
-def first_failing(g: Tables, s: State, start: int, end: int) -> int:
-    """The first of a range of literals that does not hold, or the range's end."""
-    literal = start
-    while literal < end and bit_is_on(g, s, g.literals[literal, 0]) == g.literals[literal, 1]:
-        literal += 1
-    return literal
+def bit_is_on(g: Tables, s: State, bit: int) -> bool:
+    return _holds_at(g, s, g.bits[bit, 0], g.bits[bit, 1])
+
+
+@inlined
+def _first_failing(g: Tables, s: State, start: int, end: int) -> int:
+    """The first of a range of `s.tests` that does not hold, or the range's end."""
+    test = start
+    while test < end and _holds_at(g, s, s.tests[test, 0], s.tests[test, 1]) == s.tests[test, 2]:
+        test += 1
+    return test
 
 
 @inlined
 def literals_hold(g: Tables, s: State, start: int, end: int) -> bool:
-    return first_failing(g, s, start, end) == end
+    literal = start
+    while literal < end and bit_is_on(g, s, g.literals[literal, 0]) == g.literals[literal, 1]:
+        literal += 1
+    return literal == end
 
 
 @kernel
@@ -182,11 +197,16 @@ def _first_match_in_block(g: Tables, s: State, block: int, members: int, limit: 
         template = block * at.ATOMS_PER_BLOCK + lowest_bit(members)
         if template >= limit:
             break
-        start, end = g.templates[template, at.TESTS_START], g.templates[template, at.TESTS_END]
-        failing = first_failing(g, s, start, end)
+        member, covered_end = members & -members, s.covered_ends[template]
+        start = covered_end if passed(s, column) & member else g.templates[template, at.TESTS_START]
+        end = g.templates[template, at.TESTS_END]
+        failing = _first_failing(g, s, start, end)
+        if failing < covered_end:
+            rule_out(s, s.tests[failing, 0], column, member)
+        elif start < covered_end:
+            note_pass(s, column, member)
         if failing == end:
             return template
-        rule_out(g, s, g.literals[failing, 0], column, members & -members)
         members &= members - 1
     return limit
 
@@ -194,10 +214,11 @@ def _first_match_in_block(g: Tables, s: State, block: int, members: int, limit: 
 @kernel
 def matching_template(g: Tables, s: State) -> int:
     """The first template in the total order that matches, or NONE."""
-    find_memo_rows(g, s)
+    find_cell_rows(s)
     best, blocks = len(g.templates), g.member_blocks
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:
+        find_node_row(s, packet)
         pair = blocks[packet]
         while pair < blocks[packet + 1] and blocks[pair] * at.ATOMS_PER_BLOCK < best:
             best = _first_match_in_block(g, s, blocks[pair], blocks[pair + 1], best)

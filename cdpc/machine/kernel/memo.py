@@ -1,75 +1,98 @@
-"""Remembering which templates a place's content has already ruled out.
+"""Remembering which templates a place's content has already failed or passed.
 
 A packet may bring hundreds of templates into play, and most fail on one place alone. Each such
 failure is noted under that place's exact content, so that the next time it comes up those templates
-are struck off a block at a time. The memo only saves work: no choice depends on it.
+are struck off a block at a time. Passes are noted too, and are not tested again. The memo only
+saves work: no choice depends on it.
 """
 
 from __future__ import annotations
 
+import numpy as np
+
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import inlined, kernel
-from cdpc.machine.kernel.layout import State, Tables
+from cdpc.machine.kernel.layout import Array, State
 
 _PRIME = 2**31 - 1
 _MULTIPLIER = 2_654_435_761
-_HALF = at.MEMO_SLOTS // 2
-"""Of a place's rows, open words have half and settled items half. The last is for no item."""
+_OWN_ROWS, _SHARED_ROWS = 4096, 8192
+"""A place has a row for no item, one for each of the first classes of words, and some by hash."""
+_ROWS = 1 + _OWN_ROWS + _SHARED_ROWS
+
+
+def new_memo(atom_blocks: int, template_blocks: int) -> Array:
+    """A row has its key; failures and passes for each block of templates; the net's failures."""
+    return np.zeros((at.MEMO_PLACES * _ROWS, 1 + atom_blocks + 3 * template_blocks), np.int64)
 
 
 @inlined
-def _signature(g: Tables, s: State, place: int, item: int, block: int) -> int:
-    """The atoms of a settled item that any template tests at this place."""
-    return s.atoms[item, block] & g.masks[at.TESTED_MASKS + place, block]
+def _signature(s: State, view: int, item: int, block: int) -> int:
+    """The atoms of a settled item that are tested. A view is a row of `State.tested`."""
+    return s.atoms[item, block] & s.tested[view, block]
 
 
 @kernel
-def _claim(g: Tables, s: State, place: int, row: int, key: int) -> None:
+def _claim(s: State, row: int, key: int) -> None:
     for column in range(s.memo.shape[1]):
         s.memo[row, column] = 0
     s.memo[row, 0] = key
-    for block in range(s.atoms.shape[1] if key == at.NONE else 0):
-        s.memo[row, 1 + block] = _signature(g, s, place, s.places[place], block)
 
 
 @inlined
-def _row_of(g: Tables, s: State, place: int) -> int:
-    """A row starts with a word's class and readings, or with NONE and an item's signature."""
-    item = s.places[place]
-    entry, first_row = s.items[item, at.ENTRY], place * at.MEMO_SLOTS
-    if item == at.NOTHING:
-        return first_row + 2 * _HALF
-    if entry != at.NONE:
-        key = (int(entry) + 1) << at.MOST_READINGS | int(s.items[item, at.ALIVE])
-        narrowed = (1 << s.entries[entry, 1]) - 1 - s.items[item, at.ALIVE]
-        row = first_row + (entry + narrowed * _MULTIPLIER) % _HALF
-        if s.memo[row, 0] != key:
-            _claim(g, s, place, row, key)
-        return row
-    mixed = 0
-    for block in range(s.atoms.shape[1]):
-        signature = _signature(g, s, place, item, block)
-        mixed += ((signature >> 31) + (signature & _PRIME)) * (2 * block + 1)
-    row = first_row + _HALF + (mixed % _PRIME * _MULTIPLIER >> 31) % _HALF
-    difference = s.memo[row, 0] ^ at.NONE
-    for block in range(s.atoms.shape[1]):
-        difference |= s.memo[row, 1 + block] ^ _signature(g, s, place, item, block)
-    if difference:
-        _claim(g, s, place, row, at.NONE)
+def _word_row(s: State, place: int, entry: int, alive: int) -> int:
+    """A shared row's key is the word's class and readings."""
+    narrowed = (1 << s.entries[entry, 1]) - 1 - alive
+    if narrowed == 0 and entry < _OWN_ROWS:
+        return place * _ROWS + 1 + entry
+    row = (place + 1) * _ROWS - 1 - (entry + narrowed * _MULTIPLIER) % _SHARED_ROWS
+    key = (int(entry) + 1) << at.MOST_READINGS | int(alive)
+    if s.memo[row, 0] != key:
+        _claim(s, row, key)
     return row
 
 
 @inlined
-def find_memo_rows(g: Tables, s: State) -> None:
-    for place in range(at.MEMO_PLACES):
-        s.memo_rows[place] = _row_of(g, s, place)
+def _settled_row(s: State, place: int, view: int) -> int:
+    """The key is the view, below zero, and then the item's signature."""
+    item, mixed, key = s.places[place], view, -1 - view
+    for block in range(s.atoms.shape[1]):
+        mixed = (mixed >> 5 | (mixed & 31) << 58) ^ _signature(s, view, item, block)
+    row = (place + 1) * _ROWS - 1 - (mixed % _PRIME * _MULTIPLIER >> 31) % _SHARED_ROWS
+    difference = s.memo[row, 0] ^ key
+    for block in range(s.atoms.shape[1]):
+        difference |= s.memo[row, 1 + block] ^ _signature(s, view, item, block)
+    if difference:
+        _claim(s, row, key)
+        for block in range(s.atoms.shape[1]):
+            s.memo[row, 1 + block] = _signature(s, view, item, block)
+    return row
+
+
+@inlined
+def _cell_row(s: State, cell: int) -> int:
+    item = s.places[cell]
+    if s.items[item, at.ENTRY] != at.NONE:
+        return _word_row(s, cell, s.items[item, at.ENTRY], s.items[item, at.ALIVE])
+    return cell * _ROWS if item == at.NOTHING else _settled_row(s, cell, cell)
+
+
+@inlined
+def find_cell_rows(s: State) -> None:
+    for cell in range(at.CURRENT):
+        s.memo_rows[cell] = _cell_row(s, cell)
+
+
+@inlined
+def find_node_row(s: State, packet: int) -> None:
+    """The current node's row, for the templates that one of its packets brings into play."""
+    s.memo_rows[at.CURRENT] = _settled_row(s, at.CURRENT, at.CURRENT + packet)
 
 
 @inlined
 def memo_column(s: State, block: int, for_net: bool) -> int:
-    """After its key, a row has the blocks of templates, and then those of the net's outputs."""
-    key_columns = 1 + s.atoms.shape[1]
-    return key_columns + block + for_net * (s.memo.shape[1] - key_columns) // 2
+    """Of a block's failures. For the rules, the next column has its passes."""
+    return s.memo.shape[1] - 1 - block if for_net else 1 + s.atoms.shape[1] + 2 * block
 
 
 @inlined
@@ -81,7 +104,21 @@ def ruled_out(s: State, column: int) -> int:
 
 
 @inlined
-def rule_out(g: Tables, s: State, bit: int, column: int, member: int) -> None:
-    """Note that the present value of an input bit is enough to rule a template out."""
-    if g.bits[bit, 2]:
-        s.memo[s.memo_rows[g.bits[bit, 0]], column] |= member
+def rule_out(s: State, place: int, column: int, member: int) -> None:
+    """Note that a test which the memo covers is enough to rule a template out."""
+    s.memo[s.memo_rows[place], column] |= member
+
+
+@inlined
+def passed(s: State, column: int) -> int:
+    """The templates whose covered tests are known to hold at every place."""
+    found = -1
+    for place in range(at.MEMO_PLACES):
+        found &= s.memo[s.memo_rows[place], column + 1]
+    return found
+
+
+@inlined
+def note_pass(s: State, column: int, member: int) -> None:
+    for place in range(at.MEMO_PLACES):
+        s.memo[s.memo_rows[place], column + 1] |= member

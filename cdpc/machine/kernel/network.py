@@ -9,7 +9,7 @@ from cdpc.machine.kernel.context import list_context
 from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import State, Tables, Weights
 from cdpc.machine.kernel.matching import bit_is_on, is_legal, next_packet
-from cdpc.machine.kernel.memo import find_memo_rows, memo_column, rule_out, ruled_out
+from cdpc.machine.kernel.memo import find_cell_rows, find_node_row, memo_column, rule_out, ruled_out
 from cdpc.machine.kernel.repairs import list_legal_repairs
 
 
@@ -32,9 +32,11 @@ def _value_or_rule_out(
     """An output's value, or 0 if one loss alone takes it down to the repairs' cap."""
     value = highest = net.ranked[output, 0]
     for loss in range(net.ranked[output, 1], net.ranked[output, 2]):
-        if bit_is_on(g, s, net.losses[loss, 0]) != net.losses[loss, 1]:
+        bit = net.losses[loss, 0]
+        if bit_is_on(g, s, bit) != net.losses[loss, 1]:
             if highest - net.losses[loss, 2] <= at.REPAIR_CAP:
-                rule_out(g, s, net.losses[loss, 0], column, member)
+                if g.bits[bit, 2]:
+                    rule_out(s, g.bits[bit, 0], column, member)
                 return 0
             value -= net.losses[loss, 2]
     return value
@@ -43,10 +45,11 @@ def _value_or_rule_out(
 @inlined
 def _best_template_output(g: Tables, s: State, net: Weights) -> int:
     """The highest legal template output above the repairs' cap, or NONE."""
-    find_memo_rows(g, s)
+    find_cell_rows(s)
     best, best_value = at.NONE, at.REPAIR_CAP
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:
+        find_node_row(s, packet)
         for pair in range(net.gated_blocks[packet], net.gated_blocks[packet + 1], 2):
             first_rank = net.gated_blocks[pair] * at.ATOMS_PER_BLOCK
             if net.ranked[net.by_rank[first_rank], 0] <= best_value:

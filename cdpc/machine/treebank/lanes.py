@@ -82,7 +82,7 @@ def store(typing_context: Any, array: Any, start: Any, lanes: Any) -> Any:
 
 @intrinsic
 def copy_bytes(typing_context: Any, target: Any, source: Any) -> Any:
-    """All of `source` to the start of `target`. numba's loop would take a short row byte by byte."""
+    """All of `source` to the start of `target`. A loop would take a short row byte by byte."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         to, of = (
