@@ -11,7 +11,6 @@ for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA"):
     os.environ[f"{library}_NUM_THREADS"] = "1"  # read when the libraries are imported
 
 import argparse  # noqa: E402
-import subprocess  # noqa: E402
 import sys  # noqa: E402
 import time  # noqa: E402
 
@@ -72,18 +71,6 @@ def report_long_sentences(grammar, repeats):
             print(f"one {shape} sentence of {length:,} words: {1000 * best:.1f} ms")
 
 
-def report_memory(grammar):
-    """Of `cdpc parse` on a pipe in which every sentence has a new word. It reads Linux's /proc."""
-    command = [sys.executable, "-m", "cdpc", "parse", "-g", grammar, "--format", "penn"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
-        for number in range(1, 600_001):
-            process.stdin.write(b"The dog saw the thing%d.\n" % number)
-            if number % 200_000 == 0:
-                with open(f"/proc/{process.pid}/status") as status:
-                    peak = next(int(line.split()[1]) for line in status if "VmHWM" in line)
-                print(f"peak memory after {number:,} piped sentences: {peak / 1024:.0f} MB")
-
-
 def main():
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("-g", "--grammar", default="core")
@@ -92,8 +79,6 @@ def main():
     chosen = options.parse_args()
     met = report_speed(chosen.grammar, chosen.sentences, chosen.repeats)
     report_long_sentences(chosen.grammar, chosen.repeats)
-    if sys.platform == "linux":
-        report_memory(chosen.grammar)
     return 0 if met else 1
 
 

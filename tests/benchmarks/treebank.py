@@ -19,7 +19,7 @@ import cdpc  # noqa: E402
 from cdpc.trees.penn import read_treebank  # noqa: E402
 from cdpc.trees.scoring import Totals, score  # noqa: E402
 
-TARGET = 5
+TARGET = 10
 
 
 def report_speed(model, sentences, repeats):
