@@ -14,7 +14,6 @@ from cdpc.learning.net1989.running import Outcome, Runner
 from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.kernel.layout import Array
 from cdpc.text.sentence import Sentence
-from cdpc.trees.tree import Tree
 
 
 class Net1989Parser(DeterministicParser):
@@ -37,8 +36,7 @@ class Net1989Result(DeterministicResult):
     """The tree and strengths are the net's; the verdict and problems are the rules' own."""
 
     def __init__(self, outcome: Outcome, by_rules: DeterministicResult) -> None:
-        tree = Tree.from_printed(outcome.brackets)
-        super().__init__(by_rules.sentence, tree, by_rules._batch, by_rules._number)
+        super().__init__(by_rules.sentence, outcome.brackets, by_rules._batch, by_rules._number)
         self._outcome = outcome
 
     def _distances(self) -> tuple[Array, Array]:
