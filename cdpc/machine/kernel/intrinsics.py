@@ -12,6 +12,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.imputils import lower_builtin, lower_getattr_generic
+from numba.core.types.containers import BaseTuple, Tuple
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic, models, overload, register_model
@@ -56,16 +57,16 @@ register_model(_ForwardArray)(models.ArrayModel)
 def _unsigned(context: Any, builder: Any, kind: Any, index: Any) -> tuple[Any, Any]:
     if isinstance(kind, types.Integer):
         return types.uintp, context.cast(builder, index, kind, types.intp)
-    if not isinstance(kind, types.BaseTuple):
+    if not isinstance(kind, BaseTuple):
         return kind, index
     pairs = zip(kind, cgutils.unpack_tuple(builder, index), strict=True)
     kinds, parts = zip(*(_unsigned(context, builder, *pair) for pair in pairs), strict=True)
-    return types.Tuple(kinds), context.make_tuple(builder, types.Tuple(kinds), parts)
+    return Tuple(kinds), context.make_tuple(builder, Tuple(kinds), parts)
 
 
 def _lower_indexing(operation: Any, *value: Any) -> None:
     @lower_builtin(operation, _ForwardArray, types.Integer, *value)
-    @lower_builtin(operation, _ForwardArray, types.BaseTuple, *value)
+    @lower_builtin(operation, _ForwardArray, BaseTuple, *value)
     def index(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind, place = _unsigned(context, builder, signature.args[1], arguments[1])
         plain = signature.return_type(signature.args[0].plain, kind, *signature.args[2:])

@@ -109,7 +109,7 @@ def _fill_hidden(d: Decider) -> int:
 
 
 @inlined
-def _score(d: Decider, ceilings: Array) -> float:
+def _score(d: Decider, ceilings: Array) -> np.float32:
     """Returns the best legal score."""
     count, moves, best = _fill_hidden(d), len(d.scores), _LOWEST
     for first in range(0, moves, LANES):

@@ -95,10 +95,11 @@ class Engine:
 
     def _parse(self, outputs: Array, batch: at.Batch, certainties: Array) -> list[str]:
         labels, longest = self.labels, int(np.diff(batch.starts).max())
-        scratch = [new_products(longest + 1, matrix) for matrix in self._matrices]
+        tag_scores, gap_levels = (new_products(longest + 1, matrix) for matrix in self._matrices)
+        scratch = tag_scores, gap_levels
         sizes = labels.first_tag, len(labels.tags), labels.tallest
         reading = Reading(outputs, gaps(outputs), *self._matrices, *scratch, *sizes, certainties)
-        decider = new_decider(reading.gap_levels, *self._decider_weights)
+        decider = new_decider(gap_levels, *self._decider_weights)
         arguments = self._tables, new_state(longest, labels.tallest), decider, reading
         needed = len(batch.text) + 24 * len(batch.classes) + len(batch.starts)
         while needed > len(batch.output):

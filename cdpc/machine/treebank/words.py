@@ -69,7 +69,7 @@ def _shortened(kinds: str) -> str:
 
 def feature_columns(words: Iterable[str], classes: WordClasses) -> list[Sequence[str]]:
     """Each of the `COLUMNS`, with a value for each word. There is at least one word."""
-    composed = list(map(normalize, repeat("NFC"), words))
+    composed = [normalize("NFC", word) for word in words]
     forms = list(map(plain_form, composed))
     affixes = [list(map(affix, forms)) for affix in _AFFIXES]
     listed = zip(*map(classes.get, forms, repeat(_UNLISTED)), strict=True)
