@@ -14,15 +14,25 @@ SLOW_SECONDS = 0.002
 def batches(items: Iterable[Any], limit: int) -> Iterator[list[Any]]:
     """Batches of 1, 2, 4 ... `limit` items. A slow item closes its batch and restarts the growth.
 
-    If the source raises an error, the items before it are given first.
+    If the source raises an error, the items before it are given first. A list or tuple is never
+    slow, so its batches start full.
     """
-    fill = _fill_at_once if type(items) in (list, tuple) else _fill
-    source = iter(items)
+    if type(items) in (list, tuple):
+        return _batches_in_memory(iter(items), limit)
+    return _growing_batches(iter(items), limit)
+
+
+def _batches_in_memory(source: Iterator[Any], limit: int) -> Iterator[list[Any]]:
+    while batch := [item[:] if type(item) is list else item for item in islice(source, limit)]:
+        yield batch
+
+
+def _growing_batches(source: Iterator[Any], limit: int) -> Iterator[list[Any]]:
     size = 1
     while True:
         batch: list[Any] = []
         try:
-            was_slow = fill(batch, islice(source, size))
+            was_slow = _fill(batch, islice(source, size))
         except Exception:
             if batch:
                 yield batch
@@ -31,12 +41,6 @@ def batches(items: Iterable[Any], limit: int) -> Iterator[list[Any]]:
             return
         yield batch
         size = 1 if was_slow else min(2 * size, limit)
-
-
-def _fill_at_once(batch: list[Any], items: Iterator[Any]) -> bool:
-    """For a source in memory, which is never slow."""
-    batch += [item[:] if type(item) is list else item for item in items]
-    return False
 
 
 def _fill(batch: list[Any], items: Iterator[Any]) -> bool:

@@ -188,7 +188,7 @@ class Network:
         """The errors at the gaps."""
         parameters, tallest = self.parameters, self.course.labels.tallest
         moves, seen = parameters["moves"], gaps(outputs)
-        decider = new_decider(seen @ parameters["gaps"], parameters["names"], moves)
+        decider = new_decider(seen @ parameters["gaps"], moves, parameters["names"])
         record = _new_record(most_moves(len(layout.words), tallest), *moves[:-1].shape)
         state = new_state(int(layout.lengths[0]), tallest)
         steps = compiled(practise)(state, decider, lesson, record, tallest)

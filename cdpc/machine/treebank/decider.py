@@ -9,6 +9,7 @@ import numpy as np
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import Array, State
+from cdpc.machine.treebank.cache_lines import aligned_copy
 from cdpc.machine.treebank.lanes import LANES, above, highest, larger, load, smaller, store, total
 from cdpc.machine.treebank.moves import MOVE_KINDS, is_legal, move_kinds
 
@@ -28,7 +29,8 @@ class Decider(NamedTuple):
     gaps: Array
     """(R - 1, GAP_SLOTS, U): what each gap between words adds to the hidden layer in each slot."""
     names: Array
-    """(NAME_SLOTS, names, U): the same for each label, tag and length."""
+    """(NAME_SLOTS, names, U): the same for each label, tag and length, as floats or in 16 bits."""
+    name_step: float
     weights: Array
     """(U + 1, M), with the bias last, and more columns to fill whole vectors."""
     seen_gaps: Array
@@ -44,16 +46,23 @@ class Decider(NamedTuple):
     """A view of `scores`: each move's probability; 0 if it is illegal."""
 
 
-def new_decider(gaps: Array, names: Array, weights: Array) -> Decider:
+def short_names(names: Array) -> tuple[Array, float]:
+    """In 16 bits, with a step so coarse that no sum of them overflows."""
+    exact = names.astype(np.float64)
+    step = float(abs(exact).max(axis=1).sum(axis=0).max()) / (2**15 - NAME_SLOTS) or 1.0
+    return aligned_copy(np.rint(exact / step).astype(np.int16)), step
+
+
+def new_decider(gaps: Array, weights: Array, names: Array, name_step: float = 1.0) -> Decider:
     units, moves = names.shape[2], weights.shape[1]
     seen = np.zeros(GAP_SLOTS, np.int64), np.zeros(NAME_SLOTS, np.int64)
-    padded = np.pad(weights, ((0, 0), (0, -moves % LANES)))
+    padded = aligned_copy(np.pad(weights, ((0, 0), (0, -moves % LANES))))
     ceilings = np.full((1 << MOVE_KINDS, padded.shape[1]), -np.inf, np.float32)
     is_allowed = np.arange(len(ceilings))[:, None] >> move_kinds(moves) & 1
     ceilings[:, :moves][is_allowed == 1] = -_LOWEST
     hidden, scores = np.zeros(units, np.float32), np.zeros(padded.shape[1], np.float32)
     scratch = hidden, np.zeros(units, np.int64), ceilings, scores, scores[:moves]
-    return Decider(gaps.reshape(-1, GAP_SLOTS, units), names, padded, *seen, *scratch)
+    return Decider(gaps.reshape(-1, GAP_SLOTS, units), names, name_step, padded, *seen, *scratch)
 
 
 @inlined
@@ -94,12 +103,13 @@ def _fill_hidden(d: Decider) -> int:
     """Returns the number of active units."""
     units, count = len(d.hidden), 0
     for first in range(0, units, LANES):
-        levels = load(d.gaps, d.seen_gaps[0] * GAP_SLOTS * units + first)
-        for slot in range(1, GAP_SLOTS):
-            levels = levels + load(d.gaps, (d.seen_gaps[slot] * GAP_SLOTS + slot) * units + first)
-        for slot in range(NAME_SLOTS):
+        named = load(d.names, d.seen_names[0] * units + first)
+        for slot in range(1, NAME_SLOTS):
             row = slot * d.names.shape[1] + d.seen_names[slot]
-            levels = levels + load(d.names, row * units + first)
+            named = named + load(d.names, row * units + first)
+        levels = named * d.name_step
+        for slot in range(GAP_SLOTS):
+            levels = levels + load(d.gaps, (d.seen_gaps[slot] * GAP_SLOTS + slot) * units + first)
         store(d.hidden, first, levels)
         on = above(levels, 0)
         while on:

@@ -15,7 +15,7 @@ import numpy as np
 
 from cdpc.machine.kernel.jit import by_reference, compiled, inlined, kernel
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.lanes import copy_bytes
+from cdpc.machine.treebank.cache_lines import aligned, copy_bytes, prefetch
 from cdpc.machine.treebank.products import Matrix, multiply, new_inputs, new_matrix, new_products
 
 ZERO = 31
@@ -107,9 +107,12 @@ def _word_at(r: _Reader, words: _Words, sentence: int, tick: int) -> int:
 @kernel
 def _read_tick(r: _Reader, words: _Words, sentences: Array, tick: int) -> None:
     units = r.cells.shape[1]
-    for n in range(len(sentences) if len(words.below) else 0):
-        row = _word_at(r, words, sentences[n], tick) + sentences[n] + 1
-        copy_bytes(r.inputs[n][units:], words.below[row])
+    for n in range(len(sentences)):
+        word = _word_at(r, words, sentences[n], tick)
+        if len(words.below):
+            copy_bytes(r.inputs[n][units:], words.below[word + sentences[n] + 1])
+        else:
+            prefetch(words.given[words.sources[word], r.direction])
     multiply(r.inputs, r.matrix, r.gates, len(sentences))
     for n in range(len(sentences)):
         word = _word_at(r, words, sentences[n], tick)
@@ -154,7 +157,7 @@ def encode(layers: list[list[Matrix]], starts: Array, sources: Array, given: Arr
         words = _Words(order, starts, sources, given, states[-1], outputs.reshape(-1, 2, units))
         for direction, matrix in enumerate(matrices):
             inputs, gates = new_inputs(_TOGETHER, 3 * units), new_products(_TOGETHER, matrix)
-            cells = np.empty((_TOGETHER, units), np.float32)
+            cells = aligned((_TOGETHER, units), np.float32)
             compiled(_read)(_Reader(direction, matrix, inputs, gates, cells), words)
         states.append(outputs)
     return reduce(np.add, states[1:])

@@ -13,7 +13,7 @@ from cdpc.machine.batch_text import packed_tokens, printed_text
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import compiled
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.decider import new_decider
+from cdpc.machine.treebank.decider import new_decider, short_names
 from cdpc.machine.treebank.embedding import Embedder, Key
 from cdpc.machine.treebank.encoder import STEP, ZERO, encode, gaps, layer_matrix
 from cdpc.machine.treebank.model import LAYERS, LEVELS, Labels, Model
@@ -22,7 +22,7 @@ from cdpc.machine.treebank.products import Matrix, new_matrix, new_products
 from cdpc.machine.treebank.running import Reading, parse_sentences
 from cdpc.text.sentence import Sentence
 
-_WORDS_A_BATCH = 32_000
+_WORDS_A_BATCH = 8_000
 
 
 class Run(NamedTuple):
@@ -55,7 +55,7 @@ class Engine:
             _output_matrix(arrays["tags"], *arrays["tag_factors"]),
             _output_matrix(arrays["gaps"], arrays["gap_scales"], 0),
         )
-        self._decider_weights = [arrays[name].astype(np.float32) for name in ("names", "moves")]
+        self._decider_weights = arrays["moves"].astype(np.float32), *short_names(arrays["names"])
         self._lock = threading.Lock()
 
     def run(self, sentences: Sequence[Sentence]) -> Run:

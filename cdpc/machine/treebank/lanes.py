@@ -1,5 +1,6 @@
 """A vector of floats for compiled code, with `+`, `-` and `*`.
 
+One that is loaded from 16-bit integers stays so while only such are added to it.
 numba keeps a loop's running sums in memory; these stay in registers. Lanes are combined in a fixed
 order, so a result is the same on every processor.
 """
@@ -11,7 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 32
@@ -23,17 +24,19 @@ Operation = Callable[[Any, Any, Any], Any]
 
 
 class _LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        super().__init__(name=f"Lanes({element})")
 
 
-_LANES = _LanesType()
+_LANES, _SHORT_LANES = _LanesType(types.float32), _LanesType(types.int16)
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _LanesType) -> None:
-        super().__init__(manager, kind, _FLOATS)
+        element = manager.lookup(kind.element).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(element, LANES))
 
 
 def picked(builder: Any, vector: Any, lanes: list[int]) -> Any:
@@ -42,9 +45,11 @@ def picked(builder: Any, vector: Any, lanes: list[int]) -> Any:
 
 
 def _vectors(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """The arguments, with a number standing for itself in every lane."""
+    """The arguments as floats, with a number standing for itself in every lane."""
     for kind, value in zip(signature.args, arguments, strict=True):
-        if kind != _LANES:
+        if kind == _SHORT_LANES:
+            value = builder.sitofp(value, _FLOATS)
+        elif kind != _LANES:
             number = context.cast(builder, value, kind, types.float32)
             value = picked(
                 builder, builder.insert_element(_FLOATS(None), number, _INT(0)), [0] * LANES
@@ -53,12 +58,9 @@ def _vectors(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    floats = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.bitcast(builder.gep(floats.data, [arguments[1]]), _FLOATS.as_pointer())
-
-
-def _holds_floats(array: Any) -> bool:
-    return array.dtype == types.float32 and array.layout == "C"
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    lanes = context.get_value_type(_LanesType(signature.args[0].dtype))
+    return builder.bitcast(builder.gep(array.data, [arguments[1]]), lanes.as_pointer())
 
 
 @intrinsic
@@ -66,33 +68,26 @@ def load(typing_context: Any, array: Any, start: Any) -> Any:
     """The lanes from `start` on, counting through the whole array."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=4)
+        return builder.load(_address(context, builder, signature, arguments), align=2)
 
-    return (_LANES(array, types.intp), generate) if _holds_floats(array) else None
+    return (_LanesType(array.dtype)(array, types.intp), generate) if array.layout == "C" else None
 
 
 @intrinsic
 def store(typing_context: Any, array: Any, start: Any, lanes: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=2)
         return context.get_dummy_value()
 
-    return (types.void(array, types.intp, _LANES), generate) if _holds_floats(array) else None
+    return (types.void(array, types.intp, lanes), generate) if array.layout == "C" else None
 
 
 @intrinsic
-def copy_bytes(typing_context: Any, target: Any, source: Any) -> Any:
-    """All of `source` to the start of `target`. A loop would take a short row byte by byte."""
-
+def _add_shorts(typing_context: Any, left: Any, right: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        to, of = (
-            context.make_array(kind)(context, builder, value)
-            for kind, value in zip(signature.args, arguments, strict=True)
-        )
-        cgutils.raw_memcpy(builder, to.data, of.data, of.nitems, of.itemsize)
-        return context.get_dummy_value()
+        return builder.add(*arguments)
 
-    return (types.void(target, source), generate) if target.layout == source.layout == "C" else None
+    return left(left, right), generate
 
 
 def _of_two(operation: Operation, result: Any = _LANES) -> Any:
@@ -138,14 +133,17 @@ highest, total = _across(_choosing(">")), _across(ir.IRBuilder.fadd)
 
 
 def _define(symbol: Callable[..., Any], operation: Operation) -> None:
-    apply = _of_two(operation)
+    on_floats = _of_two(operation)
 
     @overload(symbol, jit_options={"forceinline": True})
     def _for_lanes(left: Any, right: Any) -> Any:
+        stays_short = symbol is operator.add and left == right == _SHORT_LANES
+        apply = _add_shorts if stays_short else on_floats
+
         def implementation(left: Any, right: Any) -> Any:
             return apply(left, right)
 
-        return implementation if _LANES in (left, right) else None
+        return implementation if _LanesType in (type(left), type(right)) else None
 
 
 _define(operator.add, ir.IRBuilder.fadd)

@@ -17,6 +17,7 @@ from numba.extending import intrinsic
 
 from cdpc.machine.kernel.jit import kernel
 from cdpc.machine.kernel.layout import Array
+from cdpc.machine.treebank.cache_lines import aligned, aligned_copy
 from cdpc.machine.treebank.lanes import picked
 
 TILE_ROWS, TILE_COLUMNS = 4, 16
@@ -50,8 +51,9 @@ def new_matrix(weights: Array, bias: Array | float, zero: int) -> Matrix:
     whole = np.rint(padded / scales)
     biases = -zero * whole.sum(axis=0) * scales
     biases[:columns] += bias
+    factors = np.array([scales, biases], np.float32)
     tiles = whole.astype(np.int8).reshape(len(whole) // QUAD, QUAD, -1, TILE_COLUMNS)
-    return Matrix(tiles.transpose(2, 0, 3, 1).copy(), np.array([scales, biases], np.float32))
+    return Matrix(*map(aligned_copy, (tiles.transpose(2, 0, 3, 1), factors)))
 
 
 def _safe_scales(weights: Array, most_input: int) -> Array:
@@ -71,7 +73,7 @@ def new_inputs(rows: int, columns: int, level: int = 0) -> Array:
 
 
 def new_products(rows: int, matrix: Matrix) -> Array:
-    return np.empty((rounded_up(rows, TILE_ROWS), matrix.factors.shape[1]), np.float32)
+    return aligned((rounded_up(rows, TILE_ROWS), matrix.factors.shape[1]), np.float32)
 
 
 class _TileBuilder:

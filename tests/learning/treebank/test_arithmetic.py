@@ -6,7 +6,14 @@ import pytest
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import compiled
 from cdpc.machine.treebank import moves
-from cdpc.machine.treebank.decider import GAP_SLOTS, NAME_SLOTS, look, new_decider, weigh
+from cdpc.machine.treebank.decider import (
+    GAP_SLOTS,
+    NAME_SLOTS,
+    look,
+    new_decider,
+    short_names,
+    weigh,
+)
 from cdpc.machine.treebank.products import multiply, new_inputs, new_matrix, new_products
 
 SHAPES = [(1, 1, 1), (3, 7, 17), (130, 192, 48), (65, 301, 5)]
@@ -41,11 +48,12 @@ def test_the_worst_inputs_cannot_overflow(rows, inner, columns, lean):
     assert (product(left, matrix) == sums * matrix.factors[0] + matrix.factors[1]).all()
 
 
-def states_and_deciders(spread):
+def states_and_deciders(spread, is_short=False):
     """Each state of a random walk over six words."""
     rng = np.random.default_rng(2)
     shapes = (7, GAP_SLOTS * UNITS), (NAME_SLOTS, NAMES, UNITS), (UNITS + 1, MOVES)
-    decider = new_decider(*(spread * rng.standard_normal(shape, np.float32) for shape in shapes))
+    gaps, names, weights = (spread * rng.standard_normal(shape, np.float32) for shape in shapes)
+    decider = new_decider(gaps, weights, *(short_names(names) if is_short else [names]))
     for _ in range(10):
         state = moves.new_state(6, TALLEST)
         moves.start(state, rng.integers(NAMES, size=6))
@@ -56,10 +64,12 @@ def states_and_deciders(spread):
             moves.make(state, rng.choice(np.flatnonzero(legal)[:4]))
 
 
-def test_the_odds_are_a_softmax_over_the_legal_moves():
-    for state, d, legal in states_and_deciders(0.3):
+@pytest.mark.parametrize("is_short", [False, True])
+def test_the_odds_are_a_softmax_over_the_legal_moves(is_short):
+    for state, d, legal in states_and_deciders(0.3, is_short):
         best = compiled(weigh)(state, d, TALLEST)
-        seen = [*d.gaps[d.seen_gaps, range(GAP_SLOTS)], *d.names[range(NAME_SLOTS), d.seen_names]]
+        named = d.name_step * d.names[range(NAME_SLOTS), d.seen_names]
+        seen = [*d.gaps[d.seen_gaps, range(GAP_SLOTS)], *named]
         scores = (sum(seen).clip(0) @ d.weights[:-1] + d.weights[-1])[:MOVES]
         odds = np.exp(scores.astype(float)) * legal
         assert best == odds.argmax()
@@ -70,3 +80,10 @@ def test_the_odds_are_a_softmax_over_the_legal_moves():
 def test_a_legal_move_is_chosen_even_if_the_weights_overflow():
     for state, decider, legal in states_and_deciders(np.float32(1e30)):
         assert legal[compiled(weigh)(state, decider, TALLEST)]
+
+
+def test_short_names_are_near_and_their_largest_sum_fits():
+    names = np.random.default_rng(3).uniform(0.9, 1, (NAME_SLOTS, NAMES, UNITS))
+    shorts, step = short_names(names)
+    assert shorts * step == pytest.approx(names, abs=1e-3)
+    assert shorts.max(axis=1).sum(axis=0).max() < 2**15
