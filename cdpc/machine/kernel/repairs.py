@@ -237,10 +237,21 @@ def _repair(g: Tables, s: State, net: Weights, repair: int) -> int:
     return at.NONE
 
 
+@inlined
+def _has_a_choice(g: Tables, s: State, template: int) -> bool:
+    """Whether a cell that the template may narrow still has several readings."""
+    spare, is_joint = 0, g.templates[template, at.NARROW_JOINT] != at.NONE
+    for cell in range(3):
+        alive = s.items[s.places[cell], at.ALIVE]
+        is_tested = is_joint | (g.templates[template, at.NARROW_CELLS + cell] != at.NONE)
+        spare |= (alive & (alive - 1)) * is_tested
+    return spare != 0
+
+
 @kernel
 def fire(g: Tables, s: State, template: int) -> None:
     """Carry out a legal template, whether it matches or not."""
-    if not moves.narrow(g, s, template):
+    if _has_a_choice(g, s, template) and not moves.narrow(g, s, template):
         count_misses(g, s, template)  # leaves the readings that fail fewest tests
         moves.keep_fits(s)
     moves.act(g, s, template)

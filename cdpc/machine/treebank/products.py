@@ -53,7 +53,7 @@ def new_matrix(weights: Array, bias: Array | float, zero: int) -> Matrix:
     biases[:columns] += bias
     factors = np.array([scales, biases], np.float32)
     tiles = whole.astype(np.int8).reshape(len(whole) // QUAD, QUAD, -1, TILE_COLUMNS)
-    return Matrix(*map(aligned_copy, (tiles.transpose(2, 0, 3, 1), factors)))
+    return Matrix(aligned_copy(tiles.transpose(2, 0, 3, 1)), aligned_copy(factors))
 
 
 def _safe_scales(weights: Array, most_input: int) -> Array:
