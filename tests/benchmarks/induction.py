@@ -1,9 +1,9 @@
 """Grammar induction, measured on the files that `cdpc induce` writes.
 
-    python tests/benchmarks/induction.py [text] [known] [--help]
+    python tests/benchmarks/induction.py [features] [no-features] [known] [--help]
 
-`text` induces from the bare words of GUM, MASC and EWT, with and without features, and scores on
-MCTB. `known` induces from samples of small PCFGs, and scores on other samples of them.
+The first two induce from the bare words of GUM, MASC and EWT, and score on MCTB. `known` induces
+from samples of small PCFGs, and scores on other samples of them. Each part takes one core.
 """
 
 import argparse
@@ -21,6 +21,8 @@ from cdpc.text.formats import read_sentences
 from cdpc.tools.evaluation.brackets import Gold, read_gold, without_markup
 from cdpc.tools.evaluation.spans import evaluate_spans
 from tests.learning.induction.known_grammars import GRAMMARS, sample
+
+PARTS = ["features", "no-features", "known"]
 
 
 def timed(action):
@@ -58,17 +60,15 @@ def measure(name, text, gold, options, seeds):
     )
 
 
-def real_text(data, folder, seeds):
+def real_text(name, data, folder, seeds):
     treebanks = data / "treebanks"
     trees = read_gold([treebanks / "gum" / "train", treebanks / "masc"], lambda fault: None)
     sentences = [gold.tree.words() for gold in without_markup(trees)]
     sentences += [
         s.tokens for s in read_sentences(data / "ud" / "en_ewt-ud-train.conllu", "conllu")
     ]
-    text = write_text(folder / "text.txt", sentences)
-    gold = list(read_gold([treebanks / "mctb"]))
-    for name in "features", "no-features":
-        measure(name, text, gold, [f"--{name}"], seeds)
+    text = write_text(folder / f"{name}.txt", sentences)
+    measure(name, text, list(read_gold([treebanks / "mctb"])), [f"--{name}"], seeds)
 
 
 def known_grammars(folder, seeds, options):
@@ -80,21 +80,22 @@ def known_grammars(folder, seeds, options):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="text|known", default=["text", "known"])
+    parser.add_argument("parts", nargs="*", metavar="|".join(PARTS), default=PARTS)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--no-simplify", action="store_true", help="known: the network alone")
     parser.add_argument("--keep", type=Path, help="a folder for the texts and grammars")
     arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - {"text", "known"}:
-        parser.error(f"choose text or known, not {min(unknown)}")
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"choose from {', '.join(PARTS)}, not {min(unknown)}")
     with tempfile.TemporaryDirectory() as temporary:
         folder = arguments.keep or Path(temporary)
         folder.mkdir(parents=True, exist_ok=True)
-        if "text" in arguments.parts:
-            real_text(arguments.data, folder, arguments.seeds)
-        if "known" in arguments.parts:
-            known_grammars(folder, arguments.seeds, ["--no-simplify"] * arguments.no_simplify)
+        for part in arguments.parts:
+            if part == "known":
+                known_grammars(folder, arguments.seeds, ["--no-simplify"] * arguments.no_simplify)
+            else:
+                real_text(part, arguments.data, folder, arguments.seeds)
 
 
 if __name__ == "__main__":
