@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+INPUT_FORMATS = ("text", "lines", "tokens", "tagged", "conllu", "trees")
+
 
 def _checked_roles(_context: click.Context, _option: click.Parameter, method: str | None) -> Any:
     from cdpc.api.roles import role_finder
@@ -50,7 +52,7 @@ decider_option = click.option(
 input_format_option = click.option(
     "--input",
     "input_format",
-    type=click.Choice(["text", "lines", "tokens", "tagged", "conllu", "trees"]),
+    type=click.Choice(INPUT_FORMATS),
     default="text",
     show_default=True,
     help="Running text; a raw, tokenised or tagged (can/VBP) sentence a line; or a treebank.",

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from cdpc.text.abbreviations import LEADING, NUMBERING, OPENERS, TITLES, TRAILING
 from cdpc.text.sentence import Sentence
-from cdpc.text.tokens import EMOTICON, FUSED_WORDS, split_chunk
+from cdpc.text.tokens import EMOTICON, FUSED_WORDS, OTHER_STOPS, split_chunk
 
 MAX_SENTENCE_TOKENS = 100_000
 """Running text that has gone this far without ending a sentence is cut."""
@@ -197,7 +197,7 @@ def _ending(token: str, before: str, is_enclosed: bool) -> Ending | None:
         return Ending.NUMBERING if before.lower() in NUMBERING else Ending.STOP
     if not token.strip(".…"):
         return Ending.OPEN
-    if not token.strip(".?!。？！"):
+    if not token.strip(".?!" + OTHER_STOPS):
         return Ending.OPEN if is_enclosed else Ending.STOP
     if token[-1] == "." and _can_end_sentence(token):
         return Ending.OPEN if is_enclosed else Ending.ABBREVIATION

@@ -9,9 +9,13 @@ import re
 
 from cdpc.text.abbreviations import LEADING, TITLES, TRAILING
 
+OTHER_STOPS = "。？！\u0964\u0965\u061f\u06d4\u0589\u1362"
+"""These end a sentence in East Asian, Indic, Arabic, Armenian and Ethiopic scripts."""
+
 _SYMBOLS = (
+    rf"{OTHER_STOPS}\u060c\u061b\u1363"
     r"!-/:-@\[-`{-~¡-©«¬®-±´¶-¸»¿×÷\u2010-\u2027\u2030-\u205e\u20a0-\u20cf\u2122"
-    r"\u2190-\u2bff\u3001-\u3004\u3008-\u3020，！？：；（）\U0001f000-\U0001faff"
+    r"\u2190-\u2bff\u3001-\u3004\u3008-\u3020，：；（）\U0001f000-\U0001faff"
 )
 # All that is not punctuation makes up words: `\w` would cut them at combining marks.
 _LETTER = f"[^{_SYMBOLS}]"

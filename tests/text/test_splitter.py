@@ -29,6 +29,7 @@ texts = st.lists(st.sampled_from(PIECES) | st.characters(exclude_characters="\uf
         ("So am I. Take plan B.", "So am I . Take plan B ."),
         ("He 's n't `` here '' -LRB- .", "He 's n't `` here '' -LRB- ."),
         ("cafe\u0301 हिन्दी ok👍🏽", "cafe\u0301 हिन्दी ok 👍🏽"),
+        ("वह गया। نعم، هنا؟", "वह गया । نعم ، هنا ؟"),
         ("\ufeffHello", "Hello"),
         (" ", ""),
     ],
@@ -48,6 +49,7 @@ def test_tokens(text, tokens):
         "A heading|\n\nA line\nthat wraps, with Mr.\nLee.|\nNext.",
         "Great. :)| See Fig. 2 now.| Wait... what?",
         "1. Mix it.|\n2. Call the rep.| He knows.",
+        "वह गया।| هل أنت هنا؟| 我 喜欢 猫 。| 你 呢",
     ],
 )
 def test_sentences(marked):

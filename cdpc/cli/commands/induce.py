@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
 
-from cdpc.cli.options import input_format_option, input_sentences
+from cdpc.cli.options import INPUT_FORMATS
 from cdpc.cli.output import ending_quietly, warn_of_faulty_tree, write_lines
 from cdpc.errors import needing_extra
 from cdpc.learning.induction.settings import BRANCHINGS, Settings
@@ -20,7 +20,13 @@ _DEFAULTS = Settings()
 @click.command("induce", context_settings={"show_default": True})
 @click.argument("files", metavar="TEXT...", nargs=-1, required=True, type=click.Path())
 @click.option("-o", "--output", required=True, type=_PATH, help="The .pcfg file to write.")
-@input_format_option
+@click.option(
+    "--input",
+    "input_format",
+    type=click.Choice(["auto", *INPUT_FORMATS]),
+    default="auto",
+    help="As for cdpc parse. auto reads treebanks, wrapped text and a sentence a line.",
+)
 @click.option(
     "--features/--no-features",
     default=_DEFAULTS.features,
@@ -64,6 +70,7 @@ def command(
     from cdpc.cli.progress import progress_bars
     from cdpc.cli.targets import check_output
     from cdpc.files import write_atomically
+    from cdpc.learning.induction.reading import read_words
 
     if output.suffix.lower() != ".pcfg":
         raise click.UsageError(f"{output} must end in .pcfg, or cdpc parse would not load it")
@@ -73,9 +80,10 @@ def command(
     with needing_extra("torch"):
         from cdpc.learning.induction.driver import induce
     settings = Settings(**choices)
+    texts = (read_words(file, input_format, warn_of_faulty_tree) for file in files)
     with progress_bars(output.name) as progress:
         grammar = induce(
-            _sentences(files, input_format),
+            chain.from_iterable(texts),
             settings,
             checkpoint=checkpoint,
             start_over=start_over,
@@ -85,12 +93,3 @@ def command(
     write_atomically(output, format_pcfg(grammar, [f"Induced with {settings.options()}"]).encode())
     checkpoint.unlink(missing_ok=True)
     write_lines([f"{output}: {len(grammar.rules):,} rules"])
-
-
-def _sentences(files: Sequence[str], input_format: str) -> Iterator[Sequence[str]]:
-    """A treebank's markup is not words, and a malformed tree is left out with a warning."""
-    from cdpc.tools.evaluation.brackets import read_gold, without_markup
-
-    if input_format == "trees":
-        return (gold.tree.words() for gold in without_markup(read_gold(files, warn_of_faulty_tree)))
-    return (sentence.tokens for sentence in input_sentences(input_format, (), files))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -19,6 +20,11 @@ from cdpc.learning.induction.vocabulary import choose_terminals, terminal_of
 
 _HELD_OUT_SHARE = 0.1
 _MOST_HELD_OUT = 1000
+_UNSPACED = re.compile(
+    r"[\u3040-\u30ff\u3400-\u9fff]{6}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{16}"
+)
+"""More than a word of Chinese or Japanese; or of Thai, Lao, Burmese or Khmer."""
+_MOST_UNSPACED_SHARE = 0.15
 
 
 class Line(NamedTuple):
@@ -69,6 +75,7 @@ class Corpus:
 def read_corpus(sentences: Iterable[Sequence[str]]) -> Corpus:
     texts, marks = _separate(sentences)
     counts = Counter(word for words, _ in texts for word in words)
+    _require_spaces(counts)
     inner = Counter(
         word
         for words, gaps in texts
@@ -108,13 +115,22 @@ def _separate(
     return texts, marks
 
 
+def _require_spaces(counts: Counter[str]) -> None:
+    runs = [word for word in counts if _UNSPACED.search(word)]
+    if sum(counts[run] for run in runs) > _MOST_UNSPACED_SHARE * counts.total():
+        raise CdpcError(
+            f"the text has no spaces between its words, as in {runs[0][:20]}; "
+            "put them in with a word segmenter first"
+        )
+
+
 def _hold_out(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     """The split is the same for every seed, so that their likelihoods can be compared."""
     usable = [line for line in lines if 2 <= line.length <= LONGEST_TRAINED]
     if len(usable) < LEAST_SENTENCES:
         raise CdpcError(
             f"too little text: found {len(usable)} sentences of 2 to {LONGEST_TRAINED} words, and "
-            f"induction needs {LEAST_SENTENCES}; if each line is a sentence, give --input lines"
+            f"induction needs {LEAST_SENTENCES}"
         )
     shuffled = [usable[number] for number in np.random.default_rng(0).permutation(len(usable))]
     held = min(_MOST_HELD_OUT, round(_HELD_OUT_SHARE * len(usable)))

@@ -21,7 +21,7 @@ from tests.learning.induction.known_grammars import WORDS, sample
 
 training = pytest.importorskip("cdpc.learning.induction.training", exc_type=ModuleNotFoundError)
 
-QUICK = "induce text --input tokens -o g.pcfg --phrases 4 --tags 8 --no-simplify"
+QUICK = "induce text -o g.pcfg --phrases 4 --tags 8 --no-simplify"
 ODD_WORDS = ["it's", 'a"b', "a'\"b", "a\\", "\\'a", "#", "a|b", "[1]", "f(x)", "->", "a\0b", "Ünï"]
 
 
@@ -67,7 +67,7 @@ def interrupt(monkeypatch):
 def test_the_brackets_of_a_known_grammar_are_recovered():
     write(sentences("centre-embedded", 400))
     write([[str(tree)] for tree in sample("centre-embedded", 100, 1)], "gold.mrg")
-    assert run("induce text --input tokens -o g.pcfg --epochs 1 --starts 1").exit_code == 0
+    assert run("induce text -o g.pcfg --epochs 1 --starts 1").exit_code == 0
     total = json.loads(run("evaluate spans -g g.pcfg gold.mrg --format json").stdout)["total"]
     assert total["f1"] > 95
     assert max(total["right_branching"], total["left_branching"]) < 50
@@ -124,7 +124,7 @@ def test_another_run_s_checkpoint_is_refused_and_kept(interrupt):
 
 def test_every_sentence_has_a_tree_and_odd_words_stay_text():
     write([*sentences(), *[["the", word, ",", "ran", "。"] for word in ODD_WORDS * 2]])
-    run(f"{QUICK} --epochs 1 --starts 1")
+    run(f"{QUICK} --input tokens --epochs 1 --starts 1")
     terminals = {rule.word.text for rule in read_grammar(Path("g.pcfg")).rules if rule.word}
     assert set(map(escape, ODD_WORDS)) - terminals == {"a'\"b", "a\0b"}
     parser = cdpc.load("g.pcfg")
@@ -153,13 +153,13 @@ def test_punctuation_that_the_text_lacked_moves_no_bracket():
         ("", "g.pcfg", "too little text: found 0"),
         ("The dog ran. So did I.", "g.pcfg", "too little text: found 2"),
         ("? ! " * 99, "g.pcfg", "too little text: found 0"),
-        ("the dog ran\n" * 99, "g.pcfg", "--input lines"),
+        ("我不太喜欢这只猫，他也是。\n" * 99, "g.pcfg", "no spaces between its words"),
         ("It ran. " * 99, "g.txt", "must end in .pcfg"),
         ("It ran. " * 99, "text/g.pcfg", "cannot write"),
     ],
 )
 def test_bad_input_is_refused_before_training(text, output, message):
-    Path("text").write_text(text)
+    Path("text").write_text(text, encoding="utf-8")
     result = run(f"induce text -o {output}")
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
