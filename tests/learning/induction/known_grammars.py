@@ -21,6 +21,9 @@ WORDS = {
     "C": "that",
     "Who": "who",
     "And": "and or",
+    "Nom": "ga",
+    "Acc": "o",
+    "Gen": "no",
 }
 
 GRAMMARS = {
@@ -60,6 +63,22 @@ GRAMMARS = {
         NP -> Det Nb [.7] | Name [.3]
         Nb -> N [.6] | Nb Adj [.25] | Nb PP [.15]
         PP -> P NP [1]
+    """,
+    # Each of these two has a rival of about its size, with the same sentences and other brackets.
+    "prepositional-verbs": """
+        S -> NP VP [1]
+        NP -> Det N [.7] | Name [.3]
+        VP -> V NP [.6] | Vi PP [.4]
+        PP -> P NP [1]
+    """,
+    "case-markers": """
+        S -> Subject VP [1]
+        Subject -> NP Nom [1]
+        Object -> NP Acc [1]
+        Owner -> NP Gen [1]
+        SBAR -> S C [1]
+        NP -> N [.5] | Adj N [.25] | Owner N [.25]
+        VP -> Object V [.6] | Vi [.2] | SBAR Vs [.2]
     """,
 }
 
