@@ -11,13 +11,13 @@ from cdpc.machine.kernel.jit import compiled, inlined
 from cdpc.machine.kernel.layout import Array
 from cdpc.machine.treebank.encoder import GIVEN_STEP, ZERO
 from cdpc.machine.treebank.products import (
-    TILE_ROWS,
     Matrix,
     multiply,
     new_inputs,
     new_matrix,
     new_products,
 )
+from cdpc.machine.treebank.tiles import TILE_ROWS
 from cdpc.machine.treebank.words import Vocabulary
 
 MOST_REMEMBERED = 50_000

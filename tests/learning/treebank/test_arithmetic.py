@@ -1,7 +1,12 @@
 """The vectorised products and the decider's softmax, against numpy's."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
+from llvmlite.binding import get_host_cpu_features
 
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import compiled
@@ -46,6 +51,19 @@ def test_the_worst_inputs_cannot_overflow(rows, inner, columns, lean):
     left = 2 * ZERO * np.vstack([whole.T > 0, whole.T < 0])
     sums = (left @ whole.astype(np.int64)).astype(np.float32)
     assert (product(left, matrix) == sums * matrix.factors[0] + matrix.factors[1]).all()
+
+
+@pytest.mark.parametrize("features", ["", "+avx2"])
+def test_older_processors_give_the_same_sums(features, tmp_path):
+    if features and not get_host_cpu_features().get("avx2"):
+        pytest.skip("this processor has no AVX2")
+    older = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    test = f"{__file__}::{test_the_worst_inputs_cannot_overflow.__name__}"
+    subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test],
+        env=os.environ | older | {"NUMBA_CACHE_DIR": str(tmp_path)},
+        check=True,
+    )
 
 
 def states_and_deciders(spread, is_short=False):
