@@ -8,6 +8,7 @@ from itertools import pairwise
 import attrs
 import numpy as np
 
+from cdpc.machine.alignment import aligned, aligned_copy
 from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.layout import Array
@@ -165,15 +166,16 @@ def arrange_repairs(layers: RepairLayers, grammar: CompiledGrammar) -> dict[str,
     atoms = grammar.atoms
     kept = [atoms.pack(n for n in m.kept or () if n in atoms.number) for m in layers.models]
     return {
-        "hidden_weights": layers.hidden_weights_for(grammar),
+        "hidden_weights": aligned_copy(layers.hidden_weights_for(grammar)),
         "hidden_bias": np.array(layers.hidden_bias, dtype=np.int32),
-        "repair_weights": np.array(layers.repair_weights, dtype=np.int8, order="C"),
+        "repair_weights": aligned_copy(layers.repair_weights.astype(np.int8)),
         "repair_bias": np.array(layers.repair_bias, dtype=np.int64),
         "scales": np.array(layers.scales, dtype=np.int64),
         "menu": np.array(repair_menu(grammar, layers.models), dtype=np.int64),
         "kept": np.array(kept, dtype=np.int64).reshape(-1, atoms.blocks),
         "context": np.zeros(1 + input_count(grammar), np.int64),
-        "hidden": np.zeros(len(layers.hidden_bias), np.int32),
+        "sums": aligned(layers.hidden_bias.shape, np.int32),
+        "hidden": aligned(layers.hidden_bias.shape, np.int16),
         "open": np.zeros(1 + len(layers.repair_bias), np.int64),
         "repairs": np.zeros(len(layers.repair_bias), np.int64),
     }

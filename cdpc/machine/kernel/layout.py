@@ -103,16 +103,19 @@ class State(NamedTuple):
     """Cache: for the content of a place, the templates and outputs that it fails or passes."""
     memo_rows: Array
     tested: Array
-    """The atoms that the memo tells apart: in each cell, then in the current node by packet."""
+    """The atoms that the memo tells apart, as bit sets: in each cell, then the node by packet."""
     tests: Array
-    """The literals as place, description and value. In a template, the memo's come first."""
-    covered_ends: Array
+    """Place, description, wanted value, and what an output loses otherwise."""
+    test_ranges: Array
+    """For each template, and then for each of the net's outputs by rank."""
     tuning: Array
     """A row of settings for finding the nearest rule, and one for `scored` and `skip`."""
 
 
 KNOWN = 1 << MOST_READINGS
 MEMO_PLACES = CURRENT + 1
+# State.test_ranges. The tests that the memo covers come first.
+RANGE_START, COVERED_END, RANGE_END, HIGHEST = range(4)
 # State.counters
 ITEM_COUNT, TOP, HEAD, DEPTH, STEPS, TAKEN, LOWEST_DEPTH, STALLS, FINISHED, WORD_COUNT = range(10)
 REPAIRS_MADE, LAST_REPAIR, TAKEN_AT_REPAIR, COUNTERS = range(10, 14)
@@ -174,8 +177,9 @@ class Weights(NamedTuple):
     """For each model, the atoms that a word keeps when it is read as that model."""
     context: Array
     """Scratch: how many of the hidden layer's inputs are on, then which."""
+    sums: Array
     hidden: Array
-    """Scratch: the hidden units."""
+    """Scratch: the hidden units' sums, and their values in 16 bits."""
     open: Array
     """Scratch: how many repairs are legal, then which."""
     repairs: Array

@@ -154,12 +154,18 @@ def bit_is_on(g: Tables, s: State, bit: int) -> bool:
 
 
 @inlined
-def _first_failing(g: Tables, s: State, start: int, end: int) -> int:
+def first_failing(g: Tables, s: State, start: int, end: int) -> int:
     """The first of a range of `s.tests` that does not hold, or the range's end."""
     test = start
     while test < end and _holds_at(g, s, s.tests[test, 0], s.tests[test, 1]) == s.tests[test, 2]:
         test += 1
     return test
+
+
+@inlined
+def first_unknown(s: State, tests: int, column: int, member: int) -> int:
+    """Where to start on a row of `s.test_ranges`, given what the memo knows to pass."""
+    return s.test_ranges[tests, at.COVERED_END if passed(s, column) & member else at.RANGE_START]
 
 
 @inlined
@@ -191,16 +197,16 @@ def next_packet(g: Tables, s: State, after: int) -> int:
 @inlined
 def _first_match_in_block(g: Tables, s: State, block: int, members: int, limit: int) -> int:
     """The first of a block's members that matches and comes before `limit`; else `limit`."""
-    column = memo_column(s, block, False)
+    column = memo_column(s, block)
     members &= ~ruled_out(s, column)
     while members:
         template = block * at.ATOMS_PER_BLOCK + lowest_bit(members)
         if template >= limit:
             break
-        member, covered_end = members & -members, s.covered_ends[template]
-        start = covered_end if passed(s, column) & member else g.templates[template, at.TESTS_START]
-        end = g.templates[template, at.TESTS_END]
-        failing = _first_failing(g, s, start, end)
+        member, covered_end = members & -members, s.test_ranges[template, at.COVERED_END]
+        start = first_unknown(s, template, column, member)
+        end = s.test_ranges[template, at.RANGE_END]
+        failing = first_failing(g, s, start, end)
         if failing < covered_end:
             rule_out(s, s.tests[failing, 0], column, member)
         elif start < covered_end:
@@ -214,11 +220,11 @@ def _first_match_in_block(g: Tables, s: State, block: int, members: int, limit: 
 @kernel
 def matching_template(g: Tables, s: State) -> int:
     """The first template in the total order that matches, or NONE."""
-    find_cell_rows(s)
+    find_cell_rows(s, False)
     best, blocks = len(g.templates), g.member_blocks
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:
-        find_node_row(s, packet)
+        find_node_row(s, False, packet)
         pair = blocks[packet]
         while pair < blocks[packet + 1] and blocks[pair] * at.ATOMS_PER_BLOCK < best:
             best = _first_match_in_block(g, s, blocks[pair], blocks[pair + 1], best)

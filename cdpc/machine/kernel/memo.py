@@ -22,14 +22,11 @@ _ROWS = 1 + _OWN_ROWS + _SHARED_ROWS
 
 
 def new_memo(atom_blocks: int, template_blocks: int) -> Array:
-    """A row has its key; failures and passes for each block of templates; the net's failures."""
-    return np.zeros((at.MEMO_PLACES * _ROWS, 1 + atom_blocks + 3 * template_blocks), np.int64)
+    """A row has its key, and then failures and passes for each block of templates.
 
-
-@inlined
-def _signature(s: State, view: int, item: int, block: int) -> int:
-    """The atoms of a settled item that are tested. A view is a row of `State.tested`."""
-    return s.atoms[item, block] & s.tested[view, block]
+    The rules' rows come before the net's, so a decider leaves half of the pages untouched.
+    """
+    return np.zeros((2 * at.MEMO_PLACES * _ROWS, 1 + atom_blocks + 2 * template_blocks), np.int64)
 
 
 @kernel
@@ -40,12 +37,12 @@ def _claim(s: State, row: int, key: int) -> None:
 
 
 @inlined
-def _word_row(s: State, place: int, entry: int, alive: int) -> int:
+def _word_row(s: State, table: int, entry: int, alive: int) -> int:
     """A shared row's key is the word's class and readings."""
     narrowed = (1 << s.entries[entry, 1]) - 1 - alive
     if narrowed == 0 and entry < _OWN_ROWS:
-        return place * _ROWS + 1 + entry
-    row = (place + 1) * _ROWS - 1 - (entry + narrowed * _MULTIPLIER) % _SHARED_ROWS
+        return table * _ROWS + 1 + entry
+    row = (table + 1) * _ROWS - 1 - (entry + narrowed * _MULTIPLIER) % _SHARED_ROWS
     key = (int(entry) + 1) << at.MOST_READINGS | int(alive)
     if s.memo[row, 0] != key:
         _claim(s, row, key)
@@ -53,46 +50,55 @@ def _word_row(s: State, place: int, entry: int, alive: int) -> int:
 
 
 @inlined
-def _settled_row(s: State, place: int, view: int) -> int:
+def _signature(s: State, item: int, first: int, number: int) -> int:
+    """The item's atoms in one of the blocks that a view tests."""
+    pair = first + 2 * number
+    return s.atoms[item, s.tested[pair]] & s.tested[pair + 1]
+
+
+@inlined
+def _settled_row(s: State, table: int, item: int, view: int) -> int:
     """The key is the view, below zero, and then the item's signature."""
-    item, mixed, key = s.places[place], view, -1 - view
-    for block in range(s.atoms.shape[1]):
-        mixed = (mixed >> 5 | (mixed & 31) << 58) ^ _signature(s, view, item, block)
-    row = (place + 1) * _ROWS - 1 - (mixed % _PRIME * _MULTIPLIER >> 31) % _SHARED_ROWS
-    difference = s.memo[row, 0] ^ key
-    for block in range(s.atoms.shape[1]):
-        difference |= s.memo[row, 1 + block] ^ _signature(s, view, item, block)
-    if difference:
+    first, mixed, key = s.tested[view], view, -1 - view
+    blocks = (s.tested[view + 1] - first) >> 1
+    for number in range(blocks):
+        mixed = (mixed >> 5 | (mixed & 31) << 58) ^ _signature(s, item, first, number)
+    row = (table + 1) * _ROWS - 1 - (mixed % _PRIME * _MULTIPLIER >> 31) % _SHARED_ROWS
+    same = 0 if s.memo[row, 0] == key else -1
+    while 0 <= same < blocks and s.memo[row, 1 + same] == _signature(s, item, first, same):
+        same += 1
+    if same < blocks:
         _claim(s, row, key)
-        for block in range(s.atoms.shape[1]):
-            s.memo[row, 1 + block] = _signature(s, view, item, block)
+        for number in range(blocks):
+            s.memo[row, 1 + number] = _signature(s, item, first, number)
     return row
 
 
 @inlined
-def _cell_row(s: State, cell: int) -> int:
+def _cell_row(s: State, table: int, cell: int) -> int:
     item = s.places[cell]
     if s.items[item, at.ENTRY] != at.NONE:
-        return _word_row(s, cell, s.items[item, at.ENTRY], s.items[item, at.ALIVE])
-    return cell * _ROWS if item == at.NOTHING else _settled_row(s, cell, cell)
+        return _word_row(s, table, s.items[item, at.ENTRY], s.items[item, at.ALIVE])
+    return table * _ROWS if item == at.NOTHING else _settled_row(s, table, item, cell)
 
 
 @inlined
-def find_cell_rows(s: State) -> None:
+def find_cell_rows(s: State, for_net: bool) -> None:
     for cell in range(at.CURRENT):
-        s.memo_rows[cell] = _cell_row(s, cell)
+        s.memo_rows[cell] = _cell_row(s, for_net * at.MEMO_PLACES + cell, cell)
 
 
 @inlined
-def find_node_row(s: State, packet: int) -> None:
+def find_node_row(s: State, for_net: bool, packet: int) -> None:
     """The current node's row, for the templates that one of its packets brings into play."""
-    s.memo_rows[at.CURRENT] = _settled_row(s, at.CURRENT, at.CURRENT + packet)
+    table = for_net * at.MEMO_PLACES + at.CURRENT
+    s.memo_rows[at.CURRENT] = _settled_row(s, table, s.places[at.CURRENT], at.CURRENT + packet)
 
 
 @inlined
-def memo_column(s: State, block: int, for_net: bool) -> int:
-    """Of a block's failures. For the rules, the next column has its passes."""
-    return s.memo.shape[1] - 1 - block if for_net else 1 + s.atoms.shape[1] + 2 * block
+def memo_column(s: State, block: int) -> int:
+    """Of a block's failures. The next column has its passes."""
+    return 1 + s.atoms.shape[1] + 2 * block
 
 
 @inlined

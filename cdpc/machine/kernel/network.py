@@ -8,8 +8,15 @@ from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.context import list_context
 from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import State, Tables, Weights
-from cdpc.machine.kernel.matching import bit_is_on, is_legal, next_packet
-from cdpc.machine.kernel.memo import find_cell_rows, find_node_row, memo_column, rule_out, ruled_out
+from cdpc.machine.kernel.matching import bit_is_on, first_failing, first_unknown, next_packet
+from cdpc.machine.kernel.memo import (
+    find_cell_rows,
+    find_node_row,
+    memo_column,
+    note_pass,
+    rule_out,
+    ruled_out,
+)
 from cdpc.machine.kernel.repairs import list_legal_repairs
 
 
@@ -26,46 +33,48 @@ def output_above(g: Tables, s: State, net: Weights, output: int, floor: int) -> 
 
 
 @inlined
-def _value_or_rule_out(
-    g: Tables, s: State, net: Weights, output: int, column: int, member: int
-) -> int:
-    """An output's value, or 0 if one loss alone takes it down to the repairs' cap."""
-    value = highest = net.ranked[output, 0]
-    for loss in range(net.ranked[output, 1], net.ranked[output, 2]):
-        bit = net.losses[loss, 0]
-        if bit_is_on(g, s, bit) != net.losses[loss, 1]:
-            if highest - net.losses[loss, 2] <= at.REPAIR_CAP:
-                if g.bits[bit, 2]:
-                    rule_out(s, g.bits[bit, 0], column, member)
-                return 0
-            value -= net.losses[loss, 2]
-    return value
+def _value_or_rule_out(g: Tables, s: State, tests: int, column: int, member: int) -> int:
+    """An output's value, or 0 if it is illegal or one loss alone takes it to the repairs' cap."""
+    value = highest = s.test_ranges[tests, at.HIGHEST]
+    covered_end, end = s.test_ranges[tests, at.COVERED_END], s.test_ranges[tests, at.RANGE_END]
+    start = first_unknown(s, tests, column, member)
+    while True:
+        failing = first_failing(g, s, start, end)
+        if start < covered_end <= failing and value == highest:
+            note_pass(s, column, member)
+        if failing == end:
+            return value
+        if highest - s.tests[failing, 3] <= at.REPAIR_CAP:
+            if failing < covered_end:
+                rule_out(s, s.tests[failing, 0], column, member)
+            return 0
+        start, value = failing + 1, value - s.tests[failing, 3]
 
 
 @inlined
 def _best_template_output(g: Tables, s: State, net: Weights) -> int:
     """The highest legal template output above the repairs' cap, or NONE."""
-    find_cell_rows(s)
+    find_cell_rows(s, True)
     best, best_value = at.NONE, at.REPAIR_CAP
     packet = next_packet(g, s, at.NONE)
     while packet != at.NONE:
-        find_node_row(s, packet)
+        find_node_row(s, True, packet)
         for pair in range(net.gated_blocks[packet], net.gated_blocks[packet + 1], 2):
-            first_rank = net.gated_blocks[pair] * at.ATOMS_PER_BLOCK
-            if net.ranked[net.by_rank[first_rank], 0] <= best_value:
+            first = len(g.templates) + net.gated_blocks[pair] * at.ATOMS_PER_BLOCK
+            if s.test_ranges[first, at.HIGHEST] <= best_value:
                 break
-            column = memo_column(s, net.gated_blocks[pair], True)
+            column = memo_column(s, net.gated_blocks[pair])
             members = net.gated_blocks[pair + 1] & ~ruled_out(s, column)
             while members:
-                output = net.by_rank[first_rank + lowest_bit(members)]
-                if net.ranked[output, 0] <= best_value:
+                tests = first + lowest_bit(members)
+                if s.test_ranges[tests, at.HIGHEST] <= best_value:
                     break
-                value = _value_or_rule_out(g, s, net, output, column, members & -members)
-                if value > best_value and is_legal(g, s, output):
-                    best, best_value = output, value
+                value = _value_or_rule_out(g, s, tests, column, members & -members)
+                if value > best_value:
+                    best, best_value = tests - len(g.templates), value
                 members &= members - 1
         packet = next_packet(g, s, packet)
-    return best
+    return at.NONE if best == at.NONE else net.by_rank[best]
 
 
 @kernel
@@ -77,19 +86,31 @@ def hidden_output(net: Weights, row: int) -> int:
     return min(max((total + net.repair_bias[row]) >> net.scales[at.REPAIR_SHIFT], 1), at.REPAIR_CAP)
 
 
+@inlined
+def _run_hidden(net: Weights) -> None:
+    """Rows are added four at a time, so that they are fetched from memory together."""
+    sums, context, weights = net.sums, net.context, net.hidden_weights
+    for unit in range(len(sums)):
+        sums[unit] = net.hidden_bias[unit]
+    spare = context[0] % 4
+    for listed in range(1, spare + 1):
+        for unit in range(len(sums)):
+            sums[unit] += weights[context[listed], unit]
+    for listed in range(spare + 1, context[0], 4):
+        a, b = weights[context[listed]], weights[context[listed + 1]]
+        c, d = weights[context[listed + 2]], weights[context[listed + 3]]
+        for unit in range(len(sums)):
+            sums[unit] += np.int16(np.int16(a[unit]) + b[unit] + c[unit] + d[unit])
+    shift, floor = net.scales[at.HIDDEN_SHIFT], net.scales[at.HIDDEN_FLOOR]
+    for unit in range(len(sums)):
+        net.hidden[unit] = min(max(sums[unit] >> shift, floor), at.HIDDEN_CAP)
+
+
 @kernel
 def score_repairs(g: Tables, s: State, net: Weights) -> None:
     """Run the hidden layer, and leave each legal repair's output in `net.repairs`."""
     list_context(g, s, net.context)
-    hidden, shift, floor = net.hidden, net.scales[at.HIDDEN_SHIFT], net.scales[at.HIDDEN_FLOOR]
-    for unit in range(len(hidden)):
-        hidden[unit] = net.hidden_bias[unit]
-    for listed in range(1, net.context[0] + 1):
-        weights = net.hidden_weights[net.context[listed]]
-        for unit in range(len(hidden)):
-            hidden[unit] += weights[unit]
-    for unit in range(len(hidden)):
-        hidden[unit] = min(max(hidden[unit] >> shift, floor), at.HIDDEN_CAP)
+    _run_hidden(net)
     list_legal_repairs(g, s, net)
     for listed in range(1, net.open[0] + 1):
         net.repairs[net.open[listed]] = hidden_output(net, net.open[listed])

@@ -1,32 +1,14 @@
-"""Placing and moving arrays to suit the processor's cache."""
+"""Moving arrays in compiled code, to suit the processor's cache."""
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
-from numpy.typing import DTypeLike
 
-from cdpc.machine.kernel.layout import Array
-
-_LINE = 64
-
-
-def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
-    """Like `np.empty`, starting on a cache line, so that no vector straddles two."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    room = np.empty(size + _LINE, np.uint8)
-    return room[-room.ctypes.data % _LINE :][:size].view(dtype).reshape(shape)
-
-
-def aligned_copy(array: Array) -> Array:
-    copy = aligned(array.shape, array.dtype)
-    copy[...] = array
-    return copy
+from cdpc.machine.alignment import CACHE_LINE
 
 
 @intrinsic
@@ -56,7 +38,8 @@ def prefetch(typing_context: Any, array: Any) -> Any:
         )
         kind = ir.FunctionType(ir.VoidType(), [first.type, number, number, number])
         fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        with cgutils.for_range_slice(builder, size.type(0), size, size.type(_LINE)) as (offset, _):
+        line = size.type(CACHE_LINE)
+        with cgutils.for_range_slice(builder, size.type(0), size, line) as (offset, _):
             # For reading, soon, as data.
             builder.call(fetch, [builder.gep(first, [offset]), number(0), number(2), number(1)])
         return context.get_dummy_value()

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cdpc.machine.alignment import aligned_copy
 from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
 from cdpc.machine.kernel.layout import Array, State
-from cdpc.machine.treebank.cache_lines import aligned_copy
 from cdpc.machine.treebank.lanes import LANES, above, highest, larger, load, smaller, store, total
 from cdpc.machine.treebank.moves import MOVE_KINDS, is_legal, move_kinds
 

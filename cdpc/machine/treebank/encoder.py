@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdpc.machine.alignment import aligned
 from cdpc.machine.kernel.jit import by_reference, compiled, inlined, kernel
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.cache_lines import aligned, copy_bytes, prefetch
+from cdpc.machine.treebank.cache_lines import copy_bytes, prefetch
 from cdpc.machine.treebank.products import Matrix, multiply, new_inputs, new_matrix, new_products
 
 ZERO = 31

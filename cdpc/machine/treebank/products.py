@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdpc.machine.alignment import aligned, aligned_copy
 from cdpc.machine.kernel.jit import kernel
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.cache_lines import aligned, aligned_copy
 from cdpc.machine.treebank.dots import QUAD
 from cdpc.machine.treebank.tiles import (
     QUADS_A_STRETCH,
