@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from cdpc.machine.kernel.jit import inlined, kernel
 from cdpc.machine.kernel.layout import Array
 
@@ -14,8 +16,14 @@ _SPACE, _NEWLINE, _ZERO, _MINUS = b" \n0-"
 
 
 @inlined
+def _wrapped(left: int, right: int, plus: int) -> int:
+    """A product and sum modulo 2**64. Under numba, signed overflow has no defined result."""
+    return int(np.int64(np.uint64(left) * np.uint64(right) + np.uint64(plus)))
+
+
+@inlined
 def with_byte(text: Text, byte: int) -> Text:
-    return text[0] * _BASE + byte, text[1] * _BASE
+    return _wrapped(text[0], _BASE, byte), _wrapped(text[1], _BASE, 0)
 
 
 @inlined
@@ -44,12 +52,12 @@ def number(value: int) -> Text:
 def joined(left: Text, right: Text) -> Text:
     """The two with a space between."""
     value, power = with_byte(left, _SPACE)
-    return value * right[1] + right[0], power * right[1]
+    return _wrapped(value, right[1], right[0]), _wrapped(power, right[1], 0)
 
 
 @inlined
 def _slot(keys: Array, key: int) -> int:
-    slot = (key * _MIXER >> 32) & (len(keys) - 1)
+    slot = (_wrapped(key, _MIXER, 0) >> 32) & (len(keys) - 1)
     while keys[slot] != 0 and keys[slot] != key:
         slot = (slot + 1) & (len(keys) - 1)
     return slot
