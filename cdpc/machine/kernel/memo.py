@@ -18,7 +18,9 @@ _PRIME = 2**31 - 1
 _MULTIPLIER = 2_654_435_761
 _OWN_ROWS, _SHARED_ROWS = 4096, 8192
 """A place has a row for no item, one for each of the first classes of words, and some by hash."""
-_ROWS = 1 + _OWN_ROWS + _SHARED_ROWS
+_PROBES = 4
+"""Rows tried from a hash on. With one, contents that share it keep wiping each other's notes."""
+_ROWS = 1 + _OWN_ROWS + _SHARED_ROWS + _PROBES
 
 
 def new_memo(atom_blocks: int, template_blocks: int) -> Array:
@@ -37,13 +39,20 @@ def _claim(s: State, row: int, key: int) -> None:
 
 
 @inlined
+def _shared_row(table: int, mixed: int) -> int:
+    return table * _ROWS + 1 + _OWN_ROWS + (mixed % _PRIME * _MULTIPLIER >> 31) % _SHARED_ROWS
+
+
+@inlined
 def _word_row(s: State, table: int, entry: int, alive: int) -> int:
     """A shared row's key is the word's class and readings."""
-    narrowed = (1 << s.entries[entry, 1]) - 1 - alive
-    if narrowed == 0 and entry < _OWN_ROWS:
+    if alive == (1 << s.entries[entry, 1]) - 1 and entry < _OWN_ROWS:
         return table * _ROWS + 1 + entry
-    row = (table + 1) * _ROWS - 1 - (entry + narrowed * _MULTIPLIER) % _SHARED_ROWS
     key = (int(entry) + 1) << at.MOST_READINGS | int(alive)
+    row = _shared_row(table, key)
+    last = row + _PROBES
+    while row < last and s.memo[row, 0] != key and s.memo[row, 0] != 0:
+        row += 1
     if s.memo[row, 0] != key:
         _claim(s, row, key)
     return row
@@ -63,14 +72,18 @@ def _settled_row(s: State, table: int, item: int, view: int) -> int:
     blocks = (s.tested[view + 1] - first) >> 1
     for number in range(blocks):
         mixed = (mixed >> 5 | (mixed & 31) << 58) ^ _signature(s, item, first, number)
-    row = (table + 1) * _ROWS - 1 - (mixed % _PRIME * _MULTIPLIER >> 31) % _SHARED_ROWS
-    same = 0 if s.memo[row, 0] == key else -1
-    while 0 <= same < blocks and s.memo[row, 1 + same] == _signature(s, item, first, same):
-        same += 1
-    if same < blocks:
-        _claim(s, row, key)
-        for number in range(blocks):
-            s.memo[row, 1 + number] = _signature(s, item, first, number)
+    home = _shared_row(table, mixed)
+    for row in range(home, home + _PROBES + 1):
+        same = 0 if s.memo[row, 0] == key else -1
+        while 0 <= same < blocks and s.memo[row, 1 + same] == _signature(s, item, first, same):
+            same += 1
+        if same == blocks:
+            return row
+        if s.memo[row, 0] == 0:
+            break
+    _claim(s, row, key)
+    for number in range(blocks):
+        s.memo[row, 1 + number] = _signature(s, item, first, number)
     return row
 
 
