@@ -111,12 +111,14 @@ def test_a_stepper_prints_words_skipped_outside_the_root_any_number_of_times():
 
 
 @pytest.mark.parametrize(("seed", "decider"), list(enumerate(["net", "skip"] * 2)))
-def test_a_memo_whose_rows_all_collide_changes_no_tree(seed, decider, monkeypatch):
+@pytest.mark.parametrize("probes", [1, 5])
+def test_a_memo_whose_rows_all_collide_changes_no_tree(seed, decider, probes, monkeypatch):
     grammar = random_grammar(seed)[0]
     net, sentences = train_net(grammar, repair=None), list(map(Sentence, random_strings(seed, 30)))
     expected = Engine(grammar, net, "compiled").run(sentences, decider).brackets
     monkeypatch.setattr("cdpc.machine.kernel.memo._OWN_ROWS", 3)
     monkeypatch.setattr("cdpc.machine.kernel.memo._SHARED_ROWS", 1)
+    monkeypatch.setattr("cdpc.machine.kernel.memo._PROBES", probes)
     engine = Engine(grammar, net, "plain")
     assert engine.run(sentences, decider).brackets == expected
 

@@ -7,7 +7,7 @@ import numpy as np
 from cdpc.learning.treebank.layout import Layout
 from cdpc.machine.kernel.jit import compiled, inlined
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.encoder import HALF, ONE
+from cdpc.machine.treebank.encoder import HALF, ONE, clipped
 
 _SATURATED = np.float32(4.97)
 _P0, _P1, _P2, _Q1, _Q2, _Q3 = np.array([135135, 17325, 378, 62370, 3150, 28], np.float32)
@@ -16,8 +16,7 @@ _P0, _P1, _P2, _Q1, _Q2, _Q3 = np.array([135135, 17325, 378, 62370, 3150, 28], n
 @inlined
 def tanh(x: np.float32) -> np.float32:
     """A Padé approximant, good to 1e-4, which unlike the library's is vectorised."""
-    x = x if x < _SATURATED else _SATURATED
-    x = x if x > -_SATURATED else -_SATURATED
+    x = clipped(x, _SATURATED)
     y = x * x
     return x * (_P0 + y * (_P1 + y * (_P2 + y))) / (_P0 + y * (_Q1 + y * (_Q2 + y * _Q3)))
 

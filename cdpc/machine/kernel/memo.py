@@ -18,9 +18,9 @@ _PRIME = 2**31 - 1
 _MULTIPLIER = 2_654_435_761
 _OWN_ROWS, _SHARED_ROWS = 4096, 8192
 """A place has a row for no item, one for each of the first classes of words, and some by hash."""
-_PROBES = 4
+_PROBES = 5
 """Rows tried from a hash on. With one, contents that share it keep wiping each other's notes."""
-_ROWS = 1 + _OWN_ROWS + _SHARED_ROWS + _PROBES
+_ROWS = 1 + _OWN_ROWS + _SHARED_ROWS + _PROBES - 1
 
 
 def new_memo(atom_blocks: int, template_blocks: int) -> Array:
@@ -50,7 +50,7 @@ def _word_row(s: State, table: int, entry: int, alive: int) -> int:
         return table * _ROWS + 1 + entry
     key = (int(entry) + 1) << at.MOST_READINGS | int(alive)
     row = _shared_row(table, key)
-    last = row + _PROBES
+    last = row + _PROBES - 1
     while row < last and s.memo[row, 0] != key and s.memo[row, 0] != 0:
         row += 1
     if s.memo[row, 0] != key:
@@ -73,7 +73,7 @@ def _settled_row(s: State, table: int, item: int, view: int) -> int:
     for number in range(blocks):
         mixed = (mixed >> 5 | (mixed & 31) << 58) ^ _signature(s, item, first, number)
     home = _shared_row(table, mixed)
-    for row in range(home, home + _PROBES + 1):
+    for row in range(home, home + _PROBES):
         same = 0 if s.memo[row, 0] == key else -1
         while 0 <= same < blocks and s.memo[row, 1 + same] == _signature(s, item, first, same):
             same += 1

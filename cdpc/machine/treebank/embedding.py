@@ -9,7 +9,7 @@ import numpy as np
 
 from cdpc.machine.kernel.jit import compiled, inlined
 from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.encoder import GIVEN_STEP, ZERO
+from cdpc.machine.treebank.encoder import GIVEN_STEP, ZERO, clipped
 from cdpc.machine.treebank.products import (
     Matrix,
     multiply,
@@ -51,9 +51,7 @@ def _give(inputs: Array, steps: Array, matrix: Matrix, products: Array, given: A
         for n in range(count):
             source, target, step = products[n], given[first + n], steps[first + n]
             for gate in range(len(target)):
-                level = np.rint(source[gate] * step)
-                level = level if level < _MOST_GIVEN else _MOST_GIVEN
-                target[gate] = np.int32(level if level > -_MOST_GIVEN else -_MOST_GIVEN)
+                target[gate] = np.int32(clipped(np.rint(source[gate] * step), _MOST_GIVEN))
 
 
 class Embedder:

@@ -39,7 +39,7 @@ def gaps(outputs: Array) -> Array:
 
 
 @inlined
-def _clipped(x: np.float32, limit: np.float32) -> np.float32:
+def clipped(x: np.float32, limit: np.float32) -> np.float32:
     x = x if x < limit else limit
     return x if x > -limit else -limit
 
@@ -53,7 +53,7 @@ def _tanh(x: np.float32) -> np.float32:
 @inlined
 def _sigmoid(x: np.float32) -> np.float32:
     """Like `_tanh`, with the halves taken into the constants."""
-    x = _clipped(x, _LIMIT + _LIMIT)
+    x = clipped(x, _LIMIT + _LIMIT)
     return HALF + x * (_SLOPE * HALF * HALF + _RISE / (_WIDTH / HALF / HALF + x * x))
 
 
@@ -93,7 +93,7 @@ def _read_word(gates: Array, cell: Array, state: Array) -> None:
     units = len(cell)
     forget, show, new = gates[:units], gates[units:], gates[2 * units :]
     for unit in range(units):
-        offered = _tanh(_clipped(new[unit], _LIMIT))
+        offered = _tanh(clipped(new[unit], _LIMIT))
         cell[unit] = offered + _sigmoid(forget[unit]) * (cell[unit] - offered)
     for unit in range(units):
         level = _sigmoid(show[unit]) * _tanh(cell[unit])

@@ -44,16 +44,18 @@ def picked(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
 
 
+def repeated(builder: Any, number: Any, kind: Any) -> Any:
+    """A vector with the number in every lane."""
+    return picked(builder, builder.insert_element(kind(None), number, _INT(0)), [0] * kind.count)
+
+
 def _vectors(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """The arguments as floats, with a number standing for itself in every lane."""
     for kind, value in zip(signature.args, arguments, strict=True):
         if kind == _SHORT_LANES:
             value = builder.sitofp(value, _FLOATS)
         elif kind != _LANES:
-            number = context.cast(builder, value, kind, types.float32)
-            value = picked(
-                builder, builder.insert_element(_FLOATS(None), number, _INT(0)), [0] * LANES
-            )
+            value = repeated(builder, context.cast(builder, value, kind, types.float32), _FLOATS)
         yield value
 
 

@@ -10,7 +10,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from cdpc.machine.treebank.dots import best_dots, integers
-from cdpc.machine.treebank.lanes import picked
+from cdpc.machine.treebank.lanes import repeated
 
 STRIP_COLUMNS = 16
 """A quad of weights for so many columns fills a cache line."""
@@ -80,10 +80,8 @@ class _TileBuilder:
         return builder.bitcast(address, kind.as_pointer())
 
     def _repeated_quad(self, row: int, quad: Any) -> Any:
-        builder = self.builder
         address = self._address(self.inputs, [self._after(self.first_row, row)], _INT, quad)
-        first = builder.insert_element(self.ints(None), builder.load(address, align=1), _INT(0))
-        return picked(builder, first, [0] * self.dots.columns)
+        return repeated(self.builder, self.builder.load(address, align=1), self.ints)
 
     def _quads(self, column: int, quad: Any) -> Any:
         strip, offset = divmod(column, STRIP_COLUMNS)
