@@ -14,6 +14,7 @@ In the rules, `m` is the machine and `r` is one reading: a set of tags and featu
 from __future__ import annotations
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase, translate
 from itertools import product
@@ -24759,6 +24760,8 @@ class Item:
     def __init__(self, readings: list[set[str]], label: str = "", text: str | None = None) -> None:
         self.readings, self.label, self.text = readings, label, text
         self.children: list[Item] = []
+        self.attached_to: Item | None = None
+        self.children_with: Counter[str] = Counter()
         self.registers: dict[str, Item] = {}
         self.clause: Item | None = None
         self.held: list[Item] = []
@@ -24849,12 +24852,21 @@ class Machine:
     def attach(self) -> None:
         child = self.buffer.pop()
         self.words_taken += child.text is not None
-        self.stack[-1].settle().update(f"has {name}" for name in child.settle())
         self._adopt(child)
 
     def _adopt(self, child: Item) -> None:
         self.stack[-1].settle().add("filled")
         self.stack[-1].children.append(child)
+        child.attached_to = self.stack[-1]
+        self._count(child, +1)
+
+    def _count(self, child: Item, step: int) -> None:
+        """`has X` holds of a node while it counts a child with X."""
+        if node := child.attached_to:
+            for name in child.settle() & self.grammar.printed:
+                node.children_with[name] += step
+                update = node.settle().add if node.children_with[name] else node.settle().discard
+                update(f"has {name}")
 
     def drop(self) -> None:
         node = self.stack.pop()
@@ -24872,10 +24884,11 @@ class Machine:
         self._adopt(trace)
 
     def change(self, place: str, remove: Iterable[str] = (), add: Iterable[str] = ()) -> None:
-        if self.at(place) is not self.nothing:
-            reading = self.at(place).settle()
-            reading.difference_update(remove)
-            reading.update(add)
+        if (item := self.at(place)) is not self.nothing:
+            self._count(item, -1)
+            item.settle().difference_update(remove)
+            item.settle().update(add)
+            self._count(item, +1)
 
     def switch_to(self, packets: Iterable[str]) -> None:
         active = [name for name in self.stack[-1].settle() if name.startswith("packet ")]
@@ -24898,6 +24911,7 @@ class Grammar:
         self.start: list[str] = declarations["start"]
         self.spellings: dict[str, str] = declarations["spellings"]
         self.functions: list[str] = declarations["functions"]
+        self.printed = {*self.spellings, *self.functions}
         self.clauses = set(declarations["clauses"])
         self.features = {name: set(values) for name, values in declarations["features"].items()}
         self.inherited_features = set(declarations["inherited features"])

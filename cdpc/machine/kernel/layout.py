@@ -137,6 +137,8 @@ NOTHING, BOTTOM, FIRST_WORD = range(3)
     FIRST_CHILD,
     LAST_CHILD,
     NEWEST,  # the place `last`, which ignores skipped words
+    PREVIOUS,  # the child that was `last` before this one
+    ATTACHED_TO,  # unlike UP, NOTHING while a node is open or in the buffer
     OWN_CLAUSE,
     HELD_FIRST,  # the cells left behind by an attention shift
     HELD_LAST,
@@ -146,7 +148,7 @@ NOTHING, BOTTOM, FIRST_WORD = range(3)
     COVER,  # the node over a word that was skipped in the 2nd or 3rd cell
     PARTNER,  # the word that this one has exchanged readings with
     REGISTERS,
-) = range(20)
+) = range(22)
 ABSENT, WORD, NODE, TRACE, STAND_IN = range(5)
 
 

@@ -88,6 +88,7 @@ def adopt(g: Tables, s: State, child: int) -> None:
     for block in range(blocks):
         s.atoms[top, blocks + block] |= s.atoms[child, block]
     s.atoms[top, 0] |= at.FILLED_BIT
+    s.items[child, at.PREVIOUS], s.items[child, at.ATTACHED_TO] = s.items[top, at.NEWEST], top
     s.items[top, at.NEWEST] = child
     append_child(s, top, child)
 
@@ -205,13 +206,26 @@ def _insert(g: Tables, s: State, text: int, source: int) -> None:
     adopt(g, s, trace)
 
 
+@kernel
+def _update_has(g: Tables, s: State, child: int, block: int, before: int) -> None:
+    """An attached child's functions have changed. Its node keeps those that a sibling has."""
+    node, has = s.items[child, at.ATTACHED_TO], g.sizes[at.CATEGORY_BLOCKS] + block
+    lost, sibling = before & ~s.atoms[child, block], s.items[node, at.NEWEST]
+    while lost and sibling != at.NOTHING:
+        lost &= ~s.atoms[sibling, block]
+        sibling = s.items[sibling, at.PREVIOUS]
+    s.atoms[node, has] = s.atoms[node, has] & ~lost | s.atoms[child, block]
+
+
 @inlined
 def _change(g: Tables, s: State, item: int, removed: int, added: int, line: int) -> None:
     if item != at.NOTHING:
         settle(s, item)
         for block in range(g.code[line, 4], g.code[line, 5]):
-            kept = s.atoms[item, block] & ~g.masks[removed, block]
-            s.atoms[item, block] = kept | g.masks[added, block]
+            before = s.atoms[item, block]
+            s.atoms[item, block] = before & ~g.masks[removed, block] | g.masks[added, block]
+            if block < g.sizes[at.CATEGORY_BLOCKS] and s.items[item, at.ATTACHED_TO] != at.NOTHING:
+                _update_has(g, s, item, block, before)
 
 
 @inlined
