@@ -17,7 +17,7 @@ MAX_SENTENCE_TOKENS = 100_000
 _CHUNK = re.compile(r"\S+|\n")
 _CLOSERS = frozenset({*"\"'”’»)]}*_", "''", "’’", "-RRB-"})
 _OPENING_MARKS = "\"'“‘«([{`*_"
-_DETACHED_CLOSER = re.compile(r"(?:[”’»)\]}.?!]|''|-RRB-)++")
+_DETACHED_CLOSER = re.compile(r"(?:[”’»)\]}.?!]|''|-RRB-)+")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.){2,}")
 _LIST_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}|[a-z]|[ivx]{2,4}")
 _LIKELY_END = re.compile(r"(?<=\s)\S{0,40}[.?!][\"”')]?(?=[^\S\n]{0,9}\n|\s{1,9}[A-Za-z])")

@@ -1,6 +1,7 @@
 """Penn-style tokens of a chunk: a run of characters with no white space in it.
 
-Each pattern is bounded, or consumes what it scans, so the time is linear on any input.
+Each pattern is bounded, or consumes what it scans, so the time is linear on any input. None is
+possessive or atomic: Python before 3.11.5 matches those wrongly.
 """
 
 from __future__ import annotations
@@ -20,32 +21,32 @@ _SYMBOLS = (
 # All that is not punctuation makes up words: `\w` would cut them at combining marks.
 _LETTER = f"[^{_SYMBOLS}]"
 _JOINER = r"""
-      [-‐‑'’/&@] | _++
+      [-‐‑'’/&@] | _+
     | (?<=\d) (?: , (?=\d{2,3}(?!\d)) | : (?=\d) )
     | \. (?! (?<=[a-z]{2}\.) [A-Z][a-z] )       # example.com and 3.5, but not end.Next
 """
 _CLOCK = r"\d{1,2} (?:[:.]\d\d)? (?= (?i: [ap]\.?m ) \b )"
 _ABBREVIATION = "|".join(re.escape(word) for word in sorted(LEADING | TITLES | TRAILING))
-_EMOTICON = rf"(?: [:;]-?(?:\)++|\(++|[DPp]) | =\) | <3 | \^_*+\^ ) (?!{_LETTER})"
-_EMOJI_TAIL = r"(?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d. )*+"
+_EMOTICON = rf"(?: [:;]-?(?:\)+(?!\))|\(+(?!\()|[DPp]) | =\) | <3 | \^_*\^ ) (?!{_LETTER})"
+_EMOJI_TAIL = r"(?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d. )*"
 
 _TOKEN = re.compile(
     rf"""
       (?i: (?:https?|ftp|file):// | www\. | mailto: )
-        (?: [.,;:!?'’*]*+ (?: [^.,;:!?'’*<>"“”()\[\]] | \([^()]{{0,80}}\) ) )++
-    | \w [\w.+-]{{0,63}}+ @ \w[\w-]*+ (?: \.\w[\w-]*+ )*+
+        (?: [.,;:!?'’*]* (?: [^.,;:!?'’*<>"“”()\[\]]+ | \([^()]{{0,80}}\) ) )+
+    | \w [\w.+-]{{0,63}} @ \w[\w-]* (?: \.\w[\w-]* )*
     | -[LR][RSC]B- | `` | '' | ‘‘ | ’’
     | {_EMOTICON}
     | {_CLOCK}
-    | (?: (?:[A-Za-z]\.){{2,8}}+ | (?!Al\.) (?i:{_ABBREVIATION})\. ) (?! \.\.(?!\.) | -?{_LETTER} )
+    | (?: (?:[A-Za-z]\.){{2,8}} | (?!Al\.) (?i:{_ABBREVIATION})\. ) (?! \.\.(?!\.) | -?{_LETTER} )
     | (?: [A-Z]{{1,3}}\$ | [A-Z]\+\+ | [CF]\# | [wb]/ ) (?![^\W\d])
     | ['’] (?i: s|m|d|re|ve|ll|em|til|\d\ds? ) (?!['’]|{_LETTER}) | ['’]n['’]
     | (?P<word>
         (?: (?<![^(\[$]) (?: [-+−]?\.(?=\d) | [-+−](?=\d) | [@\#](?=[^\W\d]) ) )?
-        (?: (?:[A-Za-z]\.){{2,8}}+ - )?
-        {_LETTER}++ (?: (?: {_JOINER} | (?<=\.[A-Z])\.- ) {_LETTER}++ )*+ )
-    | \.++(?![?!]) | [.?!]++
-    | (?P<mark> [-*=_~+<>\#$/] ) (?P=mark)*+
+        (?: (?:[A-Za-z]\.){{2,8}} - )?
+        {_LETTER}+ (?: (?: {_JOINER} | (?<=\.[A-Z])\.- ) {_LETTER}+ )* )
+    | [.?!]+
+    | -+ | \*+ | =+ | _+ | ~+ | \++ | <+ | >+ | \#+ | \$+ | /+
     | . {_EMOJI_TAIL}
     """,
     re.VERBOSE | re.DOTALL,

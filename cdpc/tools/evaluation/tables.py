@@ -9,7 +9,7 @@ from cdpc.errors import InputError
 from cdpc.streams import Source, read_lines, source_name
 
 # Only a whole field is unquoted: `csv` would eat the quotes of `"Go," he said.`
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*)"')
 
 
 def read_rows(source: Source, required: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
