@@ -23,6 +23,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # Compiles afresh, compares byte for byte, and proves the committed nets. It never trains.
 check-generated: $(VENV)/.installed

@@ -66,8 +66,9 @@ def test_the_kernel_loads_under_a_read_only_install(site, tmp_path, cache_is_wri
     (tmp_path / "cache").mkdir(0o700 if cache_is_writable else 0o500)
     script = f"""
 import tempfile; tempfile.tempdir = {str(tmp_path)!r}
-import cdpc.api.earley, cdpc.learning.repair.descent
-from cdpc.machine.kernel import jit, running
+import cdpc.api.earley, cdpc.net.repair.descent
+from cdpc.native import jit
+from cdpc.machine.kernel import running
 print(jit.compiled(running.run_batch).stats.cache_path)
 """
     expected = tmp_path / ("cache" if cache_is_writable else "cdpc-numba-")

@@ -8,14 +8,14 @@ from itertools import count, repeat
 
 import numpy as np
 
-from cdpc.api.diagnosis import Diagnosis
 from cdpc.api.parser import Parser
 from cdpc.api.result import Problem, Result, Step
+from cdpc.checker.diagnosis import Diagnosis
 from cdpc.errors import CdpcError
-from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.engine import DECIDERS, Engine, Mode, Run
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.net import Net
+from cdpc.program import layout as at
+from cdpc.program.compiled import CompiledGrammar
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
 

@@ -13,19 +13,19 @@ from typing import Any
 
 from cdpc.api.parser import Parser
 from cdpc.api.result import Problem, Result
-from cdpc.chart.chart import Chart, ChartTooLarge, fill_chart
-from cdpc.chart.counting import count_parses
-from cdpc.chart.dotted import DottedRule
-from cdpc.chart.engine import Engine, Parse
-from cdpc.chart.forest import Forest
-from cdpc.chart.grammar import Grammar
-from cdpc.chart.limits import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
-from cdpc.chart.prefixes import prefix_weights
-from cdpc.chart.ranking import ranked_rules
-from cdpc.chart.reading import read_grammar
-from cdpc.chart.semirings import ABSENT, Semiring
-from cdpc.chart.trie import NO_WORD
-from cdpc.chart.weights import Weights
+from cdpc.earley.chart import Chart, ChartTooLarge, fill_chart
+from cdpc.earley.counting import count_parses
+from cdpc.earley.dotted import DottedRule
+from cdpc.earley.engine import Engine, Parse
+from cdpc.earley.forest import Forest
+from cdpc.earley.grammar import Grammar
+from cdpc.earley.limits import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
+from cdpc.earley.prefixes import prefix_weights
+from cdpc.earley.ranking import ranked_rules
+from cdpc.earley.reading import read_grammar
+from cdpc.earley.semirings import ABSENT, Semiring
+from cdpc.earley.trie import NO_WORD
+from cdpc.earley.weights import Weights
 from cdpc.errors import CdpcError
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from cdpc.errors import CdpcError
 
 DEFAULT_GRAMMAR = "english"
 CONTEXT_FREE_SUFFIXES = (".cfg", ".pcfg", ".gr")
+DECIDER_LOADERS = {"net-1989": "cdpc.research.net1989.parser"}
+"""For each decider outside the kernel, the module whose `load_decider` returns its parser."""
 
 
 def load(grammar: str | Path = DEFAULT_GRAMMAR, decider: str = "net", **options: Any) -> Parser:
@@ -35,15 +38,12 @@ def load(grammar: str | Path = DEFAULT_GRAMMAR, decider: str = "net", **options:
 def _load_deterministic(name: str | Path, decider: str) -> Parser:
     from cdpc.api.deterministic import DeterministicParser
     from cdpc.language.locations import find_grammar
-    from cdpc.machine.store import read_compiled
+    from cdpc.program.store import read_compiled
     from cdpc.proof.proved import read_proved_net
 
     path = find_grammar(name)
     grammar = read_compiled(path)
-    if decider == "net-1989":
-        from cdpc.api.net1989 import Net1989Parser
-        from cdpc.learning.net1989.net_file import find_network
-
-        return Net1989Parser(grammar, find_network(path, grammar))
+    if decider in DECIDER_LOADERS:
+        return importlib.import_module(DECIDER_LOADERS[decider]).load_decider(path, grammar)
     net = read_proved_net(path, grammar) if decider == "net" else None
     return DeterministicParser(grammar, decider, net)

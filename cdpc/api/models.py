@@ -12,8 +12,8 @@ from cdpc.errors import CdpcError, InputError
 from cdpc.language.locations import BUNDLE
 
 LOADERS = {
-    "memory net": "cdpc.api.memory",
-    "trace net": "cdpc.api.traces",
+    "memory net": "cdpc.research.memory.parser",
+    "trace net": "cdpc.research.traces.parser",
     "treebank net": "cdpc.api.treebank",
 }
 """For each `kind` in a model's header, the module whose `load_model(path)` returns its parser."""

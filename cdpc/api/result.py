@@ -8,19 +8,11 @@ from typing import Any
 import attrs
 
 from cdpc.api.roles import role_finder
+from cdpc.checker.problem import Problem
 from cdpc.text.sentence import Sentence
 from cdpc.trees.roles import DEFAULT_METHOD, Roles
 from cdpc.trees.spans import Constituent, constituents, joined_offsets
 from cdpc.trees.tree import Tree
-
-
-@attrs.frozen
-class Problem:
-    """A step at which no rule matched."""
-
-    token: int
-    rule: str | None
-    message: str
 
 
 @attrs.frozen

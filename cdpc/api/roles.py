@@ -31,8 +31,8 @@ def role_finder(method: str | Path) -> Callable[[Tree], Roles]:
 
 @lru_cache(maxsize=4)
 def _read(path: str | Path, modified: int, quick: bool) -> Callable[[Tree], Roles]:
-    from cdpc.learning.roles.quick import QuickFinder
-    from cdpc.learning.roles.ranker import read_role_model
+    from cdpc.treebank.roles.quick import QuickFinder
+    from cdpc.treebank.roles.ranker import read_role_model
 
     model = read_role_model(Path(path))
     return QuickFinder(model) if quick else model.find

@@ -9,10 +9,10 @@ from pathlib import Path
 from cdpc.api.parser import Parser
 from cdpc.api.result import Result
 from cdpc.api.roles import LEARNED
-from cdpc.machine.kernel.layout import Array
-from cdpc.machine.treebank.engine import Engine, Run
-from cdpc.machine.treebank.model import Model, read_model
+from cdpc.arrays import Array
 from cdpc.text.sentence import Sentence
+from cdpc.treebank.engine import Engine, Run
+from cdpc.treebank.model import Model, read_model
 from cdpc.trees.roles import DEFAULT_METHOD
 from cdpc.trees.tree import Tree
 

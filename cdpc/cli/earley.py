@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from cdpc.chart.limits import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
+from cdpc.earley.limits import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
 
 if TYPE_CHECKING:
     from cdpc.cli.results import ResultPrinter

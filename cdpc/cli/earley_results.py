@@ -11,11 +11,11 @@ from typing import Any, cast
 
 from cdpc.api.earley import EarleyResult
 from cdpc.api.result import Result
-from cdpc.chart.counting import MAX_COUNT_BITS
-from cdpc.chart.engine import Parse
 from cdpc.cli.earley import EarleyOptions
 from cdpc.cli.output import terminal_width, warn_about, write_lines
 from cdpc.cli.results import ResultPrinter, failure
+from cdpc.earley.counting import MAX_COUNT_BITS
+from cdpc.earley.engine import Parse
 from cdpc.trees.drawing import draw
 from cdpc.trees.terminal import columns, printable
 

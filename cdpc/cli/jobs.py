@@ -14,11 +14,11 @@ from cdpc.cli.earley import EarleyOptions
 from cdpc.cli.options import checked_texts, sources
 from cdpc.cli.output import Capture, capturing, terminal_width, warn, warn_about, write_text
 from cdpc.errors import CdpcError
+from cdpc.scale.pacing import Pace
+from cdpc.scale.workers import ordered_map
 from cdpc.streams import read_blocks, source_name
 from cdpc.text.pieces import Piece, cut
 from cdpc.text.sentence import Sentence
-from cdpc.tools.scale.pacing import Pace
-from cdpc.tools.scale.workers import ordered_map
 from cdpc.trees.penn import treebank_files
 
 _TASKS_AHEAD_A_JOB = 4

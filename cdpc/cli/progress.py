@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import rich.console
 import rich.progress as bars
 
-from cdpc.learning.progress import Advance, Progress
+from cdpc.progress import Advance, Progress
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from cdpc.cli.output import write_lines
 from cdpc.trees.terminal import printable
 
 if TYPE_CHECKING:
-    from cdpc.tools.evaluation.report import Report
+    from cdpc.evaluation.report import Report
 
 
 def report_options(command: Command) -> Command:

@@ -58,7 +58,7 @@ class ScaleOptions(NamedTuple):
     def run(self, job: Job, texts: Sequence[str], files: Sequence[str]) -> None:
         from cdpc.cli.jobs import print_in_parallel
         from cdpc.cli.shards import write_shards
-        from cdpc.tools.scale.workers import available_cores
+        from cdpc.scale.workers import available_cores
 
         jobs = self.jobs or available_cores()
         if self.folder is None:

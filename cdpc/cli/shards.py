@@ -15,10 +15,10 @@ from cdpc.api.shipping import content_digest
 from cdpc.cli.jobs import Job
 from cdpc.cli.output import Capture, capturing, warn, write_lines
 from cdpc.errors import CdpcError
+from cdpc.scale.cluster import cluster_map
+from cdpc.scale.shards import Shard, plan_shards
+from cdpc.scale.workers import ordered_map
 from cdpc.text.formats import read_batches
-from cdpc.tools.scale.cluster import cluster_map
-from cdpc.tools.scale.shards import Shard, plan_shards
-from cdpc.tools.scale.workers import ordered_map
 from cdpc.trees.penn import treebank_files
 from cdpc.trees.roles import METHODS
 

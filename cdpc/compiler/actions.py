@@ -9,8 +9,8 @@ from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.symbols import PRINTABLE, Symbols
 from cdpc.language.diagnostics import Span, fault
 from cdpc.language.syntax import Leaf, Node, leaves
-from cdpc.machine.formula import packet_atom
-from cdpc.machine.program import CELLS, Action
+from cdpc.program.formula import packet_atom
+from cdpc.program.program import CELLS, Action
 
 MOST_ACTIONS = 200
 DEEPEST_CALL = 20

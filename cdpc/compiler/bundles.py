@@ -8,8 +8,8 @@ from cdpc.compiler.patterns import PatternLowering
 from cdpc.compiler.symbols import Symbols
 from cdpc.language.diagnostics import fault
 from cdpc.language.syntax import Leaf, leaves
-from cdpc.machine.formula import all_of
-from cdpc.machine.program import Category
+from cdpc.program.formula import all_of
+from cdpc.program.program import Category
 
 
 class Bundles:

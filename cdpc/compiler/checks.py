@@ -11,10 +11,10 @@ import attrs
 
 from cdpc.compiler.satisfying import Solver, TooHard
 from cdpc.language.diagnostics import Diagnostic, GrammarError
-from cdpc.machine.encoding import literal, pattern_literals
-from cdpc.machine.formula import EMPTY, Formula, all_of, atom, negation, word_atom
-from cdpc.machine.lexicon import Lexicon, fold
-from cdpc.machine.program import CELLS, Pattern, Program, Rule, Test
+from cdpc.program.encoding import literal, pattern_literals
+from cdpc.program.formula import EMPTY, Formula, all_of, atom, negation, word_atom
+from cdpc.program.lexicon import Lexicon, fold
+from cdpc.program.program import CELLS, Pattern, Program, Rule, Test
 
 MOST_COMPARISONS = 50_000
 

@@ -16,12 +16,12 @@ from cdpc.compiler.template_table import template_table
 from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, Span
 from cdpc.language.sources import Read, Sources, read_sources
-from cdpc.machine import store
-from cdpc.machine.atoms import atom_names
-from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.encoding import encode, fingerprint
-from cdpc.machine.lexicon import Lexicon
-from cdpc.machine.program import Program
+from cdpc.program import store
+from cdpc.program.atoms import atom_names
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.encoding import encode, fingerprint
+from cdpc.program.lexicon import Lexicon
+from cdpc.program.program import Program
 
 
 @attrs.frozen

@@ -5,8 +5,8 @@ from __future__ import annotations
 import attrs
 
 from cdpc.language.diagnostics import GrammarError, Span, fault
-from cdpc.machine.formula import EMPTY, FILLED, SHIFTED, atom, negation
-from cdpc.machine.program import CELLS, Action, Test
+from cdpc.program.formula import EMPTY, FILLED, SHIFTED, atom, negation
+from cdpc.program.program import CELLS, Action, Test
 
 _DROPPED = "a node that the rule dropped"
 

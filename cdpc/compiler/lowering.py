@@ -15,8 +15,8 @@ from cdpc.compiler.words import LexiconLowering, WordList
 from cdpc.language.diagnostics import GrammarError, Span, fault
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node, leaves
-from cdpc.machine.lexicon import Lexicon
-from cdpc.machine.program import Feature, Packet, Program, Rule
+from cdpc.program.lexicon import Lexicon
+from cdpc.program.program import Feature, Packet, Program, Rule
 
 DEFAULT_PRIORITY = 10
 MOST_TEMPLATES = 10_000

@@ -10,9 +10,9 @@ from typing import TypeVar
 from cdpc.compiler.symbols import Symbol, Symbols
 from cdpc.language.diagnostics import Span, fault
 from cdpc.language.syntax import Leaf, Node, leaves
-from cdpc.machine import formula as f
-from cdpc.machine.lexicon import fold
-from cdpc.machine.program import CELLS, Agreement, Pattern, Test
+from cdpc.program import formula as f
+from cdpc.program.lexicon import fold
+from cdpc.program.program import CELLS, Agreement, Pattern, Test
 
 MOST_ALTERNATIVES = 256
 MOST_ATOMS = 1000

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import Any
 
-from cdpc.machine.lexicon import Lexicon, fold, opens_sentence
+from cdpc.program.lexicon import Lexicon, fold, opens_sentence
 
 CELLS = ("1st", "2nd", "3rd")
 Description = Callable[[set[str]], bool]

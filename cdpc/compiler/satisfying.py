@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from cdpc.machine.formula import EMPTY, FILLED, PHRASE, SHIFTED, Formula, has_atom, word_atom
-from cdpc.machine.lexicon import Lexicon
-from cdpc.machine.program import CELLS, Program
+from cdpc.program.formula import EMPTY, FILLED, PHRASE, SHIFTED, Formula, has_atom, word_atom
+from cdpc.program.lexicon import Lexicon
+from cdpc.program.program import CELLS, Program
 
 MOST_STEPS = 20_000
 

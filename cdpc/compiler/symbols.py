@@ -12,8 +12,8 @@ import attrs
 from cdpc.language.diagnostics import Diagnostic, GrammarError, Span, fault, suggest
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node, leaves
-from cdpc.machine.formula import BUILT_IN
-from cdpc.machine.program import CELLS, NODES
+from cdpc.program.formula import BUILT_IN
+from cdpc.program.program import CELLS, NODES
 from cdpc.trees.tree import EMPTY_TAG
 
 MOST_REGISTERS = 60

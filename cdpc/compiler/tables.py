@@ -7,11 +7,11 @@ from itertools import accumulate
 
 import numpy as np
 
-from cdpc.machine.atoms import Atoms, atom_names, blocks_for
-from cdpc.machine.encoding import AgreementBit, Bit, Encoding, agreement_bit
-from cdpc.machine.formula import BUILT_IN, EMPTY, Formula, packet_atom
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.program import CELLS, Action, Agreement, Program, Template
+from cdpc.program import layout as at
+from cdpc.program.atoms import Atoms, atom_names, blocks_for
+from cdpc.program.encoding import AgreementBit, Bit, Encoding, agreement_bit
+from cdpc.program.formula import BUILT_IN, EMPTY, Formula, packet_atom
+from cdpc.program.program import CELLS, Action, Agreement, Program, Template
 from cdpc.trees.tree import EMPTY_TAG, SKIPPED_LABEL
 
 _WANT_KINDS = {"is": at.WANT_IS, "maybe": at.WANT_MAYBE, "never": at.WANT_NEVER}

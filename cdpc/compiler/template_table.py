@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from cdpc.machine.encoding import Cube, Encoding
-from cdpc.machine.program import Program
+from cdpc.program.encoding import Cube, Encoding
+from cdpc.program.program import Program
 
 _SIGNS = {True: "+", False: "−", None: "?"}
 

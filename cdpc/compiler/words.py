@@ -13,8 +13,8 @@ from cdpc.compiler.symbols import Symbols
 from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, Span, fault
 from cdpc.language.sources import Sources, Table
 from cdpc.language.syntax import Leaf, Node, leaves
-from cdpc.machine.kernel.layout import MOST_READINGS
-from cdpc.machine.lexicon import fold, straighten
+from cdpc.program.layout import MOST_READINGS
+from cdpc.program.lexicon import fold, straighten
 
 # A capitalised word may take the readings of two entries.
 MOST_LISTED = MOST_READINGS // 2

@@ -1,1 +1,1 @@
-"""The compiled Program, and the machine that runs it."""
+"""The machine that runs a compiled grammar: kernel, engine and stepper."""

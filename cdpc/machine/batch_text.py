@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cdpc.machine.kernel.layout import Array
+from cdpc.arrays import Array
 from cdpc.trees.tree import escape
 
 

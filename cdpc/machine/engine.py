@@ -11,19 +11,19 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from cdpc.machine.atoms import blocks_for
+from cdpc.arrays import Array
 from cdpc.machine.batch_text import packed_tokens, printed_text
-from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.baselines import TUNING
-from cdpc.machine.kernel.jit import compiled
-from cdpc.machine.kernel.layout import Array
 from cdpc.machine.kernel.memo import new_memo
 from cdpc.machine.kernel.running import run_batch
 from cdpc.machine.memo_plan import plan_memo
 from cdpc.machine.menu import Repair, repair_name
 from cdpc.machine.net import Net, arrange, blank_net
 from cdpc.machine.vocabulary import Vocabulary
+from cdpc.native.jit import compiled
+from cdpc.program import layout as at
+from cdpc.program.atoms import blocks_for
+from cdpc.program.compiled import CompiledGrammar
 from cdpc.text.sentence import Sentence
 
 DECIDERS = {

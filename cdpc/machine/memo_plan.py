@@ -6,8 +6,9 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.layout import Array, Tables, Weights
+from cdpc.arrays import Array
+from cdpc.program import layout as at
+from cdpc.program.layout import Tables, Weights
 
 _OWNER, _BIT, _VALUE, _LOSS = range(4)
 

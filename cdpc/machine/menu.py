@@ -8,10 +8,10 @@ from typing import NamedTuple
 import attrs
 import numpy as np
 
-from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.lexicon import Reading
-from cdpc.machine.program import CELLS
+from cdpc.program import layout as at
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.lexicon import Reading
+from cdpc.program.program import CELLS
 
 _PLAIN_NAMES = {at.SKIPS: "skip", at.CLOSES: "close", at.DROPS: "drop", at.ATTACHES: "attach"}
 

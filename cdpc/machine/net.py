@@ -8,11 +8,10 @@ from itertools import pairwise
 import attrs
 import numpy as np
 
-from cdpc.machine.alignment import aligned, aligned_copy
-from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.layout import Array
+from cdpc.arrays import Array, aligned, aligned_copy
 from cdpc.machine.menu import Model, repair_menu
+from cdpc.program import layout as at
+from cdpc.program.compiled import CompiledGrammar
 
 NO_FLOOR = -at.HIDDEN_CAP
 """As the hidden units' floor, this makes them linear."""

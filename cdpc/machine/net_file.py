@@ -8,12 +8,12 @@ import attrs
 import numpy as np
 
 from cdpc.errors import InputError
-from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.menu import Model, repair_menu
 from cdpc.machine.net import NO_FLOOR, Net, RepairLayers, TemplateLayer
-from cdpc.machine.store import StaleOutput, candidate_folders, command_for, compiled_folder
-from cdpc.machine.tensor_file import read_tensors, write_tensors
+from cdpc.program import layout as at
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.store import StaleOutput, candidate_folders, command_for, compiled_folder
+from cdpc.program.tensor_file import read_tensors, write_tensors
 
 NET_FILE = "net.safetensors"
 _KIND, _FORMAT_VERSION = "grammar net", 4

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 import attrs
 import numpy as np
 
+from cdpc.arrays import Array
 from cdpc.machine.batch_text import printed_text
 from cdpc.machine.engine import DECIDERS, Engine
 from cdpc.machine.kernel import (
@@ -19,8 +20,7 @@ from cdpc.machine.kernel import (
     repairs,
     running,
 )
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.layout import Array
+from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 
 

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from cdpc.arrays import Array
 from cdpc.errors import CdpcError
-from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.formula import word_atom
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.layout import Array
-from cdpc.machine.lexicon import Reading, fold, opens_sentence
+from cdpc.program import layout as at
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.formula import word_atom
+from cdpc.program.lexicon import Reading, fold, opens_sentence
 from cdpc.text.sentence import Sentence
 
 MOST_REMEMBERED = 100_000

@@ -18,10 +18,10 @@ from itertools import accumulate
 
 import attrs
 
-from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.encoding import Cube
-from cdpc.machine.kernel.layout import REPAIR_CAP
 from cdpc.machine.net import Net, TemplateLayer
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.encoding import Cube
+from cdpc.program.layout import REPAIR_CAP
 
 Row = dict[int, int]
 

@@ -11,9 +11,9 @@ from itertools import islice
 from random import Random
 from statistics import fmean
 
-from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.engine import Engine
-from cdpc.machine.kernel import layout as at
+from cdpc.program import layout as at
+from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.exploration import Frontier
 from cdpc.proof.samples import Sample, read_sample
 from cdpc.proof.variation import Variation

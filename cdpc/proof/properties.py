@@ -11,10 +11,10 @@ import hypothesis
 from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample, Unsatisfiable
 
-from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.engine import Engine
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.net import Net
+from cdpc.program import layout as at
+from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof import strategies
 from cdpc.text.sentence import Sentence
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from cdpc.machine.compiled import CompiledGrammar
 from cdpc.machine.net import Net
 from cdpc.machine.net_file import find_net
-from cdpc.machine.store import StaleOutput, command_for
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.store import StaleOutput, command_for
 from cdpc.proof.agreement import prove
 
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from hypothesis import strategies as st
 
-from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.kernel.layout import Array
+from cdpc.arrays import Array
+from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.generation import generate
 from cdpc.proof.words import WordStock
 

@@ -10,9 +10,9 @@ from cdpc.compiler.python_parser import python_parser
 from cdpc.errors import CheckFailed
 from cdpc.files import read_text
 from cdpc.language.locations import find_grammar
-from cdpc.machine import store
 from cdpc.machine.engine import Engine
 from cdpc.machine.net_file import find_net
+from cdpc.program import store
 from cdpc.proof.agreement import prove
 from cdpc.proof.generation import generate
 from cdpc.proof.properties import (

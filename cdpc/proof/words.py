@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from cdpc.machine.compiled import CompiledGrammar
-from cdpc.machine.lexicon import Reading, fold
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.lexicon import Reading, fold
 from cdpc.text.splitter import tokenize
 
 _UNSEEN_WEIGHT, _DECLARED_WEIGHT, _EXAMPLE_WEIGHT = 0.02, 2.0, 2.0

@@ -1,1 +1,1 @@
-"""Evaluation, reports and other tools for grammar writers."""
+"""Tools for grammar writers, and the bridges to spaCy and ONNX."""

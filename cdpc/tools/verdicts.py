@@ -10,7 +10,7 @@ from pathlib import Path
 from cdpc.errors import CdpcError
 from cdpc.files import read_text, write_atomically
 from cdpc.language.locations import digest, find_grammar
-from cdpc.machine import store
+from cdpc.program import store
 
 _VERDICT_FILE = "checked.txt"
 

@@ -12,7 +12,7 @@ from cdpc.compiler.driver import analyse, build
 from cdpc.errors import CdpcError
 from cdpc.language.diagnostics import suggest
 from cdpc.machine.engine import Engine
-from cdpc.machine.program import Rule
+from cdpc.program.program import Rule
 from cdpc.text.pins import read_pinned
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import tokenize

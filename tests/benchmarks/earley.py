@@ -16,8 +16,8 @@ from pathlib import Path
 import nltk
 
 from cdpc.api.earley import EarleyParser
-from cdpc.chart.grammar import Word
-from cdpc.learning.pcfg import learn_pcfg
+from cdpc.earley.estimation import learn_pcfg
+from cdpc.earley.grammar import Word
 from cdpc.trees.penn import read_treebank
 
 ATIS_TARGET = 100

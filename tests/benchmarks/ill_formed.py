@@ -19,16 +19,16 @@ import attrs
 
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
-from cdpc.learning.repair.damage import KINDS, Word
-from cdpc.learning.repair.options import RepairOptions
-from cdpc.learning.repair.sources import treebank_samples
-from cdpc.learning.training import train_net
+from cdpc.evaluation import repair
+from cdpc.evaluation.brackets import evaluate_parser, read_gold
+from cdpc.evaluation.report import table
+from cdpc.evaluation.tables import read_rows
+from cdpc.net.repair.damage import KINDS, Word
+from cdpc.net.repair.options import RepairOptions
+from cdpc.net.repair.sources import treebank_samples
+from cdpc.net.training import train_net
 from cdpc.proof.samples import read_sample
 from cdpc.text.splitter import tokenize
-from cdpc.tools.evaluation import repair
-from cdpc.tools.evaluation.brackets import evaluate_parser, read_gold
-from cdpc.tools.evaluation.report import table
-from cdpc.tools.evaluation.tables import read_rows
 from cdpc.trees.scoring import percent
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"

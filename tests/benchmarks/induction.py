@@ -17,10 +17,10 @@ from statistics import fmean
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
 import cdpc
+from cdpc.evaluation.brackets import Gold, read_gold, without_markup
+from cdpc.evaluation.spans import evaluate_spans
 from cdpc.text.formats import read_sentences
-from cdpc.tools.evaluation.brackets import Gold, read_gold, without_markup
-from cdpc.tools.evaluation.spans import evaluate_spans
-from tests.learning.induction.known_grammars import GRAMMARS, sample
+from tests.research.induction.known_grammars import GRAMMARS, sample
 
 PARTS = ["features", "no-features", "known"]
 

@@ -12,21 +12,21 @@ import numpy as np
 
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
-from cdpc.api.traces import TraceParser
 from cdpc.compiler.driver import analyse
+from cdpc.evaluation.repair import bracket_f1, damaged_twins
+from cdpc.evaluation.suites import read_suite
+from cdpc.evaluation.tags import evaluate_tags, read_tag_items
 from cdpc.language.locations import find_grammar
-from cdpc.learning.rules.examples import overt
-from cdpc.learning.rules.learner import learn_rules
-from cdpc.learning.traces.acquisition import acquired_rules
-from cdpc.learning.traces.network import action_numbers
-from cdpc.learning.traces.recording import record
-from cdpc.learning.traces.training import train_on_traces
 from cdpc.proof.generation import generate
+from cdpc.research.rules.examples import overt
+from cdpc.research.rules.learner import learn_rules
+from cdpc.research.traces.acquisition import acquired_rules
+from cdpc.research.traces.network import action_numbers
+from cdpc.research.traces.parser import TraceParser
+from cdpc.research.traces.recording import record
+from cdpc.research.traces.training import train_on_traces
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import split_sentences
-from cdpc.tools.evaluation.repair import bracket_f1, damaged_twins
-from cdpc.tools.evaluation.suites import read_suite
-from cdpc.tools.evaluation.tags import evaluate_tags, read_tag_items
 
 ROOT = Path(__file__).resolve().parents[2]
 SUITES = ROOT.parent / "shared" / "data" / "suites"

@@ -20,16 +20,16 @@ import numpy as np
 import torch
 
 import cdpc
-from cdpc.learning.memory.lessons import accepted, replay
-from cdpc.learning.memory.marks import CLOSE, OPEN, marks_of
-from cdpc.learning.memory.model_file import read_model
-from cdpc.learning.memory.nets import net_of
-from cdpc.learning.memory.settings import GENERATED_SENTENCES, MEMORIES, Settings
+from cdpc.evaluation.repair import bracket_f1, damaged_twins
+from cdpc.evaluation.suites import read_suite
 from cdpc.proof.generation import generate
+from cdpc.research.memory.lessons import accepted, replay
+from cdpc.research.memory.marks import CLOSE, OPEN, marks_of
+from cdpc.research.memory.model_file import read_model
+from cdpc.research.memory.nets import net_of
+from cdpc.research.memory.settings import GENERATED_SENTENCES, MEMORIES, Settings
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import split_sentences
-from cdpc.tools.evaluation.repair import bracket_f1, damaged_twins
-from cdpc.tools.evaluation.suites import read_suite
 from cdpc.trees.tree import Tree
 
 ROOT = Path(__file__).resolve().parents[2]

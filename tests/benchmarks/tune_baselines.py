@@ -10,10 +10,10 @@ import sys
 from itertools import chain
 
 from cdpc.api.deterministic import DeterministicParser
+from cdpc.evaluation.repair import bracket_f1, clean_sentences, damaged_twins
 from cdpc.language.locations import find_grammar
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.store import read_compiled
-from cdpc.tools.evaluation.repair import bracket_f1, clean_sentences, damaged_twins
+from cdpc.program import layout as at
+from cdpc.program.store import read_compiled
 
 WEIGHTS = (0, 2, 5, 10, 20, 40, 80, 160)
 

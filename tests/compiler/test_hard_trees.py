@@ -7,7 +7,7 @@ import pytest
 from cdpc.api.deterministic import DeterministicParser
 from cdpc.compiler.driver import analyse, build
 from cdpc.compiler.python_parser import load_parser, python_parser
-from cdpc.learning.training import train_net
+from cdpc.net.training import train_net
 from cdpc.trees.tree import Tree
 
 WHO_LEFT = (

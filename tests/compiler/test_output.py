@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from cdpc.cli import main
 from cdpc.compiler.driver import analyse, generated_files
-from cdpc.learning import training
+from cdpc.net import training
 
 ROOT = Path(__file__).parents[2]
 CORE = ROOT / "grammars" / "core.cdpg"

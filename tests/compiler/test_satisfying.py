@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from cdpc.compiler.driver import compile_text
 from cdpc.compiler.satisfying import Solver
-from cdpc.machine.formula import all_of, any_of, atom, negation
+from cdpc.program.formula import all_of, any_of, atom, negation
 
 GRAMMAR = compile_text("""
     tag N, V  phrase P  clause S

@@ -5,10 +5,10 @@ import pytest
 
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
-from cdpc.learning.training import train_net
 from cdpc.machine.engine import DECIDERS, Engine
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.stepper import Stepper
+from cdpc.net.training import train_net
+from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
 from tests.machine.grammars import compile_both, random_grammar, random_strings

@@ -9,13 +9,13 @@ import pytest
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
 from cdpc.compiler.driver import compile_text
-from cdpc.learning.repair.pupil import Pupil
-from cdpc.learning.training import train_net
 from cdpc.machine.engine import Engine
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel import repairs
 from cdpc.machine.menu import Model
 from cdpc.machine.stepper import Stepper
+from cdpc.net.repair.pupil import Pupil
+from cdpc.net.training import train_net
+from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
 from tests.machine.grammars import FALLBACK, HEAD, random_grammar, random_strings

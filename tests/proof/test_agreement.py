@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from cdpc.compiler.driver import compile_text
-from cdpc.learning.training import train_net
-from cdpc.machine.kernel.layout import REPAIR_CAP
 from cdpc.machine.net import TemplateLayer
+from cdpc.net.training import train_net
+from cdpc.program.layout import REPAIR_CAP
 from cdpc.proof.agreement import counterexamples
 
 MOST_BITS = 13

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from cdpc.errors import CdpcError
-from cdpc.tools.scale import pacing, workers
+from cdpc.scale import pacing, workers
 
 TEXT = "".join(f"John left. The dog bark {n}.\n\nJohn should have left.\n" for n in range(40))
 PENN = "-g core --format penn"

@@ -8,14 +8,14 @@ import pytest
 
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
-from cdpc.api.net1989 import Net1989Parser
 from cdpc.api.shipping import content_digest
-from cdpc.api.traces import TraceParser
 from cdpc.compiler.driver import compile_text
-from cdpc.learning.net1989.coding import Coding
-from cdpc.learning.net1989.network import Network, layer_shapes
-from cdpc.learning.traces.recording import record
-from cdpc.learning.traces.training import train_on_traces
+from cdpc.research.net1989.coding import Coding
+from cdpc.research.net1989.network import Network, layer_shapes
+from cdpc.research.net1989.parser import Net1989Parser
+from cdpc.research.traces.parser import TraceParser
+from cdpc.research.traces.recording import record
+from cdpc.research.traces.training import train_on_traces
 from cdpc.text import tokenize
 
 SENTENCES = ["John left.", "The dog bark.", ""]

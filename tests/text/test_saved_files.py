@@ -8,7 +8,7 @@ import pytest
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
 from cdpc.compiler.driver import compile_text
-from cdpc.tools.evaluation.suites import read_suite
+from cdpc.evaluation.suites import read_suite
 
 
 @pytest.mark.parametrize(("listed", "typed"), list(product(["NFC", "NFD"], repeat=2)))

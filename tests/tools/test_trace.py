@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cdpc.errors import CdpcError
-from cdpc.machine.kernel import layout as at
+from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.tools.tracing import trace, trace_lines
 from cdpc.tools.workbench import Workbench

@@ -12,7 +12,7 @@ def command(grammars: tuple[str, ...]) -> None:
     from cdpc.compiler.driver import compile_grammar
     from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError
     from cdpc.language.locations import find_grammars
-    from cdpc.machine.store import output_folder
+    from cdpc.program.store import output_folder
     from cdpc.tools.checking import findings
     from cdpc.tools.verdicts import record_verdict
 

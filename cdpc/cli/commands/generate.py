@@ -21,7 +21,7 @@ def command(grammar: str | None, count: int, seed: int) -> None:
     from cdpc.api.load import DEFAULT_GRAMMAR
     from cdpc.errors import CheckFailed
     from cdpc.language.locations import find_grammar
-    from cdpc.machine.store import read_compiled
+    from cdpc.program.store import read_compiled
     from cdpc.proof.generation import NO_SENTENCE, samples
 
     compiled = read_compiled(find_grammar(DEFAULT_GRAMMAR if grammar is None else grammar))

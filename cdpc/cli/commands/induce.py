@@ -11,7 +11,7 @@ import click
 from cdpc.cli.options import INPUT_FORMATS
 from cdpc.cli.output import ending_quietly, warn_of_faulty_tree, write_lines
 from cdpc.errors import needing_extra
-from cdpc.learning.induction.settings import BRANCHINGS, Settings
+from cdpc.research.induction.settings import BRANCHINGS, Settings
 
 _PATH = click.Path(path_type=Path)
 _DEFAULTS = Settings()
@@ -66,11 +66,11 @@ def command(
     Only the words of each TEXT are read, whatever its format. An interrupted run leaves
     OUTPUT.checkpoint, and the same command resumes from it.
     """
-    from cdpc.chart.writing import format_pcfg
     from cdpc.cli.progress import progress_bars
     from cdpc.cli.targets import check_output
+    from cdpc.earley.writing import format_pcfg
     from cdpc.files import write_atomically
-    from cdpc.learning.induction.reading import read_words
+    from cdpc.research.induction.reading import read_words
 
     if output.suffix.lower() != ".pcfg":
         raise click.UsageError(f"{output} must end in .pcfg, or cdpc parse would not load it")
@@ -78,7 +78,7 @@ def command(
     for target in output, checkpoint:
         check_output(target, map(Path, files))
     with needing_extra("torch"):
-        from cdpc.learning.induction.driver import induce
+        from cdpc.research.induction.driver import induce
     settings = Settings(**choices)
     texts = (read_words(file, input_format, warn_of_faulty_tree) for file in files)
     with progress_bars(output.name) as progress:

@@ -22,7 +22,7 @@ from cdpc.cli.output import ending_quietly
 def command(grammar: str | None, port: int) -> None:
     """Serve a playground for the grammars in the working folder, to this machine only."""
     from cdpc.cli.output import write_lines
-    from cdpc.tools.playground.server import Server, find_first
+    from cdpc.playground.server import Server, find_first
 
     server = Server(Path.cwd(), None if grammar is None else find_first(grammar), port)
     write_lines([f"The playground is at {server.url} until you press Ctrl-C."])

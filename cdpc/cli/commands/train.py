@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from cdpc.learning.repair.options import RepairOptions
+    from cdpc.net.repair.options import RepairOptions
 
 
 @click.command("train", short_help="Train and prove each grammar's net.")
@@ -51,7 +51,7 @@ def command(
     """
     from cdpc.cli.progress import progress_bars
     from cdpc.language.locations import find_grammars
-    from cdpc.learning.training import train_grammar
+    from cdpc.net.training import train_grammar
 
     if (sentences or trees) and (no_repair or method == "1989"):
         raise click.UsageError(
@@ -71,8 +71,8 @@ def command(
 
 def _repair_options(sentences: tuple[str, ...], trees: tuple[str, ...]) -> RepairOptions:
     from cdpc.cli.output import warn
-    from cdpc.learning.repair.options import RepairOptions
-    from cdpc.learning.repair.sources import text_sentences, treebank_samples
+    from cdpc.net.repair.options import RepairOptions
+    from cdpc.net.repair.sources import text_sentences, treebank_samples
 
     samples = treebank_samples(trees, lambda fault: warn(f"{fault}; the tree is left out"))
     return RepairOptions(sentences=(*text_sentences(sentences), *samples))
@@ -80,7 +80,7 @@ def _repair_options(sentences: tuple[str, ...], trees: tuple[str, ...]) -> Repai
 
 def _train_1989(path: Path, seed: int, force: bool) -> None:
     from cdpc.cli.progress import progress_bars
-    from cdpc.learning.net1989.training import train_grammar_1989
+    from cdpc.research.net1989.training import train_grammar_1989
 
     with progress_bars(path.stem) as progress:
         trained = train_grammar_1989(path, seed=seed, force=force, progress=progress)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import kernel
-from cdpc.machine.kernel.layout import State, Tables
 from cdpc.machine.kernel.nearest import best_template, count_misses, nearest_template
 from cdpc.machine.kernel.repairs import can_skip, is_stalled, passing_step
+from cdpc.native.jit import kernel
+from cdpc.program import layout as at
+from cdpc.program.layout import State, Tables
 
 TUNING = (
     (10, 10, 10, 5, 5, 20, 10, 10, 20, 5, 0, 0),

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 
-from cdpc.machine.kernel import layout as at
+from cdpc.arrays import Array
 from cdpc.machine.kernel.context import suspect_token
-from cdpc.machine.kernel.jit import kernel
-from cdpc.machine.kernel.layout import Array, State, Tables, Weights
 from cdpc.machine.kernel.matching import next_packet
 from cdpc.machine.kernel.network import best_repair, hidden_output, output_above
+from cdpc.native.jit import kernel
+from cdpc.program import layout as at
+from cdpc.program.layout import State, Tables, Weights
 
 RESTING_DISTANCE = 0.05
 RIVAL_ACTIVATION = 0.03

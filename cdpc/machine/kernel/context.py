@@ -8,9 +8,10 @@ stop, which stands in for the tune of a question.
 
 from __future__ import annotations
 
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
-from cdpc.machine.kernel.layout import Array, State, Tables
+from cdpc.arrays import Array
+from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.program import layout as at
+from cdpc.program.layout import State, Tables
 
 _ALL_READINGS = at.KNOWN - 1
 _MOST_REGISTERS = 16

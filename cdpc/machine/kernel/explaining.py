@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from cdpc.machine.kernel import layout as at
+from cdpc.arrays import Array
 from cdpc.machine.kernel.competition import blamed_token, log_repair_win, log_template_win
-from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
-from cdpc.machine.kernel.layout import Array, State, Tables, Weights
 from cdpc.machine.kernel.matching import (
     atoms_block,
     look,
@@ -14,6 +12,9 @@ from cdpc.machine.kernel.matching import (
 )
 from cdpc.machine.kernel.nearest import count_misses, nearest_alternative, nearest_template
 from cdpc.machine.kernel.repairs import take_step
+from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.program import layout as at
+from cdpc.program.layout import State, Tables, Weights
 
 _STEPS_AHEAD = 3
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
-from cdpc.machine.kernel.layout import Array, State, Tables
+from cdpc.arrays import Array
 from cdpc.machine.kernel.memo import (
     find_cell_rows,
     find_node_row,
@@ -14,6 +12,9 @@ from cdpc.machine.kernel.memo import (
     rule_out,
     ruled_out,
 )
+from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.program import layout as at
+from cdpc.program.layout import State, Tables
 
 
 @inlined

@@ -10,9 +10,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import inlined, kernel
-from cdpc.machine.kernel.layout import Array, State
+from cdpc.arrays import Array
+from cdpc.native.jit import inlined, kernel
+from cdpc.program import layout as at
+from cdpc.program.layout import State
 
 _PRIME = 2**31 - 1
 _MULTIPLIER = 2_654_435_761

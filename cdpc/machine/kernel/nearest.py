@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
-from cdpc.machine.kernel.layout import Array, State, Tables
+from cdpc.arrays import Array
 from cdpc.machine.kernel.matching import (
     agreement_holds,
     fitting,
     is_legal,
     next_packet,
 )
+from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.program import layout as at
+from cdpc.program.layout import State, Tables
 
 
 @kernel

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel.context import list_context
-from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
-from cdpc.machine.kernel.layout import State, Tables, Weights
 from cdpc.machine.kernel.matching import bit_is_on, first_failing, first_unknown, next_packet
 from cdpc.machine.kernel.memo import (
     find_cell_rows,
@@ -18,6 +15,9 @@ from cdpc.machine.kernel.memo import (
     ruled_out,
 )
 from cdpc.machine.kernel.repairs import list_legal_repairs
+from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.program import layout as at
+from cdpc.program.layout import State, Tables, Weights
 
 
 @kernel

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import inlined, kernel, lowest_bit
-from cdpc.machine.kernel.layout import Array, Batch, State, Tables
+from cdpc.arrays import Array
 from cdpc.machine.kernel.moves import append_child
+from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.program import layout as at
+from cdpc.program.layout import Batch, State, Tables
 
 _OPEN, _CLOSE, _SPACE, _HYPHEN, _ZERO, NEWLINE = b"() -0\n"
 

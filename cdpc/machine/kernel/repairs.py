@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel import moves
-from cdpc.machine.kernel.jit import inlined, kernel
-from cdpc.machine.kernel.layout import State, Tables, Weights
 from cdpc.machine.kernel.matching import is_legal, item_at, next_packet
 from cdpc.machine.kernel.nearest import count_misses, nearest_alternative
+from cdpc.native.jit import inlined, kernel
+from cdpc.program import layout as at
+from cdpc.program.layout import State, Tables, Weights
 
 MOST_STALLS = 4
 """Repairs in a row that may pass without taking a word or lowering the stack."""

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from cdpc.machine.kernel import layout as at
+from cdpc.arrays import Array
 from cdpc.machine.kernel.baselines import scored_step, skipping_step
 from cdpc.machine.kernel.explaining import explain, log_step, token_from
-from cdpc.machine.kernel.jit import by_reference, kernel
-from cdpc.machine.kernel.layout import Array, Batch, State, Tables, Weights
 from cdpc.machine.kernel.matching import look, matching_template
 from cdpc.machine.kernel.moves import reset
 from cdpc.machine.kernel.network import net_step
 from cdpc.machine.kernel.printing import NEWLINE, put, put_tree
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
+from cdpc.native.jit import by_reference, kernel
+from cdpc.program import layout as at
+from cdpc.program.layout import Batch, State, Tables, Weights
 
 
 @kernel

@@ -8,7 +8,7 @@ from typing import Any
 
 from cdpc.compiler.driver import Analysis, analyse
 from cdpc.language.diagnostics import Diagnostic, GrammarError
-from cdpc.machine.program import Program
+from cdpc.program.program import Program
 from cdpc.tools.checking.ownership import Ownership
 from cdpc.tools.checking.packets import unreachable_packets
 from cdpc.tools.checking.possible import Possible

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from cdpc.language.diagnostics import Diagnostic
-from cdpc.machine.formula import EMPTY, atom, negation, packet_atom
-from cdpc.machine.program import Program, Rule, Test
+from cdpc.program.formula import EMPTY, atom, negation, packet_atom
+from cdpc.program.program import Program, Rule, Test
 
 _STACK_CHANGE = {"create": 1, "drop": -1}
 _PLACE_AT_HEIGHT = {0: "current", -1: "parent"}

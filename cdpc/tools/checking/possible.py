@@ -7,9 +7,9 @@ from functools import cache
 from itertools import zip_longest
 
 from cdpc.compiler.satisfying import Solver
-from cdpc.machine.formula import EMPTY, PHRASE, Formula, all_of, atom, negation
-from cdpc.machine.lexicon import Lexicon
-from cdpc.machine.program import CELLS, Action, Program
+from cdpc.program.formula import EMPTY, PHRASE, Formula, all_of, atom, negation
+from cdpc.program.lexicon import Lexicon
+from cdpc.program.program import CELLS, Action, Program
 from cdpc.tools.checking.words import Reading, WordReadings
 
 Content = tuple[Reading, ...]

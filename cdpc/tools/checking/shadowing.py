@@ -16,9 +16,9 @@ import attrs
 
 from cdpc.compiler.satisfying import TooHard
 from cdpc.language.diagnostics import Diagnostic
-from cdpc.machine.encoding import DescriptionBit, literal, pattern_literals
-from cdpc.machine.formula import EMPTY, all_of, atom, negation
-from cdpc.machine.program import CELLS, Pattern, Program, Rule, Template
+from cdpc.program.encoding import DescriptionBit, literal, pattern_literals
+from cdpc.program.formula import EMPTY, all_of, atom, negation
+from cdpc.program.program import CELLS, Pattern, Program, Rule, Template
 from cdpc.tools.checking.packets import reachable_packets, rootless_packets
 from cdpc.tools.checking.possible import Content, Possible
 

@@ -9,8 +9,8 @@ from functools import cache
 from cdpc.compiler.driver import Analysis
 from cdpc.compiler.satisfying import TooHard
 from cdpc.language.diagnostics import Diagnostic
-from cdpc.machine import formula as f
-from cdpc.machine.program import CELLS, Pattern, Program, Rule
+from cdpc.program import formula as f
+from cdpc.program.program import CELLS, Pattern, Program, Rule
 from cdpc.tools.checking.possible import Possible, may_change_word
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Set
 
-from cdpc.machine.formula import Formula, word_atom
-from cdpc.machine.lexicon import Lexicon, fold
-from cdpc.machine.program import Program
+from cdpc.program.formula import Formula, word_atom
+from cdpc.program.lexicon import Lexicon, fold
+from cdpc.program.program import Program
 
 Reading = frozenset[str]
 

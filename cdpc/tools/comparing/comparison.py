@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import attrs
 
-from cdpc.machine.kernel import layout as at
+from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.tools.testing.layout import difference
 from cdpc.tools.workbench import Workbench

@@ -10,7 +10,7 @@ from random import Random
 import hypothesis
 from hypothesis import strategies as st
 
-from cdpc.machine.lexicon import Lexicon
+from cdpc.program.lexicon import Lexicon
 from cdpc.proof.generation import samples
 from cdpc.proof.samples import Sample
 from cdpc.proof.strategies import edited

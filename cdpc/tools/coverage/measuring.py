@@ -9,9 +9,9 @@ from itertools import islice
 import numpy as np
 
 from cdpc.machine.engine import Run
-from cdpc.machine.formula import packet_atom
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.program import Agreement, Test
+from cdpc.program import layout as at
+from cdpc.program.formula import packet_atom
+from cdpc.program.program import Agreement, Test
 from cdpc.text.sentence import Sentence
 from cdpc.tools.coverage.replay import Replay, replay, template_ranks
 from cdpc.tools.coverage.report import Cause, Coverage, Tie

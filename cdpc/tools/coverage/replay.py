@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdpc.arrays import Array
 from cdpc.machine.engine import MOST_PLAIN_WORDS, Engine, Run
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.kernel.jit import by_reference, compiled, inlined, kernel, lowest_bit
-from cdpc.machine.kernel.layout import Array, Batch, State, Tables
 from cdpc.machine.kernel.matching import literals_hold, look, next_packet
 from cdpc.machine.kernel.moves import reset
 from cdpc.machine.kernel.repairs import fire
-from cdpc.machine.program import Program
+from cdpc.native.jit import by_reference, compiled, inlined, kernel, lowest_bit
+from cdpc.program import layout as at
+from cdpc.program.layout import Batch, State, Tables
+from cdpc.program.program import Program
 from cdpc.text.sentence import Sentence
 
 PRIORITY, CIRCLE = range(2)

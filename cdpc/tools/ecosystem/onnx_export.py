@@ -15,9 +15,9 @@ from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError, CheckFailed, InputError, needing_extra
 from cdpc.files import write_atomically
 from cdpc.machine.engine import Engine
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.net import input_count
 from cdpc.machine.stepper import Stepper
+from cdpc.program import layout as at
 
 _DENSITIES = (0.01, 0.05, 0.15, 0.5)
 _STATES_A_DENSITY = 64

@@ -10,8 +10,8 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from cdpc.machine.engine import Engine
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.net import RepairLayers, TemplateLayer, input_count
+from cdpc.program import layout as at
 
 _OPSET, _IR_VERSION = 17, 8
 

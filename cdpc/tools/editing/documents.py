@@ -14,7 +14,7 @@ from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, GrammarError, Span
 from cdpc.language.locations import GRAMMARS_FOLDER
 from cdpc.language.tokens import BOM, LINE_END
-from cdpc.machine.lexicon import Lexicon
+from cdpc.program.lexicon import Lexicon
 from cdpc.tools.checking.checker import findings
 from cdpc.tools.imports import files_of, grammars_beside
 

@@ -14,7 +14,7 @@ from cdpc.language.locations import find_import
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node
 from cdpc.language.tokens import TOKEN, unquoted
-from cdpc.machine.lexicon import Lexicon, fold
+from cdpc.program.lexicon import Lexicon, fold
 from cdpc.tools.editing.context import context_after
 from cdpc.tools.editing.documents import Documents
 from cdpc.tools.editing.outline import outline

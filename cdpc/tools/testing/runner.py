@@ -9,7 +9,7 @@ from typing import Literal
 
 import attrs
 
-from cdpc.machine.kernel import layout as at
+from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.tools.sources import place_name, rule_nodes
 from cdpc.tools.testing.corpus import Corpus, Entry, default_corpora, named_corpora, read_corpus

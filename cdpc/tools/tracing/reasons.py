@@ -7,10 +7,10 @@ from collections.abc import Iterable
 
 import attrs
 
-from cdpc.machine.formula import FILLED
-from cdpc.machine.kernel import layout as at
 from cdpc.machine.kernel import matching, nearest
-from cdpc.machine.program import CELLS, Agreement, Rule, Test
+from cdpc.program import layout as at
+from cdpc.program.formula import FILLED
+from cdpc.program.program import CELLS, Agreement, Rule, Test
 from cdpc.tools.tracing.state import StateView
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import attrs
 
-from cdpc.machine.formula import FILLED, SHIFTED, has_atom, packet_atom
-from cdpc.machine.kernel import layout as at
-from cdpc.machine.program import CELLS
 from cdpc.machine.stepper import Stepper
+from cdpc.program import layout as at
+from cdpc.program.formula import FILLED, SHIFTED, has_atom, packet_atom
+from cdpc.program.program import CELLS
 
 MOST_NODES = 12
 MOST_WORDS = 5

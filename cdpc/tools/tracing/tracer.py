@@ -9,8 +9,8 @@ import attrs
 
 from cdpc.errors import CdpcError
 from cdpc.machine.engine import DECIDERS
-from cdpc.machine.program import Rule
 from cdpc.machine.stepper import Stepper
+from cdpc.program.program import Rule
 from cdpc.text.sentence import Sentence
 from cdpc.tools.tracing.reasons import Judge, Miss, advantage
 from cdpc.tools.tracing.state import Item, StateView

@@ -11,7 +11,7 @@ from cdpc.cli.output import ending_quietly, warn, warn_of_faulty_tree, write_lin
 from cdpc.cli.reports import print_report, report_options
 
 if TYPE_CHECKING:
-    from cdpc.tools.evaluation.report import Report
+    from cdpc.evaluation.report import Report
 
 
 @click.command("brackets")
@@ -42,7 +42,7 @@ def command(
 
     Each PATH is a file of gold trees, or a folder of such files.
     """
-    from cdpc.tools.evaluation.brackets import evaluate_parser, evaluate_trees, read_gold
+    from cdpc.evaluation.brackets import evaluate_parser, evaluate_trees, read_gold
     from cdpc.trees.parameters import DEFAULT_PARAMETERS, read_parameters
 
     if test is not None and grammar is not None:
@@ -61,7 +61,7 @@ def command(
 
 
 def _print_evalb_summary(report: Report) -> None:
-    from cdpc.tools.evaluation.report import Figures, table
+    from cdpc.evaluation.report import Figures, table
 
     parts = report.evalb or {}
     rows: list[tuple[str, Figures]] = [

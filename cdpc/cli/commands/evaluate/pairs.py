@@ -20,7 +20,7 @@ def command(
 
     Each PATH is a JSON Lines file with sentence_good and sentence_bad, or a folder of them.
     """
-    from cdpc.tools.evaluation.pairs import evaluate_pairs, read_pairs
+    from cdpc.evaluation.pairs import evaluate_pairs, read_pairs
 
     items = [item for path in paths for item in read_pairs(path)]
     print_report(evaluate_pairs(load_parser(grammar, decider), items), output_format, errors)

@@ -54,10 +54,10 @@ def command(
     are generated, and flatter the net, which has trained on their like.
     """
     from cdpc.api.load import DEFAULT_GRAMMAR
+    from cdpc.evaluation.repair import clean_sentences, damaged_twins, evaluate_repair
     from cdpc.language.locations import find_grammar
-    from cdpc.machine.store import read_compiled
+    from cdpc.program.store import read_compiled
     from cdpc.proof.proved import read_proved_net
-    from cdpc.tools.evaluation.repair import clean_sentences, damaged_twins, evaluate_repair
 
     path = find_grammar(DEFAULT_GRAMMAR if grammar is None else grammar)
     compiled = read_compiled(path)

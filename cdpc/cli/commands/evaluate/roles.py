@@ -23,7 +23,7 @@ def command(
     paths: tuple[str, ...],
 ) -> None:
     """Score subjects and main verbs against CoNLL-U files."""
-    from cdpc.tools.evaluation.roles import evaluate_roles, read_role_items
+    from cdpc.evaluation.roles import evaluate_roles, read_role_items
 
     items = (item for path in paths for item in read_role_items(path))
     print_report(evaluate_roles(load_parser(grammar, decider), items, roles), output_format, errors)

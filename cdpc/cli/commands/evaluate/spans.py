@@ -27,8 +27,8 @@ def command(
     Punctuation, single words and whole sentences are left out. Right-branching and left-branching
     trees are scored too. Each PATH is a file of gold trees, or a folder of such files.
     """
-    from cdpc.tools.evaluation.brackets import read_gold
-    from cdpc.tools.evaluation.spans import evaluate_spans
+    from cdpc.evaluation.brackets import read_gold
+    from cdpc.evaluation.spans import evaluate_spans
 
     gold = read_gold(paths, warn_of_faulty_tree if skip_faults else None)
     print_report(evaluate_spans(load_parser(grammar, decider), gold), output_format, errors)

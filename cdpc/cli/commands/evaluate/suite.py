@@ -20,7 +20,7 @@ def command(
 
     Each PATH has the tab-separated columns sentence, wf (1 or 0) and, optionally, phenomena.
     """
-    from cdpc.tools.evaluation.suites import evaluate_suite, read_suite
+    from cdpc.evaluation.suites import evaluate_suite, read_suite
 
     items = [item for path in paths for item in read_suite(path)]
     print_report(evaluate_suite(load_parser(grammar, decider), items), output_format, errors)

@@ -20,7 +20,7 @@ def command(
 
     Each PATH has the tab-separated columns sentence, position (from 0) and tag.
     """
-    from cdpc.tools.evaluation.tags import evaluate_tags, read_tag_items
+    from cdpc.evaluation.tags import evaluate_tags, read_tag_items
 
     items = [item for path in paths for item in read_tag_items(path)]
     print_report(evaluate_tags(load_parser(grammar, decider), items), output_format, errors)

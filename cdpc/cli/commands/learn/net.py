@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from cdpc.cli.output import ending_quietly, warn_of_faulty_tree, write_lines
-from cdpc.learning.treebank.settings import Settings
+from cdpc.treebank.training.settings import Settings
 
 if TYPE_CHECKING:
-    from cdpc.learning.treebank.training import Epoch
+    from cdpc.treebank.training.driver import Epoch
 
 _PATH = click.Path(path_type=Path)
 _DEFAULTS = Settings()
@@ -60,9 +60,9 @@ def command(
     from cdpc.cli.progress import progress_bars
     from cdpc.cli.targets import check_output
     from cdpc.files import read_text
-    from cdpc.learning.treebank.sources import Sources, read_material
-    from cdpc.learning.treebank.training import train
-    from cdpc.machine.treebank.model import write_model
+    from cdpc.treebank.model import write_model
+    from cdpc.treebank.training.driver import train
+    from cdpc.treebank.training.sources import Sources, read_material
 
     check_output(output, [*treebanks, *dev, *silver, *dependencies, *filter(None, [notice])])
     credits = "" if notice is None else read_text(notice)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
+from cdpc.earley.estimation_defaults import DEFAULT_MARKOV, DEFAULT_PARENTS, DEFAULT_RARE
 from cdpc.files import write_atomically
-from cdpc.learning.pcfg_defaults import DEFAULT_MARKOV, DEFAULT_PARENTS, DEFAULT_RARE
 
 _PATH = click.Path(path_type=Path)
 _COUNT = click.IntRange(min=0)
@@ -50,9 +50,9 @@ def command(
 
     Each TREEBANK is a file or folder of Penn trees. A malformed tree is left out, with a warning.
     """
-    from cdpc.chart.writing import format_pcfg
     from cdpc.cli.output import warn
-    from cdpc.learning.pcfg import learn_pcfg
+    from cdpc.earley.estimation import learn_pcfg
+    from cdpc.earley.writing import format_pcfg
     from cdpc.trees.penn import read_treebank
 
     if output.suffix.lower() != ".pcfg":

@@ -29,10 +29,10 @@ def command(
     from cdpc.cli.progress import progress_bars
     from cdpc.cli.targets import check_output
     from cdpc.files import read_text
-    from cdpc.learning.roles.gold import root_roles
-    from cdpc.learning.roles.ranker import write_role_model
-    from cdpc.learning.roles.training import learn_roles
-    from cdpc.learning.treebank.reading import read_dependencies
+    from cdpc.treebank.roles.gold import root_roles
+    from cdpc.treebank.roles.ranker import write_role_model
+    from cdpc.treebank.roles.training import learn_roles
+    from cdpc.treebank.training.reading import read_dependencies
 
     check_output(output, [*paths, *(Path(name) for name in (notice, grammar) if name)])
     credits = "" if notice is None else read_text(notice)

@@ -28,8 +28,8 @@ def command(
     from cdpc.compiler.driver import analyse
     from cdpc.files import write_atomically
     from cdpc.language.locations import SUFFIX, find_grammar
-    from cdpc.learning.rules.examples import read_examples
-    from cdpc.learning.rules.learner import is_unedited, learn_rules
+    from cdpc.research.rules.examples import read_examples
+    from cdpc.research.rules.learner import is_unedited, learn_rules
 
     if output.suffix.lower() != SUFFIX:
         raise click.UsageError(f"{output} must end in {SUFFIX}, or cdpc would not load it")

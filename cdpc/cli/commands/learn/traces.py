@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
-from cdpc.learning.memory.settings import GENERATED_SENTENCES, MEMORIES, MOST_WORDS, Settings
+from cdpc.research.memory.settings import GENERATED_SENTENCES, MEMORIES, MOST_WORDS, Settings
 
 if TYPE_CHECKING:
-    from cdpc.machine.compiled import CompiledGrammar
+    from cdpc.program.compiled import CompiledGrammar
     from cdpc.text.sentence import Sentence
 
 
@@ -68,7 +68,7 @@ def command(
     from cdpc.cli.options import input_sentences
     from cdpc.cli.targets import check_output
     from cdpc.language.locations import SUFFIX, find_grammar
-    from cdpc.machine.store import read_compiled
+    from cdpc.program.store import read_compiled
 
     if memory is None:
         _check_usage_without_memory(files)
@@ -98,9 +98,9 @@ def _learn_steps(
     grammar: CompiledGrammar, sentences: Sequence[Sentence], output: Path, seed: int
 ) -> None:
     from cdpc.cli.progress import progress_bars
-    from cdpc.learning.traces.model_file import write_model
-    from cdpc.learning.traces.recording import record
-    from cdpc.learning.traces.training import train_on_traces
+    from cdpc.research.traces.model_file import write_model
+    from cdpc.research.traces.recording import record
+    from cdpc.research.traces.training import train_on_traces
 
     with progress_bars(grammar.name) as progress:
         traces = record(grammar, sentences, progress)
@@ -118,11 +118,11 @@ def _learn_memory(
     settings: Settings,
 ) -> None:
     from cdpc.cli.progress import progress_bars
-    from cdpc.learning.memory.lessons import accepted
-    from cdpc.learning.memory.model_file import write_model
-    from cdpc.learning.memory.training import train
     from cdpc.machine.engine import Engine
     from cdpc.proof.generation import generate
+    from cdpc.research.memory.lessons import accepted
+    from cdpc.research.memory.model_file import write_model
+    from cdpc.research.memory.training import train
     from cdpc.text.sentence import Sentence
 
     if sentences is None:

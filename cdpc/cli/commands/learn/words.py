@@ -22,9 +22,9 @@ def command(corpora: tuple[Path, ...], wordnet: Path, classes: Path, output: Pat
     Each CORPUS is a file or folder of Penn trees, or a .conllu file with Penn tags.
     """
     from cdpc.cli.output import warn
-    from cdpc.learning.words.readings import build_entries
-    from cdpc.learning.words.sources import read_sources
-    from cdpc.learning.words.table import format_table
+    from cdpc.wordtable.readings import build_entries
+    from cdpc.wordtable.sources import read_sources
+    from cdpc.wordtable.table import format_table
 
     if output.resolve() in {path.resolve() for path in (*corpora, classes)}:
         raise click.UsageError(f"{output} is an input; write the table to another file")

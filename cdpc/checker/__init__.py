@@ -1,0 +1,1 @@
+"""Naming a sentence's faults, and finding corrections."""

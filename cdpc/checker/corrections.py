@@ -1,0 +1,147 @@
+"""Naming a fault by finding one small edit that the rules accept.
+
+Rules often take a wrong word in, and stop only later, at a test that says nothing of the fault. The
+step at which the corrected sentence goes another way shows the rule that should have fired. This
+serves the message only; the tree is the net's.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from cdpc.machine.engine import MOST_PLAIN_WORDS, Engine
+from cdpc.net.repair.inflections import Inflections
+from cdpc.program import layout as at
+from cdpc.proof.samples import Sample, read_sample
+from cdpc.text.sentence import Sentence
+
+_BEHIND, _AHEAD, _MOST_FORMS, _MOST_INSERTED = 2, 2, 8, 16
+_COSTS = {"replace": 1.0, "swap": 1.4, "insert": 2.0, "delete": 2.2}
+_COST_PER_WORD_AWAY, _COST_PER_ODD_READING, _BONUS_FOR_NETS_KIND = 0.7, 1.0, 1.1
+
+
+class Edit(NamedTuple):
+    kind: Literal["replace", "swap", "insert", "delete"]
+    position: int
+    word: str = ""
+
+    def apply(self, tokens: Sequence[str]) -> list[str]:
+        edited, start = list(tokens), self.position
+        if self.kind == "swap":
+            edited[start : start + 2] = edited[start + 1], edited[start]
+        else:
+            edited[start : start + (self.kind != "insert")] = [self.word] if self.word else []
+        return edited
+
+    def removes_repeat(self, tokens: Sequence[str]) -> bool:
+        near = [word.lower() for word in tokens[max(self.position - 1, 0) : self.position + 2]]
+        return self.kind == "delete" and near.count(tokens[self.position].lower()) > 1
+
+    def advice(self, tokens: Sequence[str]) -> str:
+        words = tokens[self.position : self.position + 2]
+        if self.kind == "replace":
+            return f'try "{self.word}"'
+        if self.kind == "swap":
+            return f'"{" ".join(words)}" may be in the wrong order'
+        if self.kind == "insert":
+            place = f'before "{words[0]}"' if words else "at the end"
+            return f'a word like "{self.word}" may be missing {place}'
+        return f'"{words[0]}" {"is repeated" if self.removes_repeat(tokens) else "may not belong"}'
+
+
+class Correction(NamedTuple):
+    edit: Edit
+    failure: list[int] | None
+    """A row of the log on the rule that the edit lets fire, if it fails a test without it."""
+
+
+class Corrector:
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.inflections = engine, Inflections(engine.grammar)
+        stand_ins = (model.word for model in engine.net.repairs.models if model.kept is None)
+        self._common = list(dict.fromkeys(stand_ins))[:_MOST_INSERTED]
+
+    def correct(
+        self, tokens: Sequence[str], blamed: int, mending: Edit | None, taken: list[int]
+    ) -> Correction | None:
+        """`mending` is what the net did, and `taken` the templates that fired before that."""
+        edits = dict.fromkeys([*([mending] if mending else []), *self._edits(tokens, blamed)])
+        costs = {edit: _cost(edit, tokens, blamed, mending) for edit in edits}
+        accepted = list(self._accepted(tokens, costs))
+        if not accepted:
+            return None
+        edit, _, steps = min(accepted, key=lambda found: found[1])
+        return Correction(edit, self._failure(tokens, taken, steps))
+
+    def _accepted(
+        self, tokens: Sequence[str], costs: dict[Edit, float]
+    ) -> Iterator[tuple[Edit, float, list[int]]]:
+        """The cheapest edits that the rules accept, each with its whole cost and its steps.
+
+        They are tried a few at a time, so that a single sentence need not wait for numba.
+        """
+        ranked, limit = sorted(costs, key=costs.__getitem__), math.inf
+        size = max(1, MOST_PLAIN_WORDS // (len(tokens) + 1))
+        while ranked and costs[ranked[0]] < limit:
+            tried, ranked = ranked[:size], ranked[size:]
+            edited = [edit.apply(tokens) for edit in tried]
+            run = self.engine.run(list(map(Sentence, edited)), "rules", logged="steps")
+            for number, (edit, words) in enumerate(zip(tried, edited, strict=True)):
+                if run.brackets[number] and run.outcomes[number, at.STATUS] == at.PARSED:
+                    limit = min(limit, costs[edit] + _COST_PER_ODD_READING)
+                    parsed = read_sample(words, run.brackets[number])
+                    # Moving words about can make a sentence by accident; a new form seldom does.
+                    odd = 0 if edit.kind == "replace" else self._odd_readings(parsed)
+                    steps = run.steps(number)[:, at.STEP].tolist()
+                    yield edit, costs[edit] + _COST_PER_ODD_READING * odd, steps
+
+    def _odd_readings(self, parsed: Sample) -> int:
+        """How many words have a tag other than their preferred one."""
+        lexicon = self.engine.grammar.lexicon
+        return sum(
+            tag not in lexicon.bare or lexicon.readings(word, not n)[0][0] != lexicon.bare[tag][0]
+            for n, (word, tag) in enumerate(zip(parsed.tokens, parsed.tags, strict=True))
+        )
+
+    def _edits(self, tokens: Sequence[str], blamed: int) -> Iterator[Edit]:
+        for position in range(max(blamed - _BEHIND, 0), min(blamed + _AHEAD + 1, len(tokens))):
+            yield from (Edit("replace", position, form) for form in self._forms(tokens, position))
+            yield Edit("delete", position)
+            if position + 1 < len(tokens):
+                yield Edit("swap", position)
+        for position in (blamed, blamed + 1):
+            beside = tokens[max(position - 1, 0) : position + 1]
+            yield from (Edit("insert", position, w) for w in self._common if w not in beside)
+
+    def _forms(self, tokens: Sequence[str], position: int) -> list[str]:
+        word, lexicon = tokens[position], self.engine.grammar.lexicon
+        is_lowered = position == 0 and word not in lexicon.entries
+        word = word.lower() if is_lowered else word
+        forms: dict[str, None] = {}
+        for reading in lexicon.readings(word):
+            # The least change of features first, and then what the lexicon lists first.
+            ranks = {
+                f: (min(len({*reading} ^ {*r}) for r in lexicon.readings(f)), lexicon.entries[f])
+                for f in self.inflections.other_forms(word, reading)
+            }
+            forms |= dict.fromkeys(sorted(ranks, key=ranks.__getitem__))
+        found = list(forms)[:_MOST_FORMS]
+        return [form[0].upper() + form[1:] for form in found] if is_lowered else found
+
+    def _failure(
+        self, tokens: Sequence[str], taken: list[int], corrected: list[int]
+    ) -> list[int] | None:
+        """An early difference after which the two parses meet again is not the fault."""
+        rules = self.engine.grammar.tables.templates[:, at.RULE]
+        step = min(len(taken), len(corrected) - 1)
+        while step and rules[taken[step - 1]] != rules[corrected[step - 1]]:
+            step -= 1
+        return self.engine.why_not(Sentence(tokens), step, corrected[step])
+
+
+def _cost(edit: Edit, tokens: Sequence[str], blamed: int, mending: Edit | None) -> float:
+    cost = 0 if edit.removes_repeat(tokens) else _COSTS[edit.kind]
+    bonus = _BONUS_FOR_NETS_KIND if mending and mending.kind == edit.kind else 0
+    return cost - bonus + _COST_PER_WORD_AWAY * abs(edit.position - blamed)

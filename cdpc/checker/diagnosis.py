@@ -1,0 +1,102 @@
+"""Putting the steps at which no rule matched into words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from cdpc.checker.complaints import Complaints
+from cdpc.checker.corrections import Corrector, Edit
+from cdpc.checker.problem import Problem
+from cdpc.machine.engine import Engine
+from cdpc.machine.stepper import Stepper
+from cdpc.program import layout as at
+from cdpc.text.sentence import Sentence
+
+MOST_OTHER_RULES = 2
+_LONGEST_REPLAYED, _LONGEST_CORRECTED, _MOST_REPAIRS = 200, 20, 8
+_EDITS = (at.SKIPS, at.SWAPS, at.SUPPLIES, at.RECASTS)
+
+
+class Diagnosis:
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.grammar = engine, engine.grammar
+
+    @cached_property
+    def _complaints(self) -> Complaints:
+        return Complaints(self.grammar)
+
+    @cached_property
+    def _corrector(self) -> Corrector:
+        return Corrector(self.engine)
+
+    def problems(
+        self, sentence: Sentence, steps: at.Array, outcome: Sequence[int]
+    ) -> list[Problem]:
+        """One for each logged step at which no rule matched. They never go back in the sentence."""
+        tokens, problems, token = sentence.tokens, list[Problem](), 0
+        unmatched = steps[steps[:, at.MATCHED] == at.NONE].tolist()
+        for step in unmatched:
+            token, edit = max(token, min(self._blamed(step), len(tokens) - 1)), self._mending(step)
+            if not problems and self._may_have_one_fault(sentence, unmatched):
+                taken = steps[: (steps[:, at.MATCHED] == at.NONE).argmax(), at.STEP].tolist()
+                if found := self._corrector.correct(tokens, token, edit, taken):
+                    edit, token = found.edit, min(found.edit.position, len(tokens) - 1)
+                    step = found.failure or step
+            problems.append(self._problem(tokens, token, step, edit))
+        if outcome[at.STATUS] == at.LOOPED:
+            token = min(max(token, outcome[at.WORDS_TAKEN]), len(tokens) - 1)
+            problems.append(self._loop(tokens, token, outcome[at.LOOPING_TEMPLATE]))
+        return problems
+
+    def _blamed(self, step: list[int]) -> int:
+        """The net's blame is only near; a word beside it that was mended or refused is surer."""
+        repair, suspects = self.engine.repair_of(step[at.STEP]), []
+        if repair and repair.kind in _EDITS:
+            suspects.append(step[at.EDITED_TOKEN])
+        if step[at.FAILED_WANT] != at.NONE and step[at.FOUND_START] == step[at.FOUND_END]:
+            suspects.append(step[at.FOUND_START])
+        near = (token for token in suspects if token >= 0 and abs(token - step[at.TOKEN]) <= 1)
+        return next(near, step[at.TOKEN])
+
+    def _may_have_one_fault(self, sentence: Sentence, unmatched: list[list[int]]) -> bool:
+        is_by_net = unmatched[0][at.DISTANCE] != at.NONE
+        is_small = len(sentence.tokens) <= _LONGEST_CORRECTED and len(unmatched) <= _MOST_REPAIRS
+        return is_by_net and is_small and not sentence.pins
+
+    def _mending(self, step: list[int]) -> Edit | None:
+        """The edit to the words that a step's repair amounts to, if any."""
+        repair, position = self.engine.repair_of(step[at.STEP]), step[at.EDITED_TOKEN]
+        if repair and repair.kind == at.SUPPLIES:
+            return Edit("insert", position, self.engine.net.repairs.models[repair.operand].word)
+        if repair and repair.kind in (at.SKIPS, at.SWAPS) and step[at.EDITS_WORD]:
+            return Edit("delete" if repair.kind == at.SKIPS else "swap", position)
+        return None
+
+    def _problem(
+        self, tokens: Sequence[str], token: int, step: list[int], edit: Edit | None
+    ) -> Problem:
+        rule, complaint = None, "no rule in play can act here"
+        if step[at.NEAREST] != at.NONE:
+            rule = self.grammar.templates[step[at.NEAREST]].rule.name
+            complaint = self._complaints.about(step, tokens, token)
+        advice = f"; {edit.advice(tokens)}" if edit else ""
+        return Problem(token, rule, f'"{tokens[token]}": {complaint}{advice}')
+
+    def _loop(self, tokens: Sequence[str], token: int, step: int) -> Problem:
+        rule = None if self.engine.repair_of(step) else self.engine.step_name(step)
+        culprit = f"rule {rule}" if rule else "a repair"
+        message = f'"{tokens[token]}": {culprit} loops: the parse ran out of steps'
+        return Problem(token, rule, message)
+
+    def other_near_rules(self, sentence: Sentence) -> list[str]:
+        """Where the rules stop, what those after the nearest one want."""
+        if len(sentence.tokens) > _LONGEST_REPLAYED:
+            return []
+        stepper = Stepper(self.engine, sentence)
+        while not (stepper.is_over or stepper.is_over_budget):
+            if (step := stepper.decide("rules")) is None:
+                others = stepper.near_misses()[1 : 1 + MOST_OTHER_RULES]
+                return [self._complaints.about(row, sentence.tokens, None) for row in others]
+            stepper.take(step)
+        return []

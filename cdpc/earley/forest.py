@@ -1,0 +1,224 @@
+"""The packed forest. It keeps no back-pointers: the ways to build an item are found on demand."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cdpc.earley.arithmetic import inlined, kernel
+from cdpc.earley.chart import Chart, ChartTooLarge
+from cdpc.earley.parsing import listed
+from cdpc.earley.semirings import ABSENT
+from cdpc.earley.storage import BEGIN, END, NODE, Columns
+from cdpc.earley.trie import ROOT, Tables
+from cdpc.earley.weights import Weights
+
+Item = tuple[int, int, int]
+"""A node, its origin and its column."""
+
+MAX_TREE_NODES = 1 << 22
+"""Empty rules can make a tree exponentially larger than its grammar and sentence."""
+TREE_TOO_LARGE = f"the parse has over {MAX_TREE_NODES:,} nodes"
+
+
+class Edge(NamedTuple):
+    """One way to build an item."""
+
+    score: float
+    """The log weight of the best tree built this way."""
+    rule: int | None
+    parts: tuple[Item, ...]
+
+
+class Forest:
+    """A view of a chart of best weights that has a parse."""
+
+    def __init__(self, chart: Chart) -> None:
+        self.root = chart.root
+        self._chart = chart
+        size = max(len(chart.trie.rules), chart.length + 1)
+        self._choices, self._scores = np.empty(size, np.int64), np.empty(size)
+        self._arrays = chart.trie.tables, chart.weights, chart.columns, self._choices, self._scores
+
+    def best_rules(self) -> list[int]:
+        """The rules of the best parse, parents first and left to right."""
+        size = 1 << 10
+        while size <= MAX_TREE_NODES:
+            rules, pending = np.empty(size, np.int64), np.empty((size, 3), np.int64)
+            pending[0] = self.root
+            if count := _best_rules(*self._arrays, pending, rules):
+                return rules[:count].tolist()
+            size *= 8
+        raise ChartTooLarge(TREE_TOO_LARGE)
+
+    def edges(self, item: Item) -> list[Edge]:
+        """The ways to build an item, in the order in which `best_rules` breaks ties."""
+        count = _find_edges(*self._arrays, *item)
+        found = zip(self._choices[:count].tolist(), self._scores[:count].tolist(), strict=True)
+        return [self._edge(item, choice, score) for choice, score in found]
+
+    def _edge(self, item: Item, choice: int, score: float) -> Edge:
+        trie, (node, origin, column) = self._chart.trie, item
+        states = len(trie.parent)
+        if node >= states:
+            return Edge(score, choice, tuple((s, origin, column) for s in trie.paths[choice][-1:]))
+        parts = []
+        if trie.parent[node] != ROOT:
+            parts.append((trie.parent[node], origin, choice))
+        if trie.last_symbol[node] < trie.nonterminals:
+            parts.append((states + trie.last_symbol[node], choice, column))
+        return Edge(score, None, tuple(parts))
+
+
+@kernel
+def _best_rules(
+    tables: Tables,
+    weights: Weights,
+    chart: Columns,
+    choices: np.ndarray,
+    scores: np.ndarray,
+    pending: np.ndarray,
+    rules: np.ndarray,
+) -> int:
+    """Fill `rules` from the item in `pending[0]`, and return their number; 0 if out of room."""
+    states, depth, count = len(tables.parent), 1, 0
+    while depth:
+        if count == len(rules) or depth == len(pending):
+            return 0
+        depth -= 1
+        node, origin, column = pending[depth]
+        if node == ROOT or node >= states + tables.nonterminals:
+            continue
+        best = 0
+        for edge in range(
+            _find_edges(tables, weights, chart, choices, scores, node, origin, column)
+        ):
+            if scores[edge] > scores[best]:
+                best = edge
+        choice = choices[best]
+        if node >= states:
+            rules[count] = choice
+            count += 1
+            depth = _push(pending, depth, tables.rule_state[choice], origin, column)
+        else:
+            depth = _push(pending, depth, states + tables.last_symbol[node], choice, column)
+            depth = _push(pending, depth, tables.parent[node], origin, choice)
+    return count
+
+
+@inlined
+def _push(pending: np.ndarray, depth: int, node: int, origin: int, column: int) -> int:
+    pending[depth, 0], pending[depth, 1], pending[depth, 2] = node, origin, column
+    return depth + 1
+
+
+@kernel
+def _find_edges(
+    tables: Tables,
+    weights: Weights,
+    chart: Columns,
+    choices: np.ndarray,
+    scores: np.ndarray,
+    node: int,
+    origin: int,
+    column: int,
+) -> int:
+    """Fill in a constituent's rules, or where a state's last symbol can start; count them."""
+    if node >= len(tables.parent):
+        symbol = node - len(tables.parent)
+        return _find_rules(tables, weights, chart, choices, scores, symbol, origin, column)
+    return _find_splits(tables, weights, chart, choices, scores, node, origin, column)
+
+
+@inlined
+def _find_rules(
+    tables: Tables,
+    weights: Weights,
+    chart: Columns,
+    choices: np.ndarray,
+    scores: np.ndarray,
+    symbol: int,
+    origin: int,
+    column: int,
+) -> int:
+    count, first, is_empty = 0, chart.first_bucket[column], origin == column
+    for index in range(
+        len(tables.empty_states) if is_empty else chart.first_bucket[column + 1] - first
+    ):
+        state = tables.empty_states[index] if is_empty else chart.buckets[first + index, NODE]
+        if state >= len(tables.parent):
+            continue
+        for rule in listed(tables.completed, state):
+            if tables.rule_lhs[rule] == symbol:
+                inside = weights.empty_state[state]
+                if not is_empty:
+                    inside = _weight_in(chart, first + index, origin)
+                count = _offer(choices, scores, count, rule, inside + weights.rules[rule])
+    return count
+
+
+@inlined
+def _find_splits(
+    tables: Tables,
+    weights: Weights,
+    chart: Columns,
+    choices: np.ndarray,
+    scores: np.ndarray,
+    state: int,
+    origin: int,
+    column: int,
+) -> int:
+    before, symbol = tables.parent[state], tables.last_symbol[state]
+    if symbol >= tables.nonterminals:
+        left = _state_weight(weights, chart, before, origin, column - 1)
+        return _offer(choices, scores, np.int64(0), column - 1, left)
+    left = _state_weight(weights, chart, before, origin, column)
+    count = _offer(choices, scores, np.int64(0), column, left + weights.empty_symbol[symbol])
+    bucket = _find_bucket(chart, len(tables.parent) + symbol, column)
+    if bucket >= 0:
+        for item in range(chart.buckets[bucket, BEGIN], chart.buckets[bucket, END]):
+            split = np.int64(chart.origins[item])
+            if split < origin:
+                break
+            left = _state_weight(weights, chart, before, origin, split)
+            count = _offer(choices, scores, count, split, left + chart.values[item])
+    return count
+
+
+@inlined
+def _offer(choices: np.ndarray, scores: np.ndarray, count: int, choice: int, score: float) -> int:
+    if score == ABSENT:
+        return count
+    choices[count], scores[count] = choice, score
+    return count + 1
+
+
+@kernel
+def _state_weight(weights: Weights, chart: Columns, state: int, origin: int, column: int) -> float:
+    if origin == column:
+        return weights.empty_state[state]
+    bucket = -1 if state == ROOT else _find_bucket(chart, np.int64(state), column)
+    return ABSENT if bucket < 0 else _weight_in(chart, bucket, origin)
+
+
+@inlined
+def _find_bucket(chart: Columns, node: int, column: int) -> int:
+    for bucket in range(chart.first_bucket[column], chart.first_bucket[column + 1]):
+        if chart.buckets[bucket, NODE] == node:
+            return bucket
+    return -1
+
+
+@inlined
+def _weight_in(chart: Columns, bucket: int, origin: int) -> float:
+    low, high = np.int64(chart.buckets[bucket, BEGIN]), np.int64(chart.buckets[bucket, END])
+    while low < high:
+        middle = (low + high) // 2
+        if chart.origins[middle] == origin:
+            return chart.values[middle]
+        if chart.origins[middle] > origin:
+            low = middle + 1
+        else:
+            high = middle
+    return ABSENT

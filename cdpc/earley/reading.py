@@ -1,0 +1,210 @@
+"""Reading NLTK's `.cfg` and `.pcfg` files, and `.gr` files."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cdpc.earley import induced, learned
+from cdpc.earley.grammar import Grammar, Rule, Symbol, Word
+from cdpc.errors import InputError
+
+GR_START = "ROOT"
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_NUMBER = re.compile(r"\+?(\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+_LEFT_SIDE = re.compile(r"(\S+(?=\s+->)|\S+?)\s*->")  # a label may hold an arrow: NP|<-LRB->
+_POUND_RULE = re.compile(r"""#\s+->\s+(?:'[^']+'|"[^"]+")\s*\[[\d.eE+-]+\]""")
+_DIRECTIVE = re.compile(r"%start\s+(\S+)\s*(?:#.*)?")
+_TOKEN = re.compile(
+    r"""
+      (?P<word> '(?:\\'(?=[^\s|\[\#])|[^'])*' | "(?:\\"(?=[^\s|\[\#])|[^"])*" )
+    | (?P<weight> \[[^\]]*\] )
+    | (?P<bar> \| )
+    | (?P<pound> \# )
+    | (?P<label> (?:\|<\S*>|[^\s'"|\[\]\#]|'(?![^\s|\[]))+ )  # as in PRP$, NP|<DT-JJ> or N'
+    | (?P<stray> \S )
+    """,
+    re.VERBOSE,
+)
+
+
+class _Fault(Exception):
+    """What is wrong with a line."""
+
+
+def read_grammar(path: Path) -> Grammar:
+    """The grammar in a UTF-8 file. Comments may hold any bytes."""
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+    except OSError as error:
+        raise InputError(path, None, error.strerror or str(error)) from None
+    return grammar_from_text(text, path.suffix, str(path))
+
+
+def grammar_from_text(text: str, suffix: str = ".cfg", source: str = "<grammar>") -> Grammar:
+    """The grammar in the text of a file with this suffix."""
+    if "\0" in text:
+        raise InputError(source, 1, "this is not UTF-8 text; save the file as UTF-8")
+    lines = [line.strip() for line in text.split("\n")]
+    if suffix.lower() == ".gr":
+        grammar = _read_gr(lines, source)
+    else:
+        grammar = _read_nltk(lines, source, is_pcfg=suffix.lower() == ".pcfg")
+    _check(grammar)
+    return grammar
+
+
+def _check(grammar: Grammar) -> None:
+    for rule in grammar.rules:
+        names = [symbol if isinstance(symbol, str) else symbol.text for symbol in rule.rhs]
+        if _UNDECODED.search(rule.lhs + "".join(names)):
+            cause = "this rule is not UTF-8 text; save the file as UTF-8"
+            raise InputError(grammar.source, rule.line, cause)
+        if rule.weight == math.inf:
+            raise InputError(grammar.source, rule.line, "this rule's weight is too large")
+    if not grammar.rules:
+        raise InputError(grammar.source, None, "the grammar has no rules")
+    if all(rule.lhs != grammar.start for rule in grammar.rules):
+        raise InputError(grammar.source, None, f"the start symbol {grammar.start} has no rule")
+
+
+@contextmanager
+def _at(source: str, line: int) -> Iterator[None]:
+    try:
+        yield
+    except _Fault as fault:
+        raise InputError(source, line, str(fault)) from None
+
+
+def _weight(text: str) -> float:
+    number = _NUMBER.fullmatch(text)
+    if number is None:
+        raise _Fault(f"expected a probability such as 0.25 or 1e-05, found {text[:40]!r}")
+    if float(text) == 0 and number[1].strip("0."):
+        raise _Fault(f"the probability {text[:40]} is too small to hold")
+    return float(text)
+
+
+def _read_gr(lines: list[str], source: str) -> Grammar:
+    rows = [(number, line) for number, line in enumerate(lines, 1) if line and line[0] != "#"]
+    labels = {lhs for _, line in rows for lhs in line.split(None, 2)[1:2]}
+    rules = []
+    for number, line in rows:
+        weight, *symbols = line.split()
+        with _at(source, number):
+            if not symbols or symbols[1:2] == ["->"] == line.split(" ")[2:3]:
+                raise _Fault("expected a probability, a left side and a right side, between tabs")
+            names = _before_comment(symbols[1:], labels)
+            rhs = tuple(name if name in labels else Word(name) for name in names)
+            rules.append(Rule(symbols[0], rhs, _weight(weight), number))
+    return Grammar(GR_START, rules, source=source)
+
+
+def _before_comment(names: list[str], labels: set[str]) -> list[str]:
+    """A `#` starts a comment, unless it is a label or the whole right side."""
+    for count, name in enumerate(names):
+        if name[0] == "#" and name not in labels and len(names) > 1:
+            return names[:count]
+    return names
+
+
+def _read_nltk(lines: list[str], source: str, is_pcfg: bool) -> Grammar:
+    statements = list(_statements(lines))
+    # The Penn tags # and '' look like a comment and a word, unless they have rules.
+    pound_rules = [pair for pair in enumerate(lines, 1) if _POUND_RULE.fullmatch(pair[1])]
+    odd_labels = {"#"} if pound_rules and is_pcfg else set()
+    odd_labels.update("''" for _, line in statements if line.startswith("''"))
+    start = None
+    rules: list[Rule] = []
+    for number, line in statements + (pound_rules if is_pcfg else []):
+        with _at(source, number):
+            if line[0] == "%":
+                start = _start_symbol(line)
+            else:
+                rules += _rules(line, number, odd_labels)
+    is_weighted = is_pcfg or not all(math.isnan(rule.weight) for rule in rules)
+    for rule in rules if is_weighted else ():
+        if math.isnan(rule.weight):
+            cause = f"an alternative of {rule.lhs} has no probability; end it with one, as in [0.5]"
+            raise InputError(source, rule.line, cause)
+    start = start or (rules[0].lhs if rules else "")
+    rules = rules if is_weighted else [rule._replace(weight=1.0) for rule in rules]
+    header = _learned_header(lines, source)
+    return Grammar(start, rules, is_weighted, header is not None, source, header == induced.HEADER)
+
+
+def _learned_header(lines: list[str], source: str) -> str | None:
+    stem = learned.HEADER.rstrip("0123456789")
+    for number, line in enumerate(lines, 1):
+        if line.startswith(stem):
+            if line not in (learned.HEADER, induced.HEADER):
+                raise InputError(source, number, "this format is unknown; learn the grammar again")
+            return line
+    return None
+
+
+def _statements(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Lines that are not blank or comments, joined where one ends in a backslash."""
+    parts: list[str] = []
+    for number, line in enumerate([*lines, ""], 1):
+        if line.startswith("#") and not parts:
+            continue
+        parts.append(line.removesuffix("\\"))
+        if not _is_continued(line):
+            if statement := " ".join(parts).strip():
+                yield number + 1 - len(parts), statement
+            parts = []
+
+
+def _is_continued(line: str) -> bool:
+    return line.endswith("\\") and all(t.lastgroup != "pound" for t in _TOKEN.finditer(line))
+
+
+def _start_symbol(line: str) -> str:
+    directive = _DIRECTIVE.fullmatch(line)
+    if directive is None:
+        raise _Fault("expected %start and one symbol")
+    return directive[1]
+
+
+def _rules(line: str, number: int, odd_labels: set[str]) -> Iterator[Rule]:
+    """A line's alternatives. A missing weight is NaN."""
+    left = _LEFT_SIDE.match(line)
+    if left is None:
+        raise _Fault(f"expected a rule such as S -> NP VP, found {line[:40]!r}")
+    if left[1][0] in "'\"" and left[1] not in odd_labels:
+        raise _Fault("a left side is a label, without quotes")
+    rhs: list[Symbol] = []
+    weight = math.nan
+    for token in _TOKEN.finditer(line, left.end()):
+        kind, text = token.lastgroup, token[0]
+        if kind == "bar":
+            yield Rule(left[1], tuple(rhs), weight, number)
+            rhs, weight = [], math.nan
+        elif not math.isnan(weight) and kind != "pound":
+            raise _Fault(f"expected | or the end of the line, found {text[:40]!r}")
+        elif text in odd_labels and math.isnan(weight):
+            rhs.append(text)
+        elif kind == "pound":
+            break
+        elif kind == "weight":
+            weight = _weight(text[1:-1].strip())
+        else:
+            rhs.append(_symbol(kind, text))
+    yield Rule(left[1], tuple(rhs), weight, number)
+
+
+def _symbol(kind: str | None, text: str) -> Symbol:
+    if kind == "word":
+        return Word(text[1:-1].replace(f"\\{text[0]}", text[0]))
+    if kind == "stray":
+        raise _Fault(f"this line has an unmatched {text}")
+    if text == "->":
+        raise _Fault("this line has two arrows; give each rule its own line")
+    if text[0] in "‘’“”":
+        raise _Fault(f"{text[:40]} has curly quotes; write ' or \"")
+    return text

@@ -1,0 +1,81 @@
+"""Subject and main verb against Universal Dependencies."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
+
+import attrs
+
+from cdpc.api.parser import Parser
+from cdpc.errors import InputError
+from cdpc.evaluation.report import Figures, Miss, Report
+from cdpc.streams import Source, source_name
+from cdpc.text.conllu import Word, read_conllu
+from cdpc.treebank.roles.gold import root_roles
+from cdpc.trees.scoring import percent
+
+
+@attrs.frozen
+class RoleItem:
+    """A sentence, and the positions that count as right for each role."""
+
+    file: str
+    number: int
+    tokens: list[str]
+    subjects: frozenset[int]
+    verbs: frozenset[int]
+
+
+def read_role_items(source: Source) -> Iterator[RoleItem]:
+    """The CoNLL-U sentences whose root has a subject, and is a verb or has a copula."""
+    name, is_empty = source_name(source), True
+    for number, words in enumerate(read_conllu(source), 1):
+        if roles := gold_roles(words):
+            is_empty = False
+            yield RoleItem(name, number, [word.form for word in words], *roles)
+    if is_empty:
+        raise InputError(name, None, "no sentence has a root with a subject and a verb")
+
+
+def gold_roles(words: Sequence[Word]) -> tuple[frozenset[int], frozenset[int]] | None:
+    """The root's first subject with the rest of its name; the root with its copula."""
+    roles = root_roles(words)
+    if roles is None or not (roles.subject and roles.verbs):
+        return None
+    return frozenset(roles.subject), frozenset([roles.root, *roles.verbs])
+
+
+def evaluate_roles(parser: Parser, items: Iterable[RoleItem], method: str | None = None) -> Report:
+    """How often the first subject and first verb that `method` gives are right, by file."""
+    outcomes: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
+    misses = []
+    items, to_parse = tee(items)
+    for item, result in zip(items, parser.pipe(item.tokens for item in to_parse), strict=True):
+        subjects, verbs = result.roles(method) or ([], [])
+        subject_fault = _fault("subject", subjects, item.subjects, item.tokens)
+        verb_fault = _fault("verb", verbs, item.verbs, item.tokens)
+        outcomes[item.file][not subject_fault, not verb_fault] += 1
+        if cause := "; ".join(filter(None, (subject_fault, verb_fault))):
+            place = f"{item.file}, sentence {item.number}"
+            misses.append(Miss(place, " ".join(item.tokens), cause))
+    groups = {file: _figures(counts) for file, counts in outcomes.items()}
+    return Report("file", groups, _figures(sum(outcomes.values(), Counter())), misses)
+
+
+def _fault(role: str, found: list[int], right: frozenset[int], tokens: list[str]) -> str | None:
+    if found and found[0] in right:
+        return None
+    expected = " or ".join(f'"{tokens[position]}"' for position in sorted(right))
+    return f'{role} "{tokens[found[0]]}", not {expected}' if found else f"no {role} for {expected}"
+
+
+def _figures(outcomes: Counter[tuple[bool, bool]]) -> Figures:
+    sentences, both = outcomes.total(), outcomes[True, True]
+    return {
+        "sentences": sentences,
+        "subject": percent(both + outcomes[True, False], sentences),
+        "verb": percent(both + outcomes[False, True], sentences),
+        "both": percent(both, sentences),
+    }

@@ -1,0 +1,66 @@
+"""Acceptability suites: sentences marked as grammatical or not."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+import attrs
+
+from cdpc.api.parser import Parser
+from cdpc.errors import InputError
+from cdpc.evaluation.report import Figures, Miss, Report, is_accepted, why_rejected
+from cdpc.evaluation.tables import read_rows, whole_number
+from cdpc.streams import Source, source_name
+from cdpc.text.splitter import split_sentences
+from cdpc.trees.scoring import percent
+
+
+@attrs.frozen
+class Item:
+    place: str
+    text: str
+    is_grammatical: bool
+    phenomenon: str
+
+
+def read_suite(source: Source) -> Iterator[Item]:
+    """Tab-separated `sentence`, `wf` (1 grammatical, 0 not) and, optionally, `phenomena`."""
+    name = source_name(source)
+    for number, row in read_rows(source, ("wf", "sentence")):
+        row["wf"] = whole_number(row["wf"])
+        if row["wf"] not in ("0", "1"):
+            cause = f"wf is 1 (grammatical) or 0 (not), but here it is {row['wf'][:20]!r}"
+            raise InputError(name, number, cause)
+        phenomenon = row.get("phenomena") or "(none)"
+        yield Item(f"{name}:{number}", row["sentence"], row["wf"] == "1", phenomenon)
+
+
+def rejection(parser: Parser, text: str) -> str | None:
+    """Why the first rejected sentence of a text fails, or None if all are accepted."""
+    results = parser.parse_batch(split_sentences(text))
+    return next((why_rejected(result) for result in results if not is_accepted(result)), None)
+
+
+def evaluate_suite(parser: Parser, items: Iterable[Item]) -> Report:
+    """The share of grammatical items accepted and of the others rejected, by phenomenon."""
+    outcomes: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
+    misses = []
+    for item in items:
+        cause = rejection(parser, item.text)
+        is_right = (cause is None) == item.is_grammatical
+        outcomes[item.phenomenon][item.is_grammatical, is_right] += 1
+        if not is_right:
+            misses.append(Miss(item.place, item.text, cause or "accepted"))
+    groups = {name: _figures(outcomes[name]) for name in sorted(outcomes)}
+    return Report("phenomenon", groups, _figures(sum(outcomes.values(), Counter())), misses)
+
+
+def _figures(outcomes: Counter[tuple[bool, bool]]) -> Figures:
+    good, bad = (outcomes[kind, True] + outcomes[kind, False] for kind in (True, False))
+    return {
+        "grammatical": good,
+        "accepted": percent(outcomes[True, True], good),
+        "ungrammatical": bad,
+        "rejected": percent(outcomes[False, True], bad),
+    }

@@ -1,0 +1,58 @@
+"""Lexical ambiguity: the tag that one word of a sentence should get."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import attrs
+
+from cdpc.api.parser import Parser
+from cdpc.errors import InputError
+from cdpc.evaluation.report import Figures, Miss, Report
+from cdpc.evaluation.tables import read_rows, whole_number
+from cdpc.streams import Source, source_name
+from cdpc.trees.scoring import percent
+
+
+@attrs.frozen
+class TagItem:
+    place: str
+    tokens: list[str]
+    position: int
+    tag: str
+
+
+def read_tag_items(source: Source) -> Iterator[TagItem]:
+    """Tab-separated `sentence` (split at spaces), `position` (from 0) and `tag`."""
+    name = source_name(source)
+    for number, row in read_rows(source, ("sentence", "position", "tag")):
+        row["position"] = whole_number(row["position"])
+        tokens, position = row["sentence"].split(), row["position"]
+        if not (position.isdecimal() and len(position) < 10 and int(position) < len(tokens)):
+            cause = f"the position must be from 0 to {len(tokens) - 1}, not {position[:20]!r}"
+            raise InputError(name, number, cause)
+        yield TagItem(f"{name}:{number}", tokens, int(position), row["tag"])
+
+
+def evaluate_tags(parser: Parser, items: Iterable[TagItem]) -> Report:
+    """The share of words tagged right, by tag. A sentence without a tree counts as wrong."""
+    seen: Counter[str] = Counter()
+    right: Counter[str] = Counter()
+    misses = []
+    for item in items:
+        result = parser.parse(item.tokens)
+        tags = None if result.tree is None else result.tags
+        chosen = tags[item.position] if tags else None
+        seen[item.tag] += 1
+        right[item.tag] += chosen == item.tag
+        if chosen != item.tag:
+            word = item.tokens[item.position]
+            cause = f'"{word}" is {chosen}, not {item.tag}' if chosen else "no parse"
+            misses.append(Miss(item.place, " ".join(item.tokens), cause))
+    groups = {tag: _figures(seen[tag], right[tag]) for tag in sorted(seen)}
+    return Report("tag", groups, _figures(seen.total(), right.total()), misses)
+
+
+def _figures(words: int, right: int) -> Figures:
+    return {"words": words, "right": percent(right, words)}

@@ -1,1 +1,0 @@
-"""Training from templates, traces, treebanks and plain text."""

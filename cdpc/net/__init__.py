@@ -1,0 +1,1 @@
+"""Training a grammar's net, repairs included."""

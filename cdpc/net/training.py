@@ -1,0 +1,74 @@
+"""Training a grammar's net, and keeping it only with a proof."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import attrs
+import numpy as np
+
+from cdpc.errors import CheckFailed
+from cdpc.language.locations import BUNDLE
+from cdpc.machine.net import Net, untaught_repairs
+from cdpc.machine.net_file import NET_FILE, write_net
+from cdpc.net.bands import train_bands
+from cdpc.net.repair.options import RepairOptions
+from cdpc.program import store
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.progress import Progress, silent
+from cdpc.proof.agreement import prove
+from cdpc.proof.proved import read_proved_net
+
+USUAL_REPAIR = RepairOptions()
+
+
+def train_net(
+    grammar: CompiledGrammar,
+    seed: int = 0,
+    progress: Progress = silent,
+    repair: RepairOptions | None = USUAL_REPAIR,
+) -> Net:
+    """A proved net, or CheckFailed with a counterexample. Without `repair` it only skips."""
+    advance = progress("templates", len(grammar.cubes))
+    templates = train_bands(grammar.cubes, grammar.bit_count, np.random.default_rng(seed), advance)
+    net = Net(grammar.fingerprint, templates, untaught_repairs(grammar))
+    if counterexample := prove(net, grammar):
+        raise CheckFailed(f"{grammar.name}: no proof: {counterexample.describe(grammar)}")
+    if repair is None:
+        return net
+    from cdpc.net.repair.teaching import teach_repairs
+
+    # The repair outputs are capped, so the proof holds whatever they learn.
+    return attrs.evolve(net, repairs=teach_repairs(grammar, repair, seed, progress))
+
+
+def net_folder(path: Path) -> Path:
+    """Where to write a net: beside the compiled grammar, but never into cdpc's own files."""
+    folder = store.compiled_folder(path)
+    return store.output_folder(path) if folder == BUNDLE / store.output_folder(path) else folder
+
+
+def train_grammar(
+    path: Path,
+    *,
+    seed: int = 0,
+    force: bool = False,
+    progress: Progress = silent,
+    repair: RepairOptions | None = USUAL_REPAIR,
+) -> Path | None:
+    """Train a compiled grammar's net. Returns the file written, or None if the net was fresh."""
+    grammar = store.read_compiled(path)
+    if not force and _has_fresh_net(path, grammar, repair):
+        return None
+    file = net_folder(path) / NET_FILE
+    write_net(file, train_net(grammar, seed, progress, repair))
+    return file
+
+
+def _has_fresh_net(path: Path, grammar: CompiledGrammar, repair: RepairOptions | None) -> bool:
+    """A net that lacks repairs will not do if they are wanted, nor will any for special ones."""
+    try:
+        net = read_proved_net(path, grammar)
+    except store.StaleOutput:
+        return False
+    return repair is None or (repair == USUAL_REPAIR and len(net.repairs.hidden_bias) > 0)

@@ -1,0 +1,39 @@
+"""Finding a net for the rules in the editor. None is used without a proof for those very rules."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from cdpc.errors import InputError
+from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER
+from cdpc.machine.net import Net
+from cdpc.machine.net_file import NET_FILE, read_net
+from cdpc.playground.project import Project
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.store import output_folder
+from cdpc.proof.agreement import prove
+
+
+def proved_net(
+    project: Project, path: Path, grammar: CompiledGrammar, trained: Net | None
+) -> Net | None:
+    """The net that was `trained` in the playground, or else one on disk."""
+    for net in _candidates(project, path, grammar, trained):
+        if net and net.fingerprint == grammar.fingerprint and prove(net, grammar) is None:
+            return net
+    return None
+
+
+def _candidates(
+    project: Project, path: Path, grammar: CompiledGrammar, trained: Net | None
+) -> Iterator[Net | None]:
+    yield trained
+    home = path.parent.parent if path.parent.name == GRAMMARS_FOLDER else path.parent
+    own = [folder / output_folder(path) / NET_FILE for folder in (project.root, home)]
+    for file in (*filter(project.holds, own), BUNDLE / output_folder(path) / NET_FILE):
+        if os.path.isfile(file):
+            with suppress(InputError):  # a damaged net is no net
+                yield read_net(file, grammar)

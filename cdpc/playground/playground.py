@@ -1,0 +1,220 @@
+"""What the page can ask for, free of HTTP. Each public method returns a JSON object."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Collection
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from cdpc.api.deterministic import DeterministicParser
+from cdpc.api.earley import EarleyParser
+from cdpc.api.load import DEFAULT_GRAMMAR, load
+from cdpc.api.parser import Parser
+from cdpc.compiler.driver import build
+from cdpc.earley.reading import grammar_from_text, read_grammar
+from cdpc.errors import CdpcError, InputError
+from cdpc.language.diagnostics import Diagnostic, Span
+from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, digest
+from cdpc.machine.engine import DECIDERS
+from cdpc.machine.net import Net
+from cdpc.playground.answers import earley_json, located, result_json
+from cdpc.playground.draft import Compilation, Draft, compile_draft
+from cdpc.playground.nets import proved_net
+from cdpc.playground.project import Project
+from cdpc.playground.steps import steps_of
+from cdpc.playground.training import Trainer
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.text.sentence import Sentence
+from cdpc.tools.checking.checker import findings
+from cdpc.tools.workbench import tokenize_pinned
+
+Json = dict[str, Any]
+
+MOST_CHARACTERS, MOST_TOKENS = 2000, 100
+MOST_DIAGNOSTICS = 200
+_EARLEY_MEGABYTES = 256
+_NO_NET = "No net has been proved for these rules. Press Retrain."
+
+
+class Playground:
+    """`grammar` is the file that the page opens first."""
+
+    def __init__(self, root: Path, grammar: Path | None = None) -> None:
+        self.project = Project(root)
+        self.trainer = Trainer()
+        self._first = None if grammar is None else self.project.name_of(grammar)
+        self._session: _Session | None = None
+        # An engine has scratch space, so each kind of parser serves one request at a time.
+        self._rules_lock, self._earley_lock, self._model_lock = (threading.Lock() for _ in range(3))
+
+    def grammars(self) -> Json:
+        """The rule grammars and the context-free ones, each with its default first."""
+        default = self.project.name_of(BUNDLE / GRAMMARS_FOLDER / f"{DEFAULT_GRAMMAR}{SUFFIX}")
+        names = self.project.grammars()
+        own = [name for name in names if not self.project.is_bundled(self.project.path_of(name))]
+        names = list(dict.fromkeys(filter(None, [self._first, *own, default, *names])))
+        return {
+            "project": self.project.root.name,
+            "first": self._first,
+            "rules": [name for name in names if _has_rules(name)],
+            "context_free": [name for name in names if not _has_rules(name)],
+        }
+
+    def open(self, name: str) -> Json:
+        text = self.project.read(name)
+        is_bundled = self.project.is_bundled(self.project.path_of(name))
+        return {"text": text, "version": digest(text), "bundled": is_bundled}
+
+    def save(self, name: str, text: str, version: str) -> Json:
+        return {"name": self.project.save(name, text, version), "version": digest(text)}
+
+    def check(self, draft: Draft) -> Json:
+        """Errors or else warnings, the grammar's files and examples, and whether it has a net."""
+        with self._rules_lock:
+            session = self._session_for(draft)
+            analysis = session.compilation.analysis
+            rules = analysis.program.rules if analysis else ()
+            shown = session.diagnostics[:MOST_DIAGNOSTICS]
+            return {
+                "diagnostics": [located(self.project, diagnostic) for diagnostic in shown],
+                "files": session.compilation.files,
+                "rules": {r.name: [session.name_of(r.span.file), r.span.line] for r in rules},
+                "examples": list(dict.fromkeys(text for rule in rules for text in rule.examples)),
+                "compiles": analysis is not None,
+                "has_net": analysis is not None and session.net is not None,
+            }
+
+    def parse(self, draft: Draft, sentence: str) -> Json:
+        """A result for each decider."""
+        with self._rules_lock:
+            session, warnings = self._session_for(draft), list[str]()
+            words = _sentence(sentence, session.parser("rules").tags, warnings)
+            results = {
+                decider: {"unavailable": _NO_NET}
+                if decider == "net" and session.net is None
+                else result_json(session.parser(decider).parse(words))
+                for decider in DECIDERS
+            }
+            return {"tokens": words.tokens, "results": results, "warnings": warnings}
+
+    def steps(self, draft: Draft, sentence: str, decider: str) -> Json:
+        with self._rules_lock:
+            parser = self._session_for(draft).parser(decider)
+            return steps_of(parser.engine, _sentence(sentence, parser.tags, []), decider)
+
+    def treebank(self, sentence: str) -> Json:
+        with self._model_lock:
+            try:
+                parser = self._treebank_model
+            except CdpcError as error:
+                return {"unavailable": f"The treebank model did not load: {error}"}
+            return result_json(parser.parse(_sentence(sentence, parser.tags, [])))
+
+    def earley(self, draft: Draft, sentence: str) -> Json:
+        """The best parses by a context-free grammar, or the grammar's fault."""
+        with self._earley_lock:
+            path = self.project.path_of(draft.grammar)
+            if _has_rules(draft.grammar) or not os.path.isfile(path):
+                raise InputError(draft.grammar, None, "no such context-free grammar")
+            try:
+                parser = _earley(path, draft.edits.get(draft.grammar), path.stat().st_mtime_ns)
+            except InputError as error:
+                span = Span(str(path), error.line or 1, 1, 1)
+                fault = located(self.project, Diagnostic("context-free", span, error.cause, ""))
+                return {"unavailable": "The grammar has an error.", "diagnostics": [fault]}
+            if not sentence.strip():
+                return {"unavailable": "Type a sentence."}
+            return earley_json(parser.analyse(_sentence(sentence, parser.tags, [])))
+
+    def train(self, draft: Draft, repairs: bool) -> Json:
+        self.project.path_of(draft.grammar)
+        self.trainer.start(self.project, draft, repairs)
+        return self.training()
+
+    def training(self) -> Json:
+        return attrs.asdict(self.trainer.status)
+
+    def stop_training(self) -> Json:
+        self.trainer.stop()
+        return self.training()
+
+    @cached_property
+    def _treebank_model(self) -> Parser:
+        return load("treebank")
+
+    def _session_for(self, draft: Draft) -> _Session:
+        if not _has_rules(draft.grammar):
+            raise InputError(draft.grammar, None, f"this is not a {SUFFIX} grammar")
+        if self._session is None or not self._session.compilation.is_current(draft):
+            self._session = _Session(self.project, compile_draft(self.project, draft))
+        self._session.offer(self.trainer.nets.get(self._session.path.stem))
+        return self._session
+
+
+class _Session:
+    """One version of a grammar, and the parsers that are made from it as they are needed."""
+
+    def __init__(self, project: Project, compilation: Compilation) -> None:
+        self.project, self.compilation = project, compilation
+        self.path = project.path_of(compilation.draft.grammar)
+        self.name_of = lru_cache(lambda file: project.name_of(Path(file)))
+        self._trained: Net | None = None
+        self._net: Net | None = None
+        self._parsers: dict[str, DeterministicParser] = {}
+
+    @cached_property
+    def diagnostics(self) -> list[Diagnostic]:
+        analysis = self.compilation.analysis
+        return findings(analysis, self.path) if analysis else self.compilation.errors
+
+    @cached_property
+    def grammar(self) -> CompiledGrammar:
+        if self.compilation.analysis is None:
+            raise CdpcError("the grammar has errors")
+        return build(self.compilation.analysis)
+
+    @property
+    def net(self) -> Net | None:
+        """While there is none it is sought anew, since `cdpc train` may have run."""
+        self._net = self._net or proved_net(self.project, self.path, self.grammar, self._trained)
+        return self._net
+
+    def offer(self, trained: Net | None) -> None:
+        if trained is not self._trained:
+            self._trained, self._net = trained, None
+            self._parsers.pop("net", None)
+
+    def parser(self, decider: str) -> DeterministicParser:
+        """It runs as plain Python, so that no answer waits for the kernel to compile."""
+        if decider not in self._parsers:
+            net = self.net if decider == "net" else None
+            self._parsers[decider] = DeterministicParser(self.grammar, decider, net, "plain")
+        return self._parsers[decider]
+
+
+def _has_rules(name: str) -> bool:
+    return Path(name).suffix.lower() == SUFFIX
+
+
+@lru_cache(maxsize=1)
+def _earley(path: Path, text: str | None, modified: int) -> EarleyParser:
+    """`modified` is there for the cache."""
+    grammar = read_grammar(path) if text is None else grammar_from_text(text, path.suffix)
+    return EarleyParser(grammar, max_memory=_EARLEY_MEGABYTES)
+
+
+def _sentence(text: str, tags: Collection[str] | None, warnings: list[str]) -> Sentence:
+    advice = "the playground takes one sentence; use cdpc parse for more"
+    if len(text) > MOST_CHARACTERS:
+        raise CdpcError(f"this is over {MOST_CHARACTERS:,} characters, and {advice}")
+    sentence = tokenize_pinned(text, tags or (), warnings.append)
+    if len(sentence.tokens) > MOST_TOKENS:
+        raise CdpcError(f"this is over {MOST_TOKENS} tokens, and {advice}")
+    if not sentence.tokens:
+        raise CdpcError("the sentence is empty")
+    return sentence

@@ -1,0 +1,66 @@
+"""A grammar that is ready to run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import attrs
+
+from cdpc.program import layout as at
+from cdpc.program.atoms import Atoms
+from cdpc.program.encoding import Cube, Encoding, encode
+from cdpc.program.lexicon import Lexicon
+from cdpc.program.program import Program, Template
+
+
+@attrs.define(slots=False, eq=False)
+class CompiledGrammar:
+    """Parsing needs only the tables and the lexicon; the Program is read when it is asked for."""
+
+    name: str
+    fingerprint: str
+    tables: at.Tables
+    lexicon: Lexicon
+    atom_names: list[str]
+    register_count: int
+    packet_bits: list[int]
+    """The input bit that says whether each packet's rules are in play."""
+    packet_activators: list[list[int]]
+    template_packets: list[int]
+    read_program: Callable[[], Program]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What was worked out on demand is not sent to other processes."""
+        return attrs.asdict(self, recurse=False)
+
+    @cached_property
+    def program(self) -> Program:
+        return self.read_program()
+
+    @cached_property
+    def templates(self) -> list[Template]:
+        return self.program.templates
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        return encode(self.program)
+
+    @cached_property
+    def atoms(self) -> Atoms:
+        return Atoms(self.atom_names)
+
+    @cached_property
+    def cubes(self) -> list[Cube]:
+        """The templates, as the kernel tests them."""
+        literals = self.tables.literals.tolist()
+        ranges = self.tables.templates[:, [at.TESTS_START, at.TESTS_END]].tolist()
+        return [
+            {**{bit: bool(on) for bit, on in literals[start:end]}, self.packet_bits[packet]: True}
+            for (start, end), packet in zip(ranges, self.template_packets, strict=True)
+        ]
+
+    @property
+    def bit_count(self) -> int:
+        return len(self.tables.bits)

@@ -1,0 +1,272 @@
+"""The kernel's arrays, and the meaning of their columns."""
+
+from __future__ import annotations
+
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+import numpy as np
+
+from cdpc.arrays import Array
+
+STEPS_AT_START = 100
+STEPS_PER_WORD = 40
+MOST_READINGS = 30
+
+# A set of atoms is a row of int64 blocks; the sign bit is unused.
+ATOMS_PER_BLOCK = 63
+EMPTY_BIT, PHRASE_BIT, FILLED_BIT, SHIFTED_BIT = 1, 2, 4, 8
+
+
+class Tables(NamedTuple):
+    """A compiled grammar."""
+
+    sizes: Array
+    masks: Array
+    """Sets of atoms."""
+    branches: Array
+    """Formulas as decision diagrams: block, atoms, next if none is on, next if one is."""
+    descriptions: Array
+    """The first branch of each formula."""
+    bits: Array
+    """Place and description, or JOINT and a row of `joints`; then whether the memo covers it."""
+    joints: Array
+    """A description for each cell, or NONE; then a range of `agreements`."""
+    agreements: Array
+    """Left place, right place, mask of the feature's values, whether they should agree."""
+    templates: Array
+    literals: Array
+    """Bit and wanted value."""
+    wants: Array
+    """The tests of each pattern one by one: kind, place, description or agreement."""
+    members: Array
+    """First a start for each packet and an end; then the templates that each brings into play."""
+    member_blocks: Array
+    """The same templates as bit sets: see `pack_bit_sets`."""
+    code: Array
+    """Operation, three operands, and the range of blocks in which it changes atoms."""
+    names: Array
+    """Start and end in `spellings`. Categories and functions are numbered as their atoms."""
+    spellings: Array
+
+
+# Tables.sizes
+CATEGORY_BLOCKS, FIRST_PACKET_BLOCK, PACKET_BLOCKS, FRAGMENT_NAME, MOST_NEW_ITEMS = range(5)
+# Tables.masks, first rows
+START_MASK, INHERITED_MASK, FUNCTION_MASK, INHERITED_REGISTERS = range(4)
+# Tables.names, first rows: the built-in atoms never print, so their numbers are free
+SKIPPED_NAME, TRACE_NAME = range(2)
+# Tables.branches, ends
+FAILS, HOLDS = -1, -2
+JOINT = NONE = -1
+# Tables.templates
+(
+    RULE,
+    TESTS_START,
+    LEGAL_START,
+    TESTS_END,
+    WANTS_START,
+    WANTS_END,
+    CODE_START,
+    CODE_END,
+    NARROW_JOINT,
+    NARROW_CELLS,
+) = range(10)
+# Tables.wants, kinds
+WANT_IS, WANT_MAYBE, WANT_NEVER, WANT_AGREEMENT = range(4)
+# Tables.code, operations
+CREATE, WRAP, ATTACH, DROP, FINISH, INSERT, CHANGE, COPY, SET, RELABEL = range(10)
+# Places
+FIRST, SECOND, THIRD, CURRENT, PARENT, CLAUSE, LAST, FIRST_REGISTER = range(8)
+
+
+class State(NamedTuple):
+    """One sentence's stack and buffer, and the words that the machine has met."""
+
+    counters: Array
+    items: Array
+    """Words and nodes. The buffer and the stack are lists linked through these rows."""
+    atoms: Array
+    """The atoms of each item that has settled on one reading."""
+    places: Array
+    """The item at each place, as of the last `look`."""
+    fits: Array
+    """For each cell, the readings that the last match kept."""
+    entries: Array
+    """For each class of words, its first row of `readings` and how many there are."""
+    readings: Array
+    reading_tags: Array
+    satisfying: Array
+    """Cache: for each class and description, the readings that satisfy it, with KNOWN set."""
+    memo: Array
+    """Cache: for the content of a place, the templates and outputs that it fails or passes."""
+    memo_rows: Array
+    tested: Array
+    """The atoms that the memo tells apart, as bit sets: in each cell, then the node by packet."""
+    tests: Array
+    """Place, description, wanted value, and what an output loses otherwise."""
+    test_ranges: Array
+    """For each template, and then for each of the net's outputs by rank."""
+    tuning: Array
+    """A row of settings for finding the nearest rule, and one for `scored` and `skip`."""
+
+
+KNOWN = 1 << MOST_READINGS
+MEMO_PLACES = CURRENT + 1
+# State.test_ranges. The tests that the memo covers come first.
+RANGE_START, COVERED_END, RANGE_END, HIGHEST = range(4)
+# State.counters
+ITEM_COUNT, TOP, HEAD, DEPTH, STEPS, TAKEN, LOWEST_DEPTH, STALLS, FINISHED, WORD_COUNT = range(10)
+REPAIRS_MADE, LAST_REPAIR, TAKEN_AT_REPAIR, COUNTERS = range(10, 14)
+FOR_MESSAGES, FOR_BASELINES = range(2)
+# State.tuning, columns: what passing and failing a test of each sort is worth; two switches
+AGREEMENT_TEST, TEST_SORTS = CURRENT + 1, CURRENT + 2
+SPARES_LAST_WORD, SKIPS_BLAMED_CELL = 2 * TEST_SORTS, 2 * TEST_SORTS + 1
+# State.items. Row NOTHING stands for an empty place, and row BOTTOM lies under the stack.
+NOTHING, BOTTOM, FIRST_WORD = range(3)
+(
+    KIND,
+    ENTRY,  # the word's class until it settles, then NONE
+    ALIVE,  # the readings left
+    NAME,
+    START,  # first and last token, or NONE
+    END,
+    NEXT,  # next cell, or next sibling once attached
+    UP,
+    FIRST_CHILD,
+    LAST_CHILD,
+    NEWEST,  # the place `last`, which ignores skipped words
+    PREVIOUS,  # the child that was `last` before this one
+    ATTACHED_TO,  # unlike UP, NOTHING while a node is open or in the buffer
+    OWN_CLAUSE,
+    HELD_FIRST,  # the cells left behind by an attention shift
+    HELD_LAST,
+    ANTECEDENT,
+    INDEX,  # NONE until printing numbers it, if a trace is bound to it
+    CLASS,  # the word's class, for good
+    COVER,  # the node over a word that was skipped in the 2nd or 3rd cell
+    PARTNER,  # the word that this one has exchanged readings with
+    REGISTERS,
+) = range(22)
+ABSENT, WORD, NODE, TRACE, STAND_IN = range(5)
+
+
+class Weights(NamedTuple):
+    """A net, arranged so that finding the winner touches few weights."""
+
+    ranked: Array
+    """Template outputs: highest possible value, and a range of `losses`."""
+    by_rank: Array
+    """The outputs from the highest to the lowest."""
+    losses: Array
+    """Bit, the value that suits the output, and what the output loses otherwise."""
+    gated: Array
+    """Like Tables.members: the outputs that can be positive under each packet, highest first."""
+    gated_blocks: Array
+    """The same outputs, by rank, as bit sets."""
+    hidden_weights: Array
+    hidden_bias: Array
+    repair_weights: Array
+    """A row for each repair on the menu, and then one for each suspect."""
+    repair_bias: Array
+    scales: Array
+    menu: Array
+    """The repairs: kind, cell, and a template or a row of `models`."""
+    models: Array
+    """The word classes that repairs imagine."""
+    kept: Array
+    """For each model, the atoms that a word keeps when it is read as that model."""
+    context: Array
+    """Scratch: how many of the hidden layer's inputs are on, then which."""
+    sums: Array
+    hidden: Array
+    """Scratch: the hidden units' sums, and their values in 16 bits."""
+    open: Array
+    """Scratch: how many repairs are legal, then which."""
+    repairs: Array
+    """Scratch: the repair outputs, 0 where illegal; then the suspects' outputs."""
+
+
+# Weights.scales
+HIDDEN_SHIFT, HIDDEN_FLOOR, REPAIR_SHIFT = range(3)
+HIDDEN_CAP = 2**14
+MOST_HIDDEN_UNITS = 512
+"""With 8-bit weights, these two keep an output's sum within 32 bits."""
+REPAIR_CAP = 4095
+REPAIR_UNIT = 64
+"""A lead of this much in a repair output makes the repair e times as likely."""
+# A step is a template's number, or the number of templates plus a row of Weights.menu. The menu
+# starts with these rows; then comes each rule, forced, and then the rows that use models.
+SKIP, SKIP_SECOND, SKIP_THIRD, CLOSE, DROP_OPEN, ATTACH_ANYWAY, SWAP, SWAP_SECOND = range(8)
+FIRST_FORCED = 8
+# Weights.menu
+REPAIR_KIND, REPAIR_CELL, REPAIR_OPERAND = range(3)
+SKIPS, CLOSES, DROPS, ATTACHES, SWAPS, FORCES, SUPPLIES, RECASTS = range(8)
+
+# The hidden layer's inputs are every atom of each view, and then the signals.
+CELL_VIEWS, VIEWS, SIGNALS = 4, 18, 64
+# The words that may be at fault: some near the next unread word, and the first words of phrases.
+SUSPECTS_BEHIND, NEAR_SUSPECTS, SUSPECTS = 6, 10, 15
+
+RULES_DECIDER, SKIP_DECIDER, SCORED_DECIDER, NET_DECIDER = range(4)
+
+
+class Batch(NamedTuple):
+    """Sentences in, and bracket strings out."""
+
+    classes: Array
+    """The class of each token."""
+    starts: Array
+    """Each sentence's first token, and the end."""
+    text: Array
+    offsets: Array
+    """Where each token starts in `text`; one separating byte ends it."""
+    output: Array
+    outcomes: Array
+    log: Array
+    """One row a step; no rows when steps are not wanted, and one column for the steps alone."""
+
+
+# Batch.outcomes
+STATUS, LOOPING_TEMPLATE, LOG_END, WORDS_TAKEN = range(4)
+# The caller may set these, to have the log say why a template did not match at a step, from 1.
+ASKED_STEP, ASKED_TEMPLATE, OUTCOME_COLUMNS = range(4, 7)
+PARSED, REPAIRED, STUCK, LOOPED, NO_ROOM = range(5)
+# Batch.log
+(
+    STEP,
+    MATCHED,
+    TOKEN,
+    RUNNER_UP,
+    MARGIN,  # this and the next in DISTANCE_UNITs
+    DISTANCE,
+    NEAREST,  # from here on, only where no rule matched
+    FAILED_WANT,
+    FOUND_START,  # the tokens at the place that failed the test
+    FOUND_END,
+    FOUND_NAME,
+    OTHER_START,  # for an agreement, the tokens at the other place, and its value
+    OTHER_END,
+    OTHER_VALUE,
+    EDITED_TOKEN,  # the first token in the cell that the repair works on
+    EDITS_WORD,  # whether that cell holds a word
+    LOG_COLUMNS,
+) = range(17)
+DISTANCE_UNIT = 1_000_000
+
+
+def pack_lists(lists: list[list[int]]) -> Array:
+    """Lists in one array: list n is `array[array[n] : array[n + 1]]`."""
+    starts = accumulate(map(len, lists), initial=len(lists) + 1)
+    return np.array([*starts, *chain.from_iterable(lists)], dtype=np.int64)
+
+
+def pack_bit_sets(sets: list[list[int]]) -> Array:
+    """Like `pack_lists`, for sets of numbers. Each is pairs of a block and its members' bits."""
+    lists = []
+    for numbers in sets:
+        blocks: dict[int, int] = {}
+        for block, position in (divmod(number, ATOMS_PER_BLOCK) for number in sorted(numbers)):
+            blocks[block] = blocks.get(block, 0) | 1 << position
+        lists.append(list(chain.from_iterable(blocks.items())))
+    return pack_lists(lists)

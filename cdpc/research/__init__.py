@@ -1,0 +1,1 @@
+"""Reproductions of published methods, and learning grammars from data."""

@@ -1,0 +1,84 @@
+"""Turning decision lists into packets and priorities, without changing what they decide."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import attrs
+
+from cdpc.research.rules.decision_list import LearnedRule
+from cdpc.research.rules.derivation import Decision, Move
+from cdpc.research.rules.memory import Test, needs
+
+_MOST_PATTERNS = 12
+
+
+@attrs.define
+class _Demands:
+    tests: frozenset[Test]
+    opposites: frozenset[Test]
+    categories: dict[str, str]
+
+    @classmethod
+    def of(cls, rule: LearnedRule) -> _Demands:
+        tests = frozenset((*rule.tests, *needs(rule.move)))
+        facts = (fact for fact, wanted in tests if wanted and fact.is_settled)
+        categories = {fact.place: fact.text for fact in facts if fact.sort == "category"}
+        return cls(tests, frozenset(Test(f, not wanted) for f, wanted in tests), categories)
+
+    def exclude(self, other: _Demands) -> bool:
+        return not self.opposites.isdisjoint(other.tests) or any(
+            other.categories.get(place, name) != name for place, name in self.categories.items()
+        )
+
+
+@attrs.define
+class ArrangedRule:
+    decision: Decision
+    move: Move
+    home: str | None
+    """The category that the current node must have, if any; it stands for the packet."""
+    patterns: list[tuple[Test, ...]]
+    demands: list[_Demands]
+    level: int = 0
+    """Lower levels are tried first."""
+
+    def competes_with(self, other: ArrangedRule) -> bool:
+        return self.move != other.move and not all(
+            ours.exclude(theirs) for ours in self.demands for theirs in other.demands
+        )
+
+
+def arrange(decision: Decision, rules: Sequence[LearnedRule]) -> list[ArrangedRule]:
+    """Rules that share a move are joined where no competitor stands between them."""
+    arranged: list[ArrangedRule] = []
+    for rule in (_alone(decision, rule) for rule in rules):
+        if kin := _reachable_kin(rule, arranged):
+            kin.patterns += rule.patterns
+            kin.demands += rule.demands
+        else:
+            arranged.append(rule)
+    for position, rule in enumerate(arranged):
+        for earlier in arranged[:position]:
+            level = earlier.level + (earlier.home != rule.home)
+            if level > rule.level and earlier.competes_with(rule):
+                rule.level = level
+    return arranged
+
+
+def _alone(decision: Decision, rule: LearnedRule) -> ArrangedRule:
+    demands = _Demands.of(rule)
+    home = None if decision == "reading" else demands.categories.get("current")
+    implied = ("current", home)
+    tests = tuple(test for test in rule.tests if (test.fact.place, test.fact.text) != implied)
+    return ArrangedRule(decision, rule.move, home, [tests], [demands])
+
+
+def _reachable_kin(rule: ArrangedRule, earlier: list[ArrangedRule]) -> ArrangedRule | None:
+    for other in reversed(earlier):
+        is_kin = (other.move, other.home) == (rule.move, rule.home)
+        if is_kin and len(other.patterns) < _MOST_PATTERNS:
+            return other
+        if other.competes_with(rule):
+            break
+    return None

@@ -1,0 +1,1 @@
+"""The parser that is learned from a treebank: model, inference and training."""

@@ -1,0 +1,133 @@
+"""Tagging and parsing batches of sentences with a treebank net."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from cdpc.arrays import Array
+from cdpc.machine.batch_text import packed_tokens, printed_text
+from cdpc.native.jit import compiled
+from cdpc.program import layout as at
+from cdpc.text.sentence import Sentence
+from cdpc.treebank.kernel.decider import new_decider, short_names
+from cdpc.treebank.kernel.embedding import Embedder, Key
+from cdpc.treebank.kernel.encoder import STEP, ZERO, encode, gaps, layer_matrix
+from cdpc.treebank.kernel.moves import FIRST_PHRASE, UNUSED, new_state
+from cdpc.treebank.kernel.products import Matrix, new_matrix, new_products
+from cdpc.treebank.kernel.running import Reading, parse_sentences
+from cdpc.treebank.model import LAYERS, LEVELS, Labels, Model
+
+_WORDS_A_BATCH = 8_000
+
+
+class Run(NamedTuple):
+    brackets: list[str]
+    """Empty for a sentence with no tokens."""
+    starts: Array
+    certainties: Array
+    """For each token, the probability of the moves made there."""
+
+
+def runs(lengths: Sequence[int], most: int) -> Iterator[slice]:
+    """Consecutive stretches, each ending once it has `most` words."""
+    first = total = 0
+    for number, length in enumerate(lengths, 1):
+        total += length
+        if total >= most or number == len(lengths):
+            yield slice(first, number)
+            first, total = number, 0
+
+
+class Engine:
+    def __init__(self, model: Model) -> None:
+        labels, arrays = model.labels, model.arrays
+        self.labels, self._tables = labels, _printing_tables(labels)
+        self._tag_numbers = {tag: number for number, tag in enumerate(labels.tags)}
+        first_weights = arrays["input0"] * arrays["factors0"][:, 0].ravel()
+        self._embedder = Embedder(model.vocabulary, arrays["embeddings"], first_weights)
+        self._layers = [_layer_matrices(arrays, layer) for layer in range(LAYERS)]
+        self._matrices = (
+            _output_matrix(arrays["tags"], *arrays["tag_factors"]),
+            _output_matrix(arrays["gaps"], arrays["gap_scales"], 0),
+        )
+        self._decider_weights = arrays["moves"].astype(np.float32), *short_names(arrays["names"])
+        self._lock = threading.Lock()
+
+    def run(self, sentences: Sequence[Sentence]) -> Run:
+        lengths = [len(sentence.tokens) for sentence in sentences]
+        starts = np.cumsum([0, *lengths], dtype=np.int64)
+        run = Run([], starts, np.empty(starts[-1]))
+        for stretch in runs(lengths, _WORDS_A_BATCH):
+            own = starts[stretch.start : stretch.stop + 1]
+            certainties = run.certainties[own[0] : own[-1]]
+            run.brackets.extend(self._run_batch(sentences[stretch], own - own[0], certainties))
+        return run
+
+    def _run_batch(
+        self, sentences: Sequence[Sentence], starts: Array, certainties: Array
+    ) -> list[str]:
+        tokens = list(chain.from_iterable([sentence.tokens for sentence in sentences]))
+        keys, tags = self._pinned(sentences, tokens, starts)
+        with self._lock:
+            sources = self._embedder.sources(keys)
+            outputs = encode(self._layers, starts, sources, self._embedder.given)
+        text, offsets = packed_tokens(tokens)
+        batch = at.Batch(tags, starts, text, offsets, *[UNUSED] * 3)
+        return self._parse(outputs, batch, certainties)
+
+    def _pinned(
+        self, sentences: Sequence[Sentence], tokens: list[str], starts: Array
+    ) -> tuple[list[Key], Array]:
+        """What to embed for each token, and the name of its pinned tag or NONE."""
+        keys: list[Key] = list(tokens)
+        names = np.full(len(tokens), at.NONE, np.int64)
+        for number in [n for n, sentence in enumerate(sentences) if sentence.pins]:
+            for token, pin in enumerate(sentences[number].pins or (), int(starts[number])):
+                if pin is not None:
+                    keys[token] = tokens[token], self._tag_numbers[pin]
+                    names[token] = self.labels.first_tag + self._tag_numbers[pin]
+        return keys, names
+
+    def _parse(self, outputs: Array, batch: at.Batch, certainties: Array) -> list[str]:
+        labels, longest = self.labels, int(np.diff(batch.starts).max())
+        tag_scores, gap_levels = (new_products(longest + 1, matrix) for matrix in self._matrices)
+        scratch = tag_scores, gap_levels
+        sizes = labels.first_tag, len(labels.tags), labels.tallest
+        reading = Reading(outputs, gaps(outputs), *self._matrices, *scratch, *sizes, certainties)
+        decider = new_decider(gap_levels, *self._decider_weights)
+        arguments = self._tables, new_state(longest, labels.tallest), decider, reading
+        needed = len(batch.text) + 24 * len(batch.classes) + len(batch.starts)
+        while needed > len(batch.output):
+            batch = batch._replace(output=np.empty(needed, np.uint8))
+            needed = compiled(parse_sentences)(*arguments, batch)
+        return printed_text(batch.output[:needed]).split("\n")[:-1]
+
+
+def _layer_matrices(arrays: dict[str, Array], layer: int) -> list[Matrix]:
+    parts = np.hsplit(arrays[f"input{layer}"], 2), arrays[f"loop{layer}"], arrays[f"factors{layer}"]
+    return [
+        layer_matrix(loop * loop_scales * LEVELS, inputs * scales * LEVELS if layer else None, bias)
+        for inputs, loop, (scales, loop_scales, bias) in zip(*parts, strict=True)
+    ]
+
+
+def _output_matrix(weights: Array, scales: Array, bias: Array | float) -> Matrix:
+    """For the sum of the layers' states."""
+    return new_matrix(weights * scales * LEVELS * STEP, bias, LAYERS * ZERO)
+
+
+def _printing_tables(labels: Labels) -> at.Tables:
+    """Tables that hold only the names, with no function tags."""
+    names = [name.encode() for name in [""] * FIRST_PHRASE + labels.phrases + labels.tags]
+    ends = np.cumsum([0, *map(len, names)])
+    return at.Tables(**dict.fromkeys(at.Tables._fields, UNUSED))._replace(
+        sizes=np.zeros(at.CATEGORY_BLOCKS + 1, np.int64),
+        masks=np.zeros((0, 0), np.int64),
+        names=np.column_stack([ends[:-1], ends[1:]]),
+        spellings=np.frombuffer(bytearray(b"".join(names)), np.uint8),
+    )

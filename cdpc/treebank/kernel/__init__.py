@@ -1,0 +1,1 @@
+"""The treebank parser's inner loops."""

@@ -1,0 +1,74 @@
+"""The main loop: tagging, parsing and printing each encoded sentence."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from cdpc.arrays import Array
+from cdpc.machine.kernel.printing import NEWLINE, put, put_tree
+from cdpc.native.jit import by_reference, kernel
+from cdpc.program import layout as at
+from cdpc.program.layout import Batch, State, Tables
+from cdpc.treebank.kernel.decider import Decider, look, weigh
+from cdpc.treebank.kernel.moves import make, start
+from cdpc.treebank.kernel.products import Matrix, multiply
+
+
+class Reading(NamedTuple):
+    """The encoder's output for a batch, and how to read it."""
+
+    at_words: Array
+    at_gaps: Array
+    tag_matrix: Matrix
+    gap_matrix: Matrix
+    tag_scores: Array
+    """This and the next are scratch, with room for the longest sentence."""
+    gap_levels: Array
+    """The decider's `gaps`."""
+    first_tag: int
+    tag_count: int
+    tallest: int
+    certainties: Array
+    """Gets, for each token, the probability of the moves made while it ended the first cell."""
+
+
+@kernel
+def _tag(r: Reading, row: int, tags: Array) -> None:
+    """Name the words that have no pin."""
+    multiply(r.at_words[row:], r.tag_matrix, r.tag_scores, len(tags))
+    for token in range(len(tags)):
+        if tags[token] == at.NONE:
+            scores = r.tag_scores[token]
+            best, top = 0, scores[0]
+            for tag in range(r.tag_count):
+                best = tag if scores[tag] > top else best
+                top = max(top, scores[tag])
+            tags[token] = r.first_tag + best
+
+
+@kernel
+def _parse(s: State, d: Decider, r: Reading, row: int, tags: Array, certainties: Array) -> None:
+    _tag(r, row, tags)
+    multiply(r.at_gaps[row - 1 :], r.gap_matrix, r.gap_levels, len(tags) + 1)
+    start(s, tags)
+    certainties[:] = 1
+    while not s.counters[at.FINISHED]:
+        look(s, d, 1)
+        move = weigh(s, d, r.tallest)
+        certainties[s.items[s.counters[at.HEAD], at.END]] *= d.odds[move]
+        make(s, move)
+
+
+def parse_sentences(
+    tables: Tables, state: State, decider: Decider, reading: Reading, sentences: Batch
+) -> int:
+    """Print a tree a line, and return the bytes needed. `classes` holds pinned tags, or NONE."""
+    g, s, d = by_reference(tables), by_reference(state), by_reference(decider)
+    r, batch, position = by_reference(reading), by_reference(sentences), 0
+    for number in range(len(batch.starts) - 1):
+        first, end = batch.starts[number], batch.starts[number + 1]
+        if end > first:
+            _parse(s, d, r, first + number + 1, batch.classes[first:end], r.certainties[first:end])
+            position = put_tree(g, s, batch, position, first)
+        position = put(batch.output, position, NEWLINE)
+    return position

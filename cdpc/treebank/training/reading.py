@@ -1,0 +1,81 @@
+"""Reading the trees to learn from. Every fault is found here, before training starts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from cdpc.errors import InputError
+from cdpc.streams import Source, read_lines, source_name
+from cdpc.text.conllu import Word, read_conllu
+from cdpc.treebank.model import MOST_TALLEST
+from cdpc.trees.normalise import WRAPPER_LABELS, normalise
+from cdpc.trees.penn import BracketReader, FaultHandler, treebank_files
+from cdpc.trees.tree import Tree
+
+LONGEST_SENTENCE = 2_000
+
+
+def is_word(tree: Tree | str) -> bool:
+    """Whether this is a tag over a word."""
+    return isinstance(tree, Tree) and isinstance(tree.children[0], str)
+
+
+def read_trees(paths: Iterable[Source], on_fault: FaultHandler | None = None) -> list[Tree]:
+    """The trees of files and folders, without function tags and traces; each root is a phrase."""
+    trees = []
+    for path in paths:
+        found = [tree for file in treebank_files(path) for tree in _read_file(file, on_fault)]
+        if not found:
+            raise InputError(path, None, "there is no tree with a word in it")
+        trees += found
+    return trees
+
+
+def _read_file(file: Source, on_fault: FaultHandler | None) -> Iterator[Tree]:
+    name = source_name(file)
+    reader, report = BracketReader(name, on_fault), on_fault or _raise
+    for number, line in read_lines(file):
+        for tree in reader.feed(number, line):
+            bare = normalise(tree)
+            if bare is None:
+                continue
+            if fault := _fault(bare):
+                report(InputError(name, number, f"in the tree that ends here, {fault}"))
+            else:
+                yield Tree("TOP", [bare]) if is_word(bare) else bare
+    reader.finish()
+
+
+def _raise(fault: InputError) -> None:
+    raise fault
+
+
+def _fault(tree: Tree) -> str | None:
+    words = chain = 0
+    for node in tree.subtrees():
+        bare = [child for child in node.children if isinstance(child, str)]
+        if bare and (len(node.children) > 1 or node.label in WRAPPER_LABELS):
+            return f"{bare[0][:40]!r} has no tag of its own; write each word as (TAG word)"
+        words += len(bare)
+        chain = chain + 1 if len(node.children) == 1 and not bare else 0
+        if chain >= MOST_TALLEST:
+            return f"{MOST_TALLEST} or more phrases span the same words"
+    return f"there are over {LONGEST_SENTENCE:,} words" if words > LONGEST_SENTENCE else None
+
+
+def read_dependencies(paths: Iterable[Source]) -> list[list[Word]]:
+    """The sentences of CoNLL-U files, in which every word has a head."""
+    sentences = []
+    for path in paths:
+        found = list(read_conllu(path))
+        if not found:
+            raise InputError(path, None, "there is no sentence")
+        for number, words in enumerate(found, 1):
+            if len(words) > LONGEST_SENTENCE:
+                raise InputError(
+                    path, None, f"sentence {number} has over {LONGEST_SENTENCE:,} words"
+                )
+            if any(word.head is None or word.head >= len(words) for word in words):
+                raise InputError(path, None, f"in sentence {number}, a word's head is missing")
+        sentences += found
+    return sentences

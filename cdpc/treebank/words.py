@@ -1,0 +1,100 @@
+"""What the net sees of a word: its form, affixes, shape and classes, in any language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import repeat
+from operator import itemgetter
+from unicodedata import normalize
+
+import numpy as np
+
+from cdpc.arrays import Array
+
+WordClasses = Mapping[str, tuple[str, ...]]
+"""What a dictionary knows of each form: `CLASS_COLUMNS` names."""
+
+CLASS_COLUMNS = 5
+FORM_COLUMN = 0
+COLUMNS = 8 + CLASS_COLUMNS
+
+_UNLISTED = ("",) * CLASS_COLUMNS
+_AFFIXES = [
+    *(itemgetter(slice(-length, None)) for length in (1, 2, 3, 4)),
+    *(itemgetter(slice(length)) for length in (2, 4)),
+]
+_DIGITS_AND_QUOTES = str.maketrans("123456789’‘“”„«»—–", '000000000\'\'"""""--')
+_PENN_SPELLINGS = {
+    **dict(zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"), "()[]{}", strict=True)),
+    "``": "“",
+    "''": "”",
+    "`": "‘",
+    "--": "—",
+    "…": "...",
+}
+_REPEATS = re.compile(r"(.)\1\1+")
+_ENDS = 12
+
+
+def plain_form(word: str) -> str:
+    """One spelling for all cases, digits, quotation marks and ways of writing a bracket."""
+    return _PENN_SPELLINGS.get(word, word).lower().translate(_DIGITS_AND_QUOTES)
+
+
+class _Kinds(dict[int, str]):
+    """A table for `str.translate` that fills itself."""
+
+    def __missing__(self, code: int) -> str:
+        c = chr(code)
+        self[code] = "X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c
+        return self[code]
+
+
+_KINDS = _Kinds()
+
+
+def shape(word: str) -> str:
+    """`Xxx-00` for `Covid-19`. The middle of a long word is left out."""
+    word = _PENN_SPELLINGS.get(word, word)
+    ends = word if len(word) <= 2 * _ENDS else word[:_ENDS] + word[-_ENDS:]
+    return _shortened(ends.translate(_KINDS))
+
+
+@lru_cache(maxsize=4096)
+def _shortened(kinds: str) -> str:
+    return _REPEATS.sub(r"\1\1", kinds)
+
+
+def feature_columns(words: Iterable[str], classes: WordClasses) -> list[Sequence[str]]:
+    """Each of the `COLUMNS`, with a value for each word. There is at least one word."""
+    composed = [normalize("NFC", word) for word in words]
+    forms = list(map(plain_form, composed))
+    affixes = [list(map(affix, forms)) for affix in _AFFIXES]
+    listed = zip(*map(classes.get, forms, repeat(_UNLISTED)), strict=True)
+    return [forms, *affixes, list(map(shape, composed)), *listed]
+
+
+class Vocabulary:
+    """The row of the embedding table for each value of each column.
+
+    Row c is column c's unknown value. The known values follow, and then the rows for pins.
+    """
+
+    def __init__(self, values: list[list[str]], classes: WordClasses) -> None:
+        self.values, self.classes = values, classes
+        self._rows: list[dict[str, int]] = []
+        self.unpinned = COLUMNS
+        """The row for a word with no pin. Tag t's row is 1 + t further on."""
+        for column in values:
+            self._rows.append({value: row for row, value in enumerate(column, self.unpinned)})
+            self.unpinned += len(column)
+
+    def rows(self, words: Collection[str]) -> Array:
+        """For each word, its row in each column."""
+        found = np.empty((len(words), COLUMNS), np.int64)
+        for column, values in enumerate(feature_columns(words, self.classes)):
+            rows = map(self._rows[column].get, values, repeat(column))
+            found[:, column] = np.fromiter(rows, np.int64, len(words))
+        return found

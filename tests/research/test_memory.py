@@ -1,0 +1,337 @@
+import json
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cdpc
+from cdpc.cli.commands.learn.traces import command
+from cdpc.compiler.driver import compile_grammar
+from cdpc.errors import CdpcError, InputError
+from cdpc.machine.stepper import Stepper
+from cdpc.program import layout as at
+from cdpc.program.encoding import DescriptionBit
+from cdpc.program.program import CELLS
+from cdpc.proof.generation import generate
+from cdpc.research.memory.buffer import BufferView, packet_blocks
+from cdpc.research.memory.cells import NO_CELL, StackCells, Symbols
+from cdpc.research.memory.lessons import accepted, replay
+from cdpc.research.memory.marks import assemble, marks_of
+from cdpc.research.memory.model_file import read_model, write_model
+from cdpc.research.memory.parser import MemoryParser
+from cdpc.research.memory.settings import MEMORIES, Settings
+from cdpc.text.sentence import Sentence
+from cdpc.trees.tree import Tree
+
+torch = pytest.importorskip("torch")
+
+from cdpc.research.memory import nets, training, words  # noqa: E402
+
+# The same buffer calls for different steps, so only a memory can tell which.
+ECHO = """
+tag A, B, C  phrase S, L, R  word "a" = A  word "b" = B  word "c" = C  start first
+packet first {
+  rule after-a { [A] => create S; attach 1st; activate left  example "a c c" }
+  rule after-b { [B] => create S; attach 1st; activate right  example "b c" }
+}
+packet left { use end  rule left-c { [C] => create L; attach 1st; drop; attach 1st } }
+packet right { use end  rule right-c { [C] => create R; attach 1st; drop; attach 1st } }
+packet end { rule end { [empty] => finish } }
+"""
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return cdpc.load("core", decider="rules").engine
+
+
+@pytest.fixture(scope="module")
+def parses(engine):
+    return accepted(engine, list(map(Sentence, generate(engine.grammar, 260, seed=3))))
+
+
+@pytest.fixture(scope="module")
+def models(engine, parses):
+    settings = Settings(width=64, updates=150)
+    return {name: training.train(engine, parses[:200], name, settings)[0] for name in MEMORIES}
+
+
+@pytest.fixture(params=MEMORIES)
+def model(request, models):
+    return models[request.param]
+
+
+def states(engine, parses):
+    """A stepper, at each step of the rules."""
+    for parse in parses:
+        stepper = Stepper(engine, parse.sentence)
+        for step in parse.steps.tolist():
+            yield stepper
+            stepper.take(step)
+
+
+def test_a_short_run_learns_much_of_core(model, parses):
+    found = MemoryParser(model).parse_batch([parse.sentence for parse in parses[200:]])
+    same = [str(a.tree) == b.brackets for a, b in zip(found, parses[200:], strict=True)]
+    assert np.mean(same) >= 0.6
+
+
+@pytest.mark.parametrize("text", ["", ".", "of left Zork , barks ( ? 日本", "dog of " * 40])
+def test_any_words_come_out_in_a_tree(model, text):
+    result = MemoryParser(model).parse(tokens := text.split())
+    assert (result.tree.words() if tokens else []) == [t.replace("(", "-LRB-") for t in tokens]
+    assert len(json.loads(json.dumps(result.as_json()))["word_strengths"] or []) == len(tokens)
+    assert not result.grammatical
+
+
+def test_a_pinned_tag_is_kept_though_training_never_showed_it(model):
+    assert MemoryParser(model).parse(["They", ("can", "WP"), "fish", "."]).tags[1] == "WP"
+
+
+def test_a_result_is_the_same_alone_in_a_batch_and_from_a_file(model, parses, tmp_path):
+    write_model(path := tmp_path / "net", model)
+    sentences = [parse.sentence for parse in parses[:5]]
+    shipped = pickle.loads(pickle.dumps(cdpc.load(path)))
+    alone = [MemoryParser(model).parse(sentence).as_json() for sentence in sentences]
+    assert [result.as_json() for result in shipped.parse_batch(sentences)] == alone
+
+
+def test_parsing_scores_steps_as_training_does(model, parses):
+    """Training works on padded batches, and parsing a step at a time."""
+    net, scores = nets.net_of(model), []
+    outcomes = net.run([parse.sentence for parse in parses[:12]])
+    right = [p for p, o in zip(parses, outcomes, strict=False) if p.brackets == o.brackets]
+    lessons = list(net.lessons(net.engine, right))
+    net.chooser.register_forward_hook(lambda _, __, output: scores.append(output))
+    net.loss(lessons)
+    together = scores.pop()
+    net.run([parse.sentence for parse in right])
+    assert len(right) > 3
+    assert torch.allclose(torch.cat(scores), together, atol=1e-4)
+
+
+@pytest.mark.parametrize("output", range(0, 48, 7))
+def test_a_net_that_always_wants_one_step_still_ends(model, output):
+    net = nets.net_of(model)
+    scores = torch.eye(len(model.shape.outputs))[None, output % len(model.shape.outputs)]
+    net.chooser.register_forward_hook(lambda *_: scores)
+    (outcome,) = net.run([Sentence(tokens := ["The", "dog", "of", "John", "left", "."])])
+    assert Tree.from_printed(outcome.brackets).words() == tokens
+    assert len(outcome.choices) <= words.MARKS_AT_START + at.STEPS_PER_WORD * len(tokens)
+
+
+@pytest.mark.parametrize("name", ["core", "english"])
+def test_the_buffers_bits_are_those_that_name_only_cells(name):
+    grammar = cdpc.load(name, decider="rules").grammar
+
+    def places(bit):
+        if isinstance(bit, DescriptionBit):
+            return {bit.place}
+        return {place for a in bit.agreements for place in (a.left, a.right)}
+
+    wanted = [n for n, bit in enumerate(grammar.encoding.bits) if places(bit) <= set(CELLS)]
+    assert BufferView(grammar.tables).bits.tolist() == wanted
+    assert not set(wanted) & set(grammar.packet_bits)
+
+
+def test_the_view_of_the_buffer_is_blind_to_the_stack(engine, parses):
+    tables, random = engine.grammar.tables, np.random.default_rng(0)
+    view, from_stack = BufferView(tables), tables.masks[at.INHERITED_MASK].copy()
+    from_stack[packet_blocks(tables)] = -1
+    for stepper in states(engine, parses[:12]):
+        state, seen = stepper.state, view.read(stepper)
+        atoms, places = state.atoms.copy(), state.places.copy()
+        cells = [cell for cell in places[: len(CELLS)] if state.items[cell, at.KIND] == at.NODE]
+        noise = random.integers(2**63, size=atoms.shape)
+        is_hidden = ~np.isin(np.arange(len(atoms)), places[: len(CELLS)])
+        state.atoms[is_hidden] = noise[is_hidden]
+        state.atoms[cells] ^= noise[cells] & from_stack
+        state.places[len(CELLS) :] = at.BOTTOM
+        assert np.array_equal(view.read(stepper), seen)
+        state.atoms[:], state.places[:] = atoms, places
+
+
+def test_the_recurrent_net_chooses_from_the_buffers_alone(models, parses):
+    """Shown one sentence's buffers, with no machine at all, it makes the same choices."""
+    net = nets.net_of(models["recurrent"])
+    for parse in parses[:10]:
+        (outcome,), (trace,) = net.run([parse.sentence]), replay(net.engine, [parse])
+        decide, state, chosen = net.decider(None), None, []
+        for row in np.unpackbits(trace.buffers, 1)[:, net.inputs]:
+            scores, state = decide(torch.from_numpy(row[None]), state)
+            chosen.append(net.shape.outputs[scores.argmax()])
+        steps = trace.steps.tolist()
+        assert (chosen == steps) == ([choice.step for choice in outcome.choices] == steps)
+
+
+def test_the_words_net_runs_no_machine(models, parses):
+    net = nets.net_of(models["words"])
+    net.engine.new_state = net.engine.run = None
+    assert net.run([parses[0].sentence])[0].brackets.startswith("(")
+
+
+def test_cells_kept_step_by_step_are_those_of_the_whole_stack(engine, parses):
+    symbols = Symbols(engine.grammar)
+
+    def nested(cells, number):
+        if number == NO_CELL:
+            return None
+        symbol, before, inside = cells[number - 1]
+        return symbol.tobytes(), nested(cells, before), nested(cells, inside)
+
+    def children(state, node):
+        found, child = None, state.items[node, at.FIRST_CHILD]
+        while child != at.NOTHING:
+            found = symbols.of(state, child, False).tobytes(), found, children(state, child)
+            child = state.items[child, at.NEXT]
+        return found
+
+    def stack(state, node):
+        below = None if node == at.BOTTOM else stack(state, state.items[node, at.UP])
+        return symbols.of(state, node, True).tobytes(), below, children(state, node)
+
+    for parse in parses[:40]:
+        memory = None
+        for stepper in states(engine, [parse]):
+            memory, state = memory or StackCells(symbols, stepper), stepper.state
+            assert nested(memory.cells, memory.stack()) == stack(state, state.counters[at.TOP])
+
+
+def test_exact_decoding_is_that_of_a_decoder_left_to_itself(models, parses):
+    net = nets.net_of(models["raam"])
+    raam, units = net.raam, np.array(net.shape.units)
+    printed = Symbols(net.engine.grammar).is_printed(units)
+
+    def encode(forest, cell):
+        if cell == NO_CELL:
+            return torch.zeros(1, raam.width)
+        symbol = torch.tensor(np.unpackbits(forest.symbols[cell])[units]).float()
+        return raam.encode(symbol, torch.cat([encode(forest, c) for c in forest.parts[cell]], 1))
+
+    def decode(code, levels):
+        said = raam.decode_symbols(code)[0].numpy() > 0
+        pairs = zip(raam.decode_parts(code), said[-2:], strict=True)
+        parts = [levels and decode(part[None], levels - 1) if on else None for part, on in pairs]
+        return said[:-2][printed].tolist(), parts
+
+    def true(forest, cell):
+        parts = [true(forest, part) if part else None for part in forest.parts[cell]]
+        return np.unpackbits(forest.symbols[cell])[units][printed].tolist(), parts
+
+    found = []
+    for trace in replay(net.engine, parses[:10]):
+        forest, roots = trace.forest, np.r_[trace.stacks[::2], trace.tree]
+        slow = [decode(encode(forest, r), forest.heights[r]) == true(forest, r) for r in roots]
+        assert net.decodes_exactly(forest, roots).tolist() == slow
+        found += slow
+    assert 0.1 < np.mean(found) < 1
+
+
+def test_marks_give_back_the_tree():
+    engine = cdpc.load("english", decider="rules").engine
+    for parse in accepted(engine, list(map(Sentence, generate(engine.grammar, 200)))):
+        tokens = parse.sentence.tokens
+        assert assemble(marks_of(parse.brackets), tokens, "F") == (parse.brackets, False)
+
+
+@given(st.lists(st.sampled_from(["(A", "(B-1", ")A", "=T", "**-1"])), st.integers(0, 30))
+def test_any_marks_make_a_tree_and_say_if_they_were_changed(marks, place):
+    marks = [*marks[:place], "=T", *marks[place:], "$"]
+    tokens = [f"({n}" for n in range(marks.count("=T"))]
+    brackets, was_balanced = assemble(marks, tokens, "F")
+    tree = Tree.from_printed(brackets)
+    assert str(Tree(tree.label, tree.children)) == brackets
+    assert tree.words() == [token.replace("(", "-LRB-") for token in tokens]
+    assert all(node.children for node in tree.subtrees())
+    assert was_balanced == ([m.replace(")B", ")A") for m in marks_of(brackets)] != marks)
+
+
+def test_training_stops_early_when_held_out_loss_stalls(engine, parses, monkeypatch):
+    losses = iter([3, 2, 2.5, 2.1, 2, 4])
+    monkeypatch.setattr(training, "_loss", lambda *_: next(losses))
+    assert training.train(engine, parses[:10], "words", Settings(8, 40))[1] == 20
+
+
+def test_the_seed_fixes_the_weights_and_leaves_torchs_own_alone(engine, parses):
+    before = torch.get_rng_state()
+    first, again, other = (
+        training.train(engine, parses[:5], "raam", Settings(8, 3, seed))[0].weights
+        for seed in (1, 1, 2**70)
+    )
+    assert all(np.array_equal(first[name], again[name]) for name in first)
+    assert not any(np.array_equal(first[name], other[name]) for name in first)
+    assert torch.equal(torch.get_rng_state(), before)
+
+
+@pytest.mark.parametrize("memory", MEMORIES)
+def test_the_command_learns_what_only_a_memory_can(memory, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "echo.cdpg").write_text(ECHO)
+    compile_grammar(tmp_path / "echo.cdpg")
+    lines = [first + " c" * count for first in "ab" for count in (0, 1, 2, 3, 5, 200)]
+    (tmp_path / "s.txt").write_text("\n".join([*lines, "c"]))
+    options = ["--memory", memory, "--width", "32", "--updates", "120"]
+    result = CliRunner().invoke(command, ["-g", "echo.cdpg", "s.txt", "-o", "m", *options])
+    assert "left out 2 of 13" in result.output
+    assert "left out 1 of 11" in result.output
+    (tmp_path / "echo.cdpg").unlink()
+    assert str(cdpc.load("m").parse("a c c c c").tree) == f"(S (A a){' (L (C c))' * 4})"
+    assert str(cdpc.load("m").parse("b c c c c").tree) == f"(S (B b){' (R (C c))' * 4})"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("-o m", "Missing argument 'SENTENCES...'"),
+        ("s.txt -o m --width 128", "--width applies only with --memory"),
+        ("--memory raam -o s.txt/m", "cannot write"),
+        ("s.txt --memory words -o m", "accept none"),
+    ],
+)
+def test_bad_usage_is_refused_before_training(arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(training, "fit", None)
+    (tmp_path / "s.txt").write_text("of of\n")
+    result = CliRunner().invoke(command, ["-g", "core", *arguments.split()])
+    assert message in result.output + str(result.exception)
+    assert isinstance(result.exception, CdpcError | SystemExit)
+
+
+def test_a_damaged_model_is_refused(models, tmp_path):
+    write_model(path := tmp_path / "m.model", models["raam"])
+    whole = path.read_bytes()
+    for content in (whole[:-9], whole.replace(b'"width": 64', b'"width": 65')):
+        path.write_bytes(content)
+        with pytest.raises(InputError, match="damaged"):
+            read_model(path)
+
+
+WITHOUT_TORCH = """
+import sys
+sys.modules["torch"] = None
+from cdpc.cli import main
+for line in sys.argv[1:]:
+    sys.argv = ["cdpc", *line.split()]
+    try:
+        main()
+    except SystemExit as end:
+        print("exit", end.code or 0)
+"""
+
+
+def test_only_a_memory_needs_torch(models, tmp_path):
+    write_model(tmp_path / "words.model", models["words"])
+    (tmp_path / "s.txt").write_text("John left .\n")
+    learn = "learn traces -g core s.txt -o m"
+    lines = learn, "parse -m m s.txt", f"{learn} --memory raam", "parse -m words.model s.txt"
+    run = subprocess.run(
+        [sys.executable, "-c", WITHOUT_TORCH, *lines], cwd=tmp_path, capture_output=True, text=True
+    )
+    exits = [line for line in run.stdout.splitlines() if line.startswith("exit")]
+    assert exits == ["exit 0", "exit 0", "exit 2", "exit 2"]
+    assert run.stderr.count("its extra `torch`") == len(run.stderr.splitlines()) == 2
