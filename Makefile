@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 GRAMMAR ?= core
+TORCH ?= torch==2.13.0
 DATA ?= ../shared/data
 BENCHMARKS = "deterministic.py -g core" "deterministic.py -g english" \
 	"whole_path.py $(DATA)/ud/en_ewt-ud-train.conllu" "treebank.py $(DATA)/treebanks/mctb" \
@@ -42,6 +43,12 @@ $(BIN)/python:
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+# The tested torch goes in first, or pip would take the newest, which may be a CUDA build.
+$(VENV)/.installed-dev $(VENV)/.installed-torch: $(VENV)/.pinned
+$(VENV)/.pinned: Makefile | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check "$(TORCH)"
 	touch $@
 
 $(VENV)/.installed-%: pyproject.toml | $(BIN)/python

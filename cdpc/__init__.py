@@ -7,4 +7,5 @@ from cdpc.errors import CdpcError
 from cdpc.trees.spans import Constituent
 from cdpc.trees.tree import Tree
 
+__version__ = "0.1.0"
 __all__ = ["CdpcError", "Constituent", "Parser", "Problem", "Result", "Tree", "load"]

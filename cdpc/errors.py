@@ -2,9 +2,22 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
+
+EXTRAS = {
+    "dask": ["dask[distributed]>=2024.12"],
+    "lsp": ["pygls>=2"],
+    "nltk": ["nltk>=3.9"],
+    "onnx": ["onnx>=1.16", "onnxruntime>=1.18"],
+    "serve": ["django>=5.2", "django-ace>=1.44,<2", "waitress>=3.0.2"],
+    "spacy": ["spacy>=3.8"],
+    "torch": ["torch>=2.6,<3"],
+    "words": ["lemminflect==0.2.3"],
+}
+"""As in pyproject.toml. Hints name these packages, since pip cannot find cdpc by its name."""
 
 
 class CdpcError(Exception):
@@ -35,5 +48,6 @@ def needing_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        advice = f"install cdpc with its extra `{extra}`, as in `pip install '.[{extra}]'`"
-        raise CdpcError(f"this needs {error.name}; {advice}") from None
+        command = shlex.join(["pip", "install", *EXTRAS[extra]])
+        cause = f"this needs {error.name}, for cdpc's extra `{extra}`"
+        raise CdpcError(f"{cause}; run: {command}") from None

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
+import shutil
 import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cdpc.errors import InputError
+
+DRAFT_SUFFIX = ".draft"
+_CHECKSUM_COMMENT = "\n# Once this file is edited, learning will not overwrite it. Checksum: "
 
 
 def read_text(path: Path) -> str:
@@ -22,13 +29,62 @@ def read_text(path: Path) -> str:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that an interrupted run leaves the old one whole."""
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+@contextmanager
+def replacing(path: Path, draft_folder: Path | None = None) -> Iterator[Path]:
+    """An empty draft, which takes the file's place and permissions if the block succeeds."""
+    draft = (draft_folder or path.parent) / f".{uuid.uuid4().hex}{DRAFT_SUFFIX}"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(content)
+            draft.touch(0o600 if path.exists() else 0o666, exist_ok=False)
+            yield draft
+            if path.exists():
+                _copy_permissions(path, draft)
             os.replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(path, None, f"cannot write: {error.strerror}") from None
+
+
+def _copy_permissions(original: Path, draft: Path) -> None:
+    """The owner, group, mode and access list, as far as this user may give them."""
+    old, new = original.stat(), draft.stat()
+    if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+        with suppress(OSError):
+            os.chown(draft, -1, old.st_gid)
+            os.chown(draft, old.st_uid, -1)
+    with suppress(PermissionError):  # some file systems have no modes
+        if draft.stat().st_gid == old.st_gid:
+            shutil.copystat(original, draft)
+            os.utime(draft)
+        else:  # the new group gets only what everybody had
+            draft.chmod(old.st_mode & 0o707 | old.st_mode & (old.st_mode << 3) & 0o070)
+
+
+def check_replaceable(path: Path, is_unedited: Callable[[Path], bool], force: bool) -> None:
+    """The rule for all output: without `force`, replace only what is still as cdpc wrote it."""
+    if not os.path.exists(path):
+        return
+    if not path.is_file():
+        kind = "a folder" if path.is_dir() else "not a regular file"
+        raise InputError(path, None, f"this is {kind}, so no file can be written in its place")
+    with suppress(InputError, OSError):  # cdpc can read whatever it wrote
+        if force or path.stat().st_size == 0 or is_unedited(path):
+            return
+    cause = "this file was edited, or cdpc did not write it as this kind of output"
+    raise InputError(path, None, f"{cause}; --force replaces it")
+
+
+def with_checksum(text: str) -> str:
+    """The text and a last comment, by which `has_valid_checksum` notices any edit."""
+    return f"{text}{_CHECKSUM_COMMENT}{hashlib.sha256(text.encode()).hexdigest()[:12]}\n"
+
+
+def has_valid_checksum(path: Path) -> bool:
+    text = read_text(path)
+    return text == with_checksum(text.rpartition(_CHECKSUM_COMMENT)[0])

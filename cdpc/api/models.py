@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import json
 import os
 from pathlib import Path
 
@@ -47,18 +46,10 @@ def find_model(name: str | Path) -> Path:
 
 def load_model(name: str | Path) -> Parser:
     """The parser for a model's path or bundled name."""
+    from cdpc.program.tensor_file import stored_kind
+
     path = find_model(name)
-    kind = _kind_of(path)
+    kind = stored_kind(path)
     if kind not in LOADERS:
         raise InputError(path, None, f"this is a {kind}, not a {' or a '.join(LOADERS)}")
     return importlib.import_module(LOADERS[kind]).load_model(path)
-
-
-def _kind_of(path: Path) -> str:
-    import safetensors
-
-    try:
-        with safetensors.safe_open(path, framework="numpy") as file:
-            return str(json.loads(file.metadata()["cdpc"])["kind"])
-    except (safetensors.SafetensorError, OSError, ValueError, LookupError, TypeError):
-        raise InputError(path, None, "this is not a cdpc model, or it is damaged") from None

@@ -1,5 +1,8 @@
 """The `cdpc` command."""
 
+import click
+
+from cdpc import __version__
 from cdpc.cli.group import PackageGroup
 
 main = PackageGroup(
@@ -7,3 +10,4 @@ main = PackageGroup(
     name="cdpc",
     help="Compile deterministic grammars into proved neural parsers, and parse with them.",
 )
+click.version_option(__version__, prog_name="cdpc", message="%(prog)s %(version)s")(main)

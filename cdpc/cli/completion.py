@@ -11,10 +11,11 @@ from click.shell_completion import CompletionItem
 
 from cdpc.api.models import BUNDLED_MODELS
 from cdpc.language.locations import BUNDLE, grammars_in
+from cdpc.tools.project import project_grammars
 
 
 def _grammar_names() -> list[str]:
-    return sorted({file.stem for project in (BUNDLE, Path()) for file in grammars_in(project)})
+    return sorted({file.stem for file in (*grammars_in(BUNDLE), *project_grammars(Path()))})
 
 
 def _offering(names: Callable[[], Iterable[str]]) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 INPUT_FORMATS = ("text", "lines", "tokens", "tagged", "conllu", "trees")
+PATH = click.Path(path_type=Path)
 
 
 def _checked_roles(_context: click.Context, _option: click.Parameter, method: str | None) -> Any:
@@ -72,6 +74,9 @@ roles_option = click.option(
     help="How the subject and main verb are found; FILE comes from cdpc learn roles.  "
     "[default: learned for a Penn treebank model, else heads]",
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Replace output that was written or edited by hand."
+)
 files_argument = click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path())
 
 
@@ -98,14 +103,23 @@ def input_options(command: Command) -> Command:
     return input_format_option(text_option(files_argument(command)))
 
 
+def chosen_grammar(grammar: str | None) -> str | Path:
+    """What `-g` gave, else the project's grammar, else the bundled default."""
+    if grammar is not None:
+        return grammar
+    from cdpc.tools.project import default_grammar
+
+    return default_grammar(Path.cwd())
+
+
 def load_parser(grammar: str | None, decider: str = "net", **options: Any) -> Parser:
     """The parser that the options name."""
-    from cdpc.api.load import DEFAULT_GRAMMAR, load
+    from cdpc.api.load import load
     from cdpc.api.models import load_model
 
     if isinstance(grammar, ModelName):
         return load_model(grammar)
-    return load(DEFAULT_GRAMMAR if grammar is None else grammar, decider=decider, **options)
+    return load(chosen_grammar(grammar), decider=decider, **options)
 
 
 def input_batches(

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from cdpc.cli.options import force_option
+
 if TYPE_CHECKING:
     from cdpc.cli.jobs import Job
 
@@ -31,6 +33,7 @@ _OPTIONS = (
         help="Write one shard for each FILE here. A rerun does only what is missing or stale.",
     ),
     click.option("--scheduler", metavar="ADDRESS", help="Write the shards on this Dask cluster."),
+    force_option,
 )
 
 
@@ -38,6 +41,7 @@ class ScaleOptions(NamedTuple):
     jobs: int
     folder: Path | None
     scheduler: str | None
+    force: bool
 
     def spreads(self, output_format: str) -> bool:
         """An SVG image is one document, so one process draws it."""
@@ -50,6 +54,8 @@ class ScaleOptions(NamedTuple):
             raise click.UsageError("--scheduler needs -o DIR, a folder that all workers share")
         if self.scheduler is not None and self.jobs != 1:
             raise click.UsageError("give --jobs or --scheduler, not both")
+        if self.force and self.folder is None:
+            raise click.UsageError("--force replaces edited shards, so it needs -o DIR")
         if self.folder is not None and (texts or not files):
             raise click.UsageError("-o writes one shard for each FILE; give files, and no -t")
         if is_endless and (self.jobs != 1 or self.folder is not None):
@@ -64,7 +70,7 @@ class ScaleOptions(NamedTuple):
         if self.folder is None:
             print_in_parallel(job, texts, files, jobs)
         else:
-            write_shards(job, files, self.folder, jobs, self.scheduler)
+            write_shards(job, files, self.folder, jobs, self.scheduler, self.force)
 
 
 def scale_options(command: Callable[..., None]) -> Callable[..., None]:

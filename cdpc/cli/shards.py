@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -17,12 +17,19 @@ from cdpc.cli.output import Capture, capturing, warn, write_lines
 from cdpc.errors import CdpcError
 from cdpc.scale.cluster import cluster_map
 from cdpc.scale.shards import Shard, plan_shards
-from cdpc.scale.workers import ordered_map
+from cdpc.scale.workers import surviving_map
 from cdpc.text.formats import read_batches
 from cdpc.trees.penn import treebank_files
 from cdpc.trees.roles import METHODS
 
-SUFFIXES = {"tree": ".txt", "penn": ".mrg", "json": ".jsonl", "svg": ".svg", "latex": ".tex"}
+SUFFIXES = {
+    "tree": ".txt",
+    "penn": ".mrg",
+    "json": ".jsonl",
+    "steps": ".steps",
+    "svg": ".svg",
+    "latex": ".tex",
+}
 _WIDTH = 80
 _MOST_WARNINGS = 10
 
@@ -36,6 +43,7 @@ class Outcome(NamedTuple):
 class _ShardWork:
     job: Job
     recipe: str
+    force: bool
 
     def __call__(self, shard: Shard) -> Outcome:
         job, messages = self.job, list[str]()
@@ -51,13 +59,19 @@ class _ShardWork:
                 messages.append(f"{shard.source}: {capture.left_out:,} more warnings")
 
         try:
-            return Outcome("wrote" if shard.make(self.recipe, write) else "kept", messages)
+            return Outcome(
+                "wrote" if shard.make(self.recipe, write, self.force) else "kept", messages
+            )
         except CdpcError as error:
             return Outcome("failed", [str(error)])
 
 
+def _died(shard: Shard) -> Outcome:
+    return Outcome("failed", [f"{shard.source}: its worker died, perhaps for lack of memory"])
+
+
 def write_shards(
-    job: Job, files: Sequence[str], folder: Path, jobs: int, scheduler: str | None
+    job: Job, files: Sequence[str], folder: Path, jobs: int, scheduler: str | None, force: bool
 ) -> None:
     """Prints a line for each shard, in the order of the inputs. A bad input spoils only its own."""
     by_tree = job.input_format == "trees"
@@ -68,7 +82,7 @@ def write_shards(
     if job.roles and job.roles not in (*METHODS, LEARNED):
         job = job._replace(roles=os.path.abspath(job.roles))
     failures = 0
-    with _outcomes(_ShardWork(job, _recipe(job)), shards, jobs, scheduler) as outcomes:
+    with _outcomes(_ShardWork(job, _recipe(job), force), shards, jobs, scheduler) as outcomes:
         for shard, (verb, messages) in zip(shards, outcomes, strict=True):
             shard.discard_drafts()
             failures += verb == "failed"
@@ -90,7 +104,7 @@ def _outcomes(
     work: _ShardWork, shards: list[Shard], jobs: int, scheduler: str | None
 ) -> AbstractContextManager[Iterator[Outcome]]:
     if scheduler is not None:
-        return cluster_map(work, shards, scheduler, warn)
+        return cluster_map(work, shards, scheduler, warn, _died)
     if (jobs := min(jobs, len(shards))) > 1:
-        return ordered_map(work, shards, jobs, ahead=len(shards))
+        return closing(surviving_map(work, shards, jobs, _died))
     return nullcontext(map(work, shards))

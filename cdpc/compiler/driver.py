@@ -85,10 +85,10 @@ def generated_files(analysis: Analysis) -> dict[str, bytes]:
     grammar = build(analysis)
     files = {
         store.PARSER_FILE: python_parser(analysis.program, analysis.lexicon).encode(),
-        "templates.txt": template_table(analysis.program, grammar.encoding).encode(),
+        store.TEMPLATES_FILE: template_table(analysis.program, grammar.encoding).encode(),
     }
     dependencies = [attrs.astuple(dependency) for dependency in analysis.sources.dependencies]
-    return files | store.serialise(grammar, dependencies)
+    return store.serialise(grammar, dependencies, files)
 
 
 def compile_grammar(path: Path) -> Analysis:

@@ -37,19 +37,6 @@ def find_grammar(name: str | Path) -> Path:
     raise CdpcError(f"there is no grammar named {str(name)!r}; {remedy}")
 
 
-def find_grammars(names: tuple[str, ...]) -> list[Path]:
-    """The named grammars or, with no names, all in ./grammars."""
-    paths = [find_grammar(name) for name in names] or grammars_in(Path())
-    if not paths:
-        raise CdpcError(f"there is no ./{GRAMMARS_FOLDER}/*{SUFFIX}; name a grammar file")
-    seen: dict[str, Path] = {}
-    for path in paths:
-        other = seen.setdefault(path.stem, path)
-        if not other.samefile(path):
-            raise CdpcError(f"{other} and {path} would share one output folder; rename one")
-    return list(seen.values())
-
-
 def find_import(reference: str, importer: Path) -> Path | None:
     """A file beside the importer or, failing that, a bundled one. None is its own import."""
     for folder in (importer.parent, BUNDLE / GRAMMARS_FOLDER):

@@ -51,24 +51,28 @@ def net_folder(path: Path) -> Path:
 def train_grammar(
     path: Path,
     *,
-    seed: int = 0,
+    seed: int | None = None,
     force: bool = False,
     progress: Progress = silent,
     repair: RepairOptions | None = USUAL_REPAIR,
 ) -> Path | None:
-    """Train a compiled grammar's net. Returns the file written, or None if the net was fresh."""
+    """Train a compiled grammar's net. Returns the file written, or None if the net was fresh.
+
+    A net does not record its seed, so giving one always trains.
+    """
     grammar = store.read_compiled(path)
-    if not force and _has_fresh_net(path, grammar, repair):
+    if not force and seed is None and _has_fresh_net(path, grammar, repair):
         return None
     file = net_folder(path) / NET_FILE
-    write_net(file, train_net(grammar, seed, progress, repair))
+    write_net(file, train_net(grammar, seed or 0, progress, repair))
     return file
 
 
 def _has_fresh_net(path: Path, grammar: CompiledGrammar, repair: RepairOptions | None) -> bool:
-    """A net that lacks repairs will not do if they are wanted, nor will any for special ones."""
+    """Whether the stored net has repairs as asked. Options other than the usual always train."""
     try:
         net = read_proved_net(path, grammar)
     except store.StaleOutput:
         return False
-    return repair is None or (repair == USUAL_REPAIR and len(net.repairs.hidden_bias) > 0)
+    has_repairs = len(net.repairs.hidden_bias) > 0
+    return repair == (USUAL_REPAIR if has_repairs else None)

@@ -10,7 +10,8 @@ from pathlib import Path
 from cdpc.api.load import CONTEXT_FREE_SUFFIXES
 from cdpc.errors import CdpcError, InputError
 from cdpc.files import read_text, write_atomically
-from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, digest
+from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, digest, grammars_in
+from cdpc.tools.project import project_grammars
 from cdpc.tools.rewriting import rewrite
 
 BUNDLED = "bundled:"
@@ -66,7 +67,8 @@ class Project:
         folders = (self.root / GRAMMARS_FOLDER, self.root, _BUNDLED_GRAMMARS)
         paths = (path for f in folders if self.can_read(f) for path in sorted(f.glob("[!.]*")))
         files = (path for path in paths if self.can_read(path) and os.path.isfile(path))
-        names = dict.fromkeys(map(self.name_of, files))
+        parts = set(grammars_in(self.root)).difference(project_grammars(self.root))
+        names = dict.fromkeys(self.name_of(file) for file in files if file not in parts)
         return [name for name in names if Path(name).suffix.lower() in SUFFIXES]
 
     def read(self, name: str) -> str:

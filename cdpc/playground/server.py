@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import logging
-from importlib.util import find_spec
 from pathlib import Path
 
 from cdpc.api.load import CONTEXT_FREE_SUFFIXES
-from cdpc.errors import CdpcError, InputError
+from cdpc.errors import CdpcError, InputError, needing_extra
 from cdpc.tools.sources import find_source
 
 LOOPBACK = "127.0.0.1"
-_EXTRA = ("django", "django_ace", "waitress")
 _THREADS = 8
 
 
@@ -29,13 +27,13 @@ class Server:
     """It listens as soon as it is made. Port 0 takes any free port."""
 
     def __init__(self, root: Path, grammar: Path | None = None, port: int = 0) -> None:
-        if not all(map(find_spec, _EXTRA)):
-            raise CdpcError("the playground needs the serve extra: pip install 'cdpc[serve]'")
-        import waitress
+        with needing_extra("serve"):
+            import django_ace  # noqa: F401
+            import waitress
 
-        from cdpc.playground.guards import MOST_BYTES
-        from cdpc.playground.playground import Playground
-        from cdpc.playground.web import application
+            from cdpc.playground.guards import MOST_BYTES
+            from cdpc.playground.playground import Playground
+            from cdpc.playground.web import application
 
         self.playground = Playground(root, grammar)
         for chatty in ("django.request", "waitress.queue"):

@@ -6,6 +6,7 @@ import hashlib
 import json
 import shlex
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from typing import Any
 import safetensors.numpy
 
 from cdpc.errors import CdpcError
-from cdpc.files import read_text, write_atomically
+from cdpc.files import check_replaceable, read_text, replacing
 from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, digest, find_grammar, find_import
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.layout import Tables
@@ -22,7 +23,7 @@ from cdpc.program.program import Program
 
 FORMAT_VERSION = 2
 GENERATED_FOLDER = "generated"
-PARSER_FILE = "parser.py"
+PARSER_FILE, TEMPLATES_FILE = "parser.py", "templates.txt"
 MANIFEST_FILE, _TABLES = "manifest.json", "tables.safetensors"
 _MACHINE, _PROGRAM = "machine.json", "program.json"
 _PLAIN_FIELDS = (
@@ -68,8 +69,10 @@ def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def serialise(grammar: CompiledGrammar, sources: Sequence[tuple[Any, ...]]) -> dict[str, bytes]:
-    """The files that `read_compiled` reads. The manifest comes last, and vouches for the others."""
+def serialise(
+    grammar: CompiledGrammar, sources: Sequence[tuple[Any, ...]], texts: dict[str, bytes]
+) -> dict[str, bytes]:
+    """`texts`, which are for people, the files that `read_compiled` reads, and their manifest."""
     from cdpc.program.program_json import unstructure_program
 
     plain = {field: getattr(grammar, field) for field in _PLAIN_FIELDS}
@@ -79,14 +82,32 @@ def serialise(grammar: CompiledGrammar, sources: Sequence[tuple[Any, ...]]) -> d
         _PROGRAM: _json(unstructure_program(grammar.program)),
     }
     checksums = {name: _checksum(content.strip()) for name, content in files.items()}
-    return files | {
-        MANIFEST_FILE: _json({"format": FORMAT_VERSION, "sources": sources, "files": checksums})
-    }
+    manifest = {"format": FORMAT_VERSION, "sources": sources, "files": checksums}
+    manifest["texts"] = {name: _checksum(content) for name, content in texts.items()}
+    return texts | files | {MANIFEST_FILE: _json(manifest)}
+
+
+def check_folder(folder: Path, force: bool) -> None:
+    """Refuse to compile over the user's text. The machine's files are of no use once changed."""
+    try:
+        written = dict(json.loads((folder / MANIFEST_FILE).read_bytes())["texts"])
+    except OSError:
+        written = {}
+    except (ValueError, LookupError, TypeError):
+        return  # compiling is the remedy for an old or damaged manifest
+
+    def is_unedited(file: Path) -> bool:
+        return digest(read_text(file)) == written.get(file.name)
+
+    for name in (PARSER_FILE, TEMPLATES_FILE):
+        check_replaceable(folder / name, is_unedited, force)
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> None:
-    for name, content in files.items():
-        write_atomically(folder / name, content)
+    """All the drafts are written before any file is replaced; the last file is replaced last."""
+    with ExitStack() as drafts:
+        for name, content in reversed(files.items()):
+            drafts.enter_context(replacing(folder / name)).write_bytes(content)
 
 
 def read_compiled(path: Path) -> CompiledGrammar:

@@ -24,6 +24,15 @@ def write_tensors(
     write_atomically(path, safetensors.numpy.save(contiguous, metadata))
 
 
+def stored_kind(path: Path) -> str:
+    """The kind that a file's header names."""
+    try:
+        with safetensors.safe_open(path, framework="numpy") as file:
+            return str(json.loads(file.metadata()["cdpc"])["kind"])
+    except (safetensors.SafetensorError, OSError, ValueError, LookupError, TypeError):
+        raise InputError(path, None, "this is not a cdpc model, or it is damaged") from None
+
+
 def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Any], dict[str, Array]]:
     """The header and arrays of a file of this kind and format version."""
     try:

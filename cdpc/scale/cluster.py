@@ -23,9 +23,13 @@ _unpacked = threading.local()
 
 @contextmanager
 def cluster_map(
-    work: Callable[[Task], Answer], tasks: Sequence[Task], address: str, warn: Callable[[str], None]
+    work: Callable[[Task], Answer],
+    tasks: Sequence[Task],
+    address: str,
+    warn: Callable[[str], None],
+    on_death: Callable[[Task], Answer],
 ) -> Iterator[Iterator[Answer]]:
-    """The answers in order. What a lost worker was doing goes to another."""
+    """The answers in order. `on_death` answers for a task that kills every worker that tries it."""
     with needing_extra("dask"):
         import distributed
 
@@ -36,15 +40,38 @@ def cluster_map(
     with _without_tracebacks(), client:
         if not client.nthreads():
             warn(f"the scheduler at {address} has no workers yet; waiting")
-        # As a task the parser outlives any worker, which scattered data would not.
-        packed = client.submit(bytes, zlib.compress(pickle.dumps(work), 1), pure=False)
-        futures = client.map(_run, tasks, packed=packed, pure=False)
-        yield map(_answer, futures)
+        yield _answers(client, zlib.compress(pickle.dumps(work), 1), tasks, on_death)
+
+
+def _answers(
+    client: Any, packed: bytes, tasks: Sequence[Task], on_death: Callable[[Task], Answer]
+) -> Iterator[Answer]:
+    """Dask blames every task that a dying worker holds, so a blamed one is tried again alone."""
+    from distributed import KilledWorker
+
+    def submit(some: Sequence[Task]) -> list[Any]:
+        # As a task's result the parser outlives any worker, which scattered data would not.
+        return client.map(_run, some, packed=client.submit(bytes, packed, pure=False), pure=False)
+
+    futures = submit(tasks)
+    try:
+        for task, future in zip(tasks, futures, strict=True):
+            if isinstance(future.exception(), KilledWorker):
+                for other in futures:
+                    other.exception()  # waits for it
+                (future,) = submit([task])
+            is_fatal = isinstance(future.exception(), KilledWorker)
+            yield on_death(task) if is_fatal else future.result()
+    except ImportError as error:
+        raise CdpcError(f"a worker failed: {error}; install the same cdpc everywhere") from None
+    except (CancelledError, OSError):
+        cause = "the connection to the scheduler was lost"
+        raise CdpcError(f"{cause}; a rerun does only what is missing") from None
 
 
 @contextmanager
 def _without_tracebacks() -> Iterator[None]:
-    """The client logs one when it loses its scheduler, which `_answer` says in a line."""
+    """The client logs one when it loses its scheduler, which `_answers` says in a line."""
     logger = logging.getLogger("distributed.client")
     level = logger.level
     logger.setLevel(logging.CRITICAL)
@@ -52,20 +79,6 @@ def _without_tracebacks() -> Iterator[None]:
         yield
     finally:
         logger.setLevel(level)
-
-
-def _answer(future: Any) -> Any:
-    from distributed import KilledWorker
-
-    try:
-        return future.result()
-    except KilledWorker:
-        cause = "one input made several workers die, perhaps for lack of memory"
-    except ImportError as error:
-        cause = f"a worker failed: {error}; install the same cdpc on every machine"
-    except (CancelledError, OSError):
-        cause = "the connection to the scheduler was lost"
-    raise CdpcError(f"{cause}; a rerun does only what is missing")
 
 
 def _run(task: Any, packed: bytes) -> Any:

@@ -1,14 +1,14 @@
 """A folder with one output shard for each input file, which a rerun completes.
 
 For a shard NAME, the folder `.cdpc/NAME` holds `input`, the path of the file that it answers, and
-`stamp`, the digests of what it was made from and of the shard itself.
+`stamp`, a line with the digests of what it was made from and of the shard itself. The line of the
+shard that it replaced is kept too, in case the run was stopped before the replacement.
 """
 
 from __future__ import annotations
 
 import hashlib
 import os
-import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -18,7 +18,7 @@ from typing import NamedTuple, TextIO
 
 import cdpc
 from cdpc.errors import InputError
-from cdpc.files import write_atomically
+from cdpc.files import DRAFT_SUFFIX, check_replaceable, replacing, write_atomically
 
 RECORDS = ".cdpc"
 _MOST_NAME_BYTES = 200
@@ -34,42 +34,46 @@ class Shard(NamedTuple):
     def record(self) -> Path:
         return self.target.parent / RECORDS / self.target.name
 
-    def make(self, recipe: str, write: Callable[[TextIO], None]) -> bool:
+    def make(self, recipe: str, write: Callable[[TextIO], None], force: bool = False) -> bool:
         """Write the shard in one step, unless it is up to date. Says whether it was written."""
         if not self.record.is_dir():
             cause = "a worker cannot see this folder; all machines must share the files"
             raise InputError(self.target.parent, None, cause)
         try:
             origin = f"{_code_digest()} {recipe} {_digest(self.source)}"
-            if self._is_made_from(origin):
+            if any(stamp.startswith(origin) for stamp in self._stamps()):
                 return False
-            self.target.unlink(missing_ok=True)  # so that a failure leaves nothing stale
-            self._write(origin, write)
+            self._check_target(force)
+            self._write(origin, write, force)
         except OSError as error:
             raise InputError(error.filename or self.target, None, str(error.strerror)) from None
         return True
 
-    def _is_made_from(self, origin: str) -> bool:
-        with suppress(FileNotFoundError):
-            made_from, _, content = (self.record / "stamp").read_bytes().rpartition(b" ")
-            return made_from == origin.encode() and content == _digest(self.target).encode()
-        return False
-
-    def _write(self, origin: str, write: Callable[[TextIO], None]) -> None:
-        draft = self.record / f"{uuid.uuid4().hex}.draft"
+    def _stamps(self) -> list[str]:
+        """The lines of the stamp that describe the shard as it is now."""
         try:
+            stamps = (self.record / "stamp").read_text(errors="replace").splitlines()
+            content = _digest(self.target)
+        except FileNotFoundError:
+            return []
+        return [stamp for stamp in stamps if stamp.endswith(content)]
+
+    def _check_target(self, force: bool) -> None:
+        check_replaceable(self.target, lambda _: bool(self._stamps()), force)
+
+    def _write(self, origin: str, write: Callable[[TextIO], None], force: bool) -> None:
+        with replacing(self.target, self.record) as draft:
             with open(draft, "w", encoding="utf-8", newline="\n") as stream:
                 write(stream)
                 stream.flush()
                 os.fsync(stream.fileno())
-            write_atomically(self.record / "stamp", f"{origin} {_digest(draft)}".encode())
-            os.replace(draft, self.target)
-        finally:
-            draft.unlink(missing_ok=True)
+            self._check_target(force)  # it may have been edited meanwhile
+            stamps = [f"{origin} {_digest(draft)}", *self._stamps()[:1]]
+            write_atomically(self.record / "stamp", "\n".join(stamps).encode())
 
     def discard_drafts(self) -> None:
         """Remove what killed workers left."""
-        for draft in self.record.glob("*.draft"):
+        for draft in self.record.glob(f"*{DRAFT_SUFFIX}"):
             draft.unlink(missing_ok=True)
 
 

@@ -11,7 +11,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
@@ -27,6 +27,10 @@ Answer = TypeVar("Answer")
 
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 """A forked worker starts at once, and shares the parser's memory."""
+
+
+class WorkerDied(CdpcError):
+    """A worker process ended before it answered."""
 
 
 def available_cores() -> int:
@@ -46,6 +50,28 @@ def ordered_map(
         for pipe in pipes:
             idle.put(pipe)
         yield _in_order(lambda task: threads.submit(_ask, idle, task), tasks, ahead)
+
+
+def surviving_map(
+    work: Callable[[Task], Answer],
+    tasks: Sequence[Task],
+    jobs: int,
+    on_death: Callable[[Task], Answer],
+) -> Generator[Answer]:
+    """As `ordered_map`, but `on_death` answers for a task whose worker dies.
+
+    New workers then take the later tasks, which must be safe to repeat.
+    """
+    done = 0
+    while done < len(tasks):
+        try:
+            with ordered_map(work, tasks[done:], jobs, ahead=len(tasks)) as answers:
+                for answer in answers:
+                    done += 1
+                    yield answer
+        except WorkerDied:
+            yield on_death(tasks[done])
+            done += 1
 
 
 def _in_order(
@@ -77,7 +103,7 @@ def _ask(idle: LifoQueue[Connection], task: object) -> Any:
         pipe.send(task)
         return pipe.recv()
     except (EOFError, OSError):
-        raise CdpcError("a worker process died; if memory ran out, give fewer --jobs") from None
+        raise WorkerDied("a worker process died; if memory ran out, give fewer --jobs") from None
     finally:
         idle.put(pipe)
 

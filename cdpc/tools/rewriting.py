@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import stat
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from cdpc.files import read_text, write_atomically
 
 
 def rewrite(path: Path, text: str, change: Callable[[str], str]) -> None:
-    """Replace the file in one step, and keep its permissions, unless it no longer holds `text`.
+    """Replace the file in one step, unless it no longer holds `text`.
 
     `text` is as `read_text` gave it; `change` gets the content with its BOM and line ends.
     """
@@ -21,6 +20,4 @@ def rewrite(path: Path, text: str, change: Callable[[str], str]) -> None:
         raise InputError(path, None, "cannot write: this is not a writable file")
     if read_text(file) != text:
         raise InputError(path, None, "the file changed during the run; run it again")
-    mode = stat.S_IMODE(file.stat().st_mode)
     write_atomically(file, change(file.read_bytes().decode()).encode())
-    file.chmod(mode)

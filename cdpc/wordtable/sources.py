@@ -7,7 +7,7 @@ from pathlib import Path
 
 import attrs
 
-from cdpc.errors import CdpcError, InputError
+from cdpc.errors import InputError, needing_extra
 from cdpc.wordtable.classes import WordClasses, read_classes
 from cdpc.wordtable.features import ADJECTIVE, ADVERB, NOUN, VERB
 from cdpc.wordtable.usage import Usage
@@ -50,10 +50,8 @@ def read_sources(
 
 
 def _lemminflect() -> Inflector:
-    try:
+    with needing_extra("words"):
         from lemminflect import getAllInflections
-    except ImportError:
-        raise CdpcError("learning words needs lemminflect: install cdpc[words]") from None
 
     def inflections(lemma: str, word_class: str) -> Mapping[str, Sequence[str]]:
         tag = _UNIVERSAL_TAGS.get(word_class)

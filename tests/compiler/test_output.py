@@ -107,7 +107,7 @@ def test_comments_names_and_words_leave_the_net_fresh(project):
     edit(IMPORTED, '"dogs"', '"dogs", "cats"')
     follow("cdpc compile")
     assert parse().stdout == TREE
-    assert "fresh" in cdpc("train", "--seed", "5").stdout
+    assert "fresh" in cdpc("train").stdout
     assert NET.read_bytes() == before
 
 
@@ -170,7 +170,7 @@ def test_an_interrupted_write_leaves_the_old_net(project, monkeypatch):
 def test_training_is_seeded(project):
     nets = []
     for seed in (1, 2, 1):
-        follow(f"cdpc train --force --seed {seed}")
+        follow(f"cdpc train --seed {seed}")
         nets.append(NET.read_bytes())
     assert nets[0] == nets[2] != nets[1]
 

@@ -4,7 +4,7 @@ import pytest
 
 from cdpc.errors import CdpcError
 from cdpc.language.diagnostics import GrammarError, Span
-from cdpc.language.locations import find_grammar, find_grammars
+from cdpc.language.locations import find_grammar
 from cdpc.language.reader import lalr_parser, read_syntax
 from cdpc.language.sources import read_sources
 
@@ -70,4 +70,4 @@ def test_a_local_grammar_hides_a_bundled_one(tmp_path, monkeypatch):
         find_grammar("coer")
     Path("grammars").mkdir()
     Path("grammars/core.cdpg").touch()
-    assert find_grammars(()) == [find_grammar("core")] == [Path("grammars/core.cdpg")]
+    assert find_grammar("core") == Path("grammars/core.cdpg")

@@ -147,9 +147,9 @@ def toy(tmp_path, monkeypatch):
     return lambda *options: CliRunner().invoke(main, ["train", "toy.cdpg", *options])
 
 
-def test_a_net_without_repairs_is_not_fresh_when_they_are_wanted(toy):
+def test_a_net_is_fresh_only_with_repairs_as_asked(toy):
     runs = [toy("--no-repair"), toy("--no-repair"), toy(), toy(), toy("--no-repair")]
-    assert ["wrote" in run.stdout for run in runs] == [True, False, True, False, False]
+    assert ["wrote" in run.stdout for run in runs] == [True, False, True, False, True]
 
 
 def test_trees_teach_what_the_rules_lack(toy):

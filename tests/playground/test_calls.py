@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import time
 
 import attrs
@@ -12,7 +13,6 @@ import cdpc
 from cdpc.cli import main
 from cdpc.language.locations import BUNDLE
 from cdpc.playground import playground as playground_module
-from cdpc.playground import server
 from cdpc.playground.playground import Playground
 from cdpc.tools.tracing import trace
 from cdpc.tools.workbench import Workbench
@@ -297,6 +297,6 @@ def test_only_the_pages_files_are_served_and_under_a_strict_policy(page):
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setattr(server, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "waitress", None)
     done = CliRunner().invoke(main, ["serve"])
-    assert done.exit_code == 2 and "cdpc[serve]" in done.stderr
+    assert done.exit_code == 2 and "pip install 'django>=" in done.stderr

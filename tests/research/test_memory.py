@@ -334,4 +334,4 @@ def test_only_a_memory_needs_torch(models, tmp_path):
     )
     exits = [line for line in run.stdout.splitlines() if line.startswith("exit")]
     assert exits == ["exit 0", "exit 0", "exit 2", "exit 2"]
-    assert run.stderr.count("its extra `torch`") == len(run.stderr.splitlines()) == 2
+    assert run.stderr.count("pip install 'torch>=") == len(run.stderr.splitlines()) == 2

@@ -74,6 +74,14 @@ def test_it_has_its_own_file_and_is_never_the_default(parser):
     assert "fresh" in run("train", "--method", "1989", "core").stdout
 
 
+def test_a_seed_trains_although_the_net_is_fresh(parser, monkeypatch):
+    def refuse(grammar, seed, progress):
+        raise cdpc.CdpcError(f"training from seed {seed}")
+
+    monkeypatch.setattr("cdpc.research.net1989.training.train_network", refuse)
+    assert "from seed 6" in run("train", "--method", "1989", "--seed", "6", "core").stderr
+
+
 def test_the_command_line_keeps_blank_lines(parser):
     options = "-g", "core", "--decider", "net-1989", "--input", "tokens", "--format", "penn"
     lines = run("parse", *options, "-t", f"\n{AMBIGUOUS}").stdout.split("\n")

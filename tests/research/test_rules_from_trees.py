@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
-from cdpc.cli.commands.learn.rules import command
+from cdpc.cli import main
 from cdpc.compiler.driver import analyse, build
 from cdpc.errors import CdpcError, InputError
 from cdpc.language.locations import find_grammar
@@ -152,10 +152,10 @@ def test_learning_stops_when_the_rules_become_too_many(monkeypatch):
 def test_the_command_replaces_its_own_output_but_not_an_edited_one(tmp_path):
     trees, output = tmp_path / "t.mrg", tmp_path / "pets.cdpg"
     trees.write_text(PETS)
-    arguments = [str(trees), "-o", str(output)]
+    arguments = ["learn", "rules", str(trees), "-o", str(output)]
     for _ in range(2):
-        assert "reproduce 1 of the 1" in CliRunner().invoke(command, arguments).output
+        assert "reproduce 1 of the 1" in CliRunner().invoke(main, arguments).output
     output.write_text(edited := output.read_text() + 'word "cow" = NN\n')
-    assert CliRunner().invoke(command, arguments).exit_code == 2
+    assert CliRunner().invoke(main, arguments).exit_code == 2
     assert output.read_text() == edited
-    assert CliRunner().invoke(command, [*arguments, "--force"]).exit_code == 0
+    assert CliRunner().invoke(main, [*arguments, "--force"]).exit_code == 0

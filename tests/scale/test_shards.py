@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from cdpc.scale.cluster import cluster_map
+from cdpc.scale.workers import surviving_map
+
 PENN = "-g core --format penn"
 GRAMMAR = "S -> 'John' V '.'\nV -> 'left'\n"
 
@@ -45,8 +48,10 @@ def test_a_rerun_keeps_only_what_is_still_right(parse):
     done = parse(run)
     assert verbs(done) == ["wrote", "kept"]
     assert done.stderr.startswith("a: sentence 1: no parse")
-    write("out/b.mrg", "cut sho")
-    assert verbs(parse(run)) == ["kept", "wrote"]
+    write("out/b.mrg", "edited")
+    assert verbs(parse(run, 2)) == ["kept", "failed"]
+    assert Path("out/b.mrg").read_text() == "edited"
+    assert verbs(parse(f"{run} --force")) == ["kept", "wrote"]
     Path("out/a.mrg").unlink()
     assert verbs(parse(run)) == ["wrote", "kept"]
     write("g.cfg", GRAMMAR + "V -> 'went'\n")
@@ -71,13 +76,45 @@ def test_no_input_or_other_file_is_overwritten(parse):
         assert "is a shard" in parse(f"{PENN} -o c c/a {shard}", 2).stderr
 
 
-def test_a_bad_input_leaves_no_shard_and_spoils_no_other(parse):
+def test_a_bad_input_leaves_the_last_shard_and_spoils_no_other(parse):
     write("a"), write("b")
     parse(f"{PENN} -o out a")
     Path("a").write_bytes(b"John left.\n\xff")
     done = parse(f"{PENN} -o out a b", 2)
     assert "a:2: this is not UTF-8" in done.stderr
-    assert [path.name for path in Path("out").glob("*.mrg")] == ["b.mrg"]
+    assert verbs(done) == ["failed", "wrote"]
+    assert Path("out/a.mrg").read_text() == Path("out/b.mrg").read_text()
+    write("a")
+    assert verbs(parse(f"{PENN} -o out a b")) == ["kept", "kept"]
+
+
+def test_a_run_stopped_just_before_replacing_a_shard_needs_no_force(parse, monkeypatch):
+    def stop_at_the_shard(draft, target):
+        if target.suffix == ".mrg":
+            raise KeyboardInterrupt
+        replace(draft, target)
+
+    write("a")
+    parse(f"{PENN} -o out a")
+    write("a", "Mary left.\n")
+    with monkeypatch.context() as patch:
+        replace = os.replace
+        patch.setattr(os, "replace", stop_at_the_shard)
+        parse(f"{PENN} -o out a", 130)
+    assert verbs(parse(f"{PENN} -o out a")) == ["wrote"]
+
+
+def test_steps_have_shards_too(parse):
+    write("a")
+    parse("-g core --format steps -o out a")
+    assert Path("out/a.steps").read_text() == parse("-g core --format steps a").stdout
+
+
+def test_an_input_that_kills_its_process_fails_alone():
+    def work(task):
+        return os._exit(1) if task in (1, 4) else task
+
+    assert list(surviving_map(work, range(6), 2, str)) == [0, "1", 2, 3, "4", 5]
 
 
 def wait_for(condition):
@@ -96,6 +133,7 @@ def cluster(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
     with (
         dask.config.set({"temporary-directory": str(tmp_path / "dask")}),
+        dask.config.set({"distributed.scheduler.allowed-failures": 1}),
         distributed.LocalCluster(
             n_workers=1,
             threads_per_worker=2,
@@ -125,3 +163,10 @@ def test_a_worker_killed_midway_loses_and_doubles_nothing(parse, start, cluster)
     assert not list(Path("out").rglob("*.draft"))
     Path("out/part2.mrg").unlink()
     assert start(run).communicate(timeout=180)[0].split()[::2] == b"kept kept wrote kept".split()
+
+
+def test_an_input_that_kills_its_dask_worker_fails_alone(cluster):
+    """The first task is still running beside the second at each death, so Dask blames it too."""
+    tasks = ["__import__('time').sleep(1)", "__import__('os')._exit(1)", "2"]
+    with cluster_map(eval, tasks, cluster.scheduler_address, print, lambda _: "died") as answers:
+        assert list(answers) == [None, "died", 2]

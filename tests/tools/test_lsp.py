@@ -234,4 +234,4 @@ def test_without_pygls_the_extra_is_named(monkeypatch):
     monkeypatch.delitem(sys.modules, "cdpc.tools.editing.server", raising=False)
     monkeypatch.setitem(sys.modules, "lsprotocol", None)
     result = CliRunner().invoke(main, ["lsp"], catch_exceptions=False)
-    assert (result.exit_code, "cdpc[lsp]" in result.stderr) == (2, True)
+    assert (result.exit_code, "pip install 'pygls>=2'" in result.stderr) == (2, True)

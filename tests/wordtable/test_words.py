@@ -208,7 +208,7 @@ def test_the_command_names_the_missing_extra(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "lemminflect", None)
     result = learn(folder)
     assert result.exit_code == 2
-    assert "cdpc[words]" in result.output
+    assert "pip install lemminflect" in result.output
 
 
 def test_the_command_does_not_overwrite_its_input(folder):

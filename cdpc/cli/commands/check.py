@@ -21,7 +21,7 @@ def command(grammars: tuple[str, ...], output_format: str) -> None:
 
     from cdpc.cli.output import write_lines
     from cdpc.language.diagnostics import GrammarError
-    from cdpc.language.locations import find_grammars
+    from cdpc.tools.project import find_grammars
     from cdpc.tools.verdicts import is_known_clean
     from cdpc.tools.wording import counted
 

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import click
 
+from cdpc.cli.options import force_option
+
 
 @click.command("compile", short_help="Compile grammars into ./generated.")
 @click.argument("grammars", metavar="[GRAMMAR]...", nargs=-1)
-def command(grammars: tuple[str, ...]) -> None:
+@force_option
+def command(grammars: tuple[str, ...], force: bool) -> None:
     """Compile each GRAMMAR, or all of ./grammars/*.cdpg, into ./generated/NAME/."""
     from cdpc.compiler.driver import compile_grammar
     from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError
-    from cdpc.language.locations import find_grammars
-    from cdpc.program.store import output_folder
+    from cdpc.program.store import check_folder, output_folder
     from cdpc.tools.checking import findings
+    from cdpc.tools.project import find_grammars
     from cdpc.tools.verdicts import record_verdict
 
-    errors: list[Diagnostic] = []
-    for path in find_grammars(grammars):
+    paths, errors = find_grammars(grammars), list[Diagnostic]()
+    for path in paths:
+        check_folder(output_folder(path), force)
+    for path in paths:
         try:
             analysis = compile_grammar(path)
         except GrammarError as error:

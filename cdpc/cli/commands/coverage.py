@@ -38,12 +38,12 @@ def command(
     """Run the rules on -t, files or standard input, and group the failures by cause."""
     import json
 
-    from cdpc.api.load import DEFAULT_GRAMMAR
+    from cdpc.cli.options import chosen_grammar
     from cdpc.cli.output import write_lines
     from cdpc.tools.coverage import measure_coverage
     from cdpc.tools.workbench import Workbench
 
-    bench = Workbench(DEFAULT_GRAMMAR if grammar is None else grammar)
+    bench = Workbench(chosen_grammar(grammar))
     coverage = measure_coverage(bench, input_sentences(input_format, texts, files, bench.tags))
     as_json = output_format == "json"
     write_lines([json.dumps(coverage.as_json())] if as_json else coverage.lines(top or None))

@@ -18,13 +18,13 @@ def command(grammar: str | None, count: int, seed: int) -> None:
     """Print distinct sentences that the rules of a .cdpg grammar accept, tokenised, one a line."""
     from itertools import islice
 
-    from cdpc.api.load import DEFAULT_GRAMMAR
+    from cdpc.cli.options import chosen_grammar
     from cdpc.errors import CheckFailed
     from cdpc.language.locations import find_grammar
     from cdpc.program.store import read_compiled
     from cdpc.proof.generation import NO_SENTENCE, samples
 
-    compiled = read_compiled(find_grammar(DEFAULT_GRAMMAR if grammar is None else grammar))
+    compiled = read_compiled(find_grammar(chosen_grammar(grammar)))
     found, printed = samples(compiled, seed), 0
     while lines := [" ".join(s.tokens) for s in islice(found, min(count - printed, 100))]:
         write_lines(lines)

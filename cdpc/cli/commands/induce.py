@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import click
 
 from cdpc.cli.options import INPUT_FORMATS
 from cdpc.cli.output import ending_quietly, warn_of_faulty_tree, write_lines
+from cdpc.cli.targets import Target, target_options
 from cdpc.errors import needing_extra
 from cdpc.research.induction.settings import BRANCHINGS, Settings
 
-_PATH = click.Path(path_type=Path)
 _DEFAULTS = Settings()
 
 
 @click.command("induce", context_settings={"show_default": True})
 @click.argument("files", metavar="TEXT...", nargs=-1, required=True, type=click.Path())
-@click.option("-o", "--output", required=True, type=_PATH, help="The .pcfg file to write.")
+@target_options(".pcfg file")
 @click.option(
     "--input",
     "input_format",
@@ -59,7 +58,7 @@ _DEFAULTS = Settings()
 @click.option("--start-over", is_flag=True, help="Ignore and replace the checkpoint.")
 @ending_quietly()
 def command(
-    files: tuple[str, ...], output: Path, input_format: str, start_over: bool, **choices: Any
+    files: tuple[str, ...], target: Target, input_format: str, start_over: bool, **choices: Any
 ) -> None:
     """Learn a grammar from plain text, in any language.
 
@@ -67,21 +66,17 @@ def command(
     OUTPUT.checkpoint, and the same command resumes from it.
     """
     from cdpc.cli.progress import progress_bars
-    from cdpc.cli.targets import check_output
     from cdpc.earley.writing import format_pcfg
-    from cdpc.files import write_atomically
     from cdpc.research.induction.reading import read_words
 
-    if output.suffix.lower() != ".pcfg":
-        raise click.UsageError(f"{output} must end in .pcfg, or cdpc parse would not load it")
-    checkpoint = output.with_name(f"{output.name}.checkpoint")
-    for target in output, checkpoint:
-        check_output(target, map(Path, files))
+    target.check_text(files, ".pcfg")
+    checkpoint = target.path.with_name(f"{target.path.name}.checkpoint")
+    Target(checkpoint, force=True).check_model(files)  # `induce` refuses any but this run's own
     with needing_extra("torch"):
         from cdpc.research.induction.driver import induce
     settings = Settings(**choices)
     texts = (read_words(file, input_format, warn_of_faulty_tree) for file in files)
-    with progress_bars(output.name) as progress:
+    with progress_bars(target.path.name) as progress:
         grammar = induce(
             chain.from_iterable(texts),
             settings,
@@ -90,6 +85,6 @@ def command(
             progress=progress,
             report=lambda line: write_lines([line]),
         )
-    write_atomically(output, format_pcfg(grammar, [f"Induced with {settings.options()}"]).encode())
+    target.write_text(format_pcfg(grammar, [f"Induced with {settings.options()}"]))
     checkpoint.unlink(missing_ok=True)
-    write_lines([f"{output}: {len(grammar.rules):,} rules"])
+    write_lines([f"{target.path}: {len(grammar.rules):,} rules"])

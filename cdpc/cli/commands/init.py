@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import click
 
+from cdpc.cli.options import force_option
+
 
 @click.command("init", short_help="Start a project with a small working grammar.")
 @click.argument("name")
-def command(name: str) -> None:
-    """Write a grammar, its corpus and a pytest check into the folder NAME. No file is replaced."""
+@force_option
+def command(name: str, force: bool) -> None:
+    """Write a grammar, its corpus and a pytest check into the folder NAME."""
     import shlex
     from pathlib import Path
 
@@ -19,7 +22,7 @@ def command(name: str) -> None:
     if not name or name != name.encode(errors="replace").decode():
         raise click.UsageError("NAME must be a folder's name in UTF-8, or . for this folder")
     folder = Path(name)
-    files = create_project(folder)
+    files = create_project(folder, force=force)
     place = shlex.quote(f"./{folder}" if name.startswith("-") else str(folder))
     grammar = files[0].relative_to(folder) if names_a_model(files[0].stem) else files[0].stem
     steps = [

@@ -13,19 +13,15 @@ def command(textmate: bool) -> None:
     import sys
 
     from cdpc.cli.output import warn, write_lines
-    from cdpc.errors import CdpcError
+    from cdpc.errors import needing_extra
 
     if textmate:
         from cdpc.tools.editing.lexer import TEXTMATE_FOLDER
 
         write_lines([str(TEXTMATE_FOLDER)])
         return
-    try:
+    with needing_extra("lsp"):
         from cdpc.tools.editing.server import language_server
-    except ModuleNotFoundError as error:
-        if (error.name or "").split(".")[0] not in ("pygls", "lsprotocol"):
-            raise
-        raise CdpcError("the language server needs pygls; run `pip install 'cdpc[lsp]'`") from None
     if sys.stdin.isatty():
         warn("Waiting for an editor, which normally starts this command itself. Ctrl-D ends.")
     language_server().start_io()

@@ -15,7 +15,7 @@ def command(grammar: str | None, corpora: tuple[str, ...], update: bool) -> None
     Unless some are named, the files are NAME.corpus and NAME/**/*.corpus beside NAME.cdpg.
     """
     from cdpc.cli.output import warn, write_lines
-    from cdpc.language.locations import find_grammars
+    from cdpc.tools.project import find_grammars
     from cdpc.tools.testing import run_tests
     from cdpc.tools.workbench import Workbench
 

@@ -47,13 +47,12 @@ def command(
     """Show each step's stack, buffer and packets, the rule that fired, and its rivals."""
     import json
 
-    from cdpc.api.load import DEFAULT_GRAMMAR
-    from cdpc.cli.options import checked_texts
+    from cdpc.cli.options import checked_texts, chosen_grammar
     from cdpc.cli.output import warn, write_lines
     from cdpc.tools.tracing import trace, trace_lines
     from cdpc.tools.workbench import Workbench
 
-    bench = Workbench(DEFAULT_GRAMMAR if grammar is None else grammar)
+    bench = Workbench(chosen_grammar(grammar))
     for number, text in enumerate(checked_texts(texts, ())):
         found = trace(bench, bench.sentence(text, warn), decider=decider, why=why)
         if output_format == "json":

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 @click.command("train", short_help="Train and prove each grammar's net.")
 @click.argument("grammars", metavar="[GRAMMAR]...", nargs=-1)
 @click.option("--force", is_flag=True, help="Train even if the net is fresh.")
-@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@click.option(
+    "--seed", type=click.IntRange(min=0), help="Train anew, from this seed.  [default: 0]"
+)
 @click.option(
     "--method",
     type=click.Choice(["bands", "1989"]),
@@ -38,7 +40,7 @@ if TYPE_CHECKING:
 def command(
     grammars: tuple[str, ...],
     force: bool,
-    seed: int,
+    seed: int | None,
     method: str,
     no_repair: bool,
     sentences: tuple[str, ...],
@@ -50,8 +52,8 @@ def command(
     learns what to do elsewhere from the grammar's own sentences, damaged.
     """
     from cdpc.cli.progress import progress_bars
-    from cdpc.language.locations import find_grammars
     from cdpc.net.training import train_grammar
+    from cdpc.tools.project import find_grammars
 
     if (sentences or trees) and (no_repair or method == "1989"):
         raise click.UsageError(
@@ -78,7 +80,7 @@ def _repair_options(sentences: tuple[str, ...], trees: tuple[str, ...]) -> Repai
     return RepairOptions(sentences=(*text_sentences(sentences), *samples))
 
 
-def _train_1989(path: Path, seed: int, force: bool) -> None:
+def _train_1989(path: Path, seed: int | None, force: bool) -> None:
     from cdpc.cli.progress import progress_bars
     from cdpc.research.net1989.training import train_grammar_1989
 

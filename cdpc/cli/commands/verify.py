@@ -20,8 +20,8 @@ def command(grammars: tuple[str, ...], examples: int, seed: int) -> None:
 
     Exits 1 with a small state or sentence if they do not.
     """
-    from cdpc.language.locations import find_grammars
     from cdpc.proof.verification import passed_checks
+    from cdpc.tools.project import find_grammars
 
     for path in find_grammars(grammars):
         for check in passed_checks(path, examples, seed):

@@ -95,13 +95,13 @@ def _wrong_steps(runner: Runner, sentence: Sentence) -> Iterator[bool]:
 
 
 def train_grammar_1989(
-    path: Path, *, seed: int = 0, force: bool = False, progress: Progress = silent
+    path: Path, *, seed: int | None = None, force: bool = False, progress: Progress = silent
 ) -> tuple[Path, Disagreement] | None:
-    """Train a compiled grammar's 1989 net and write it. None if the net was fresh."""
+    """Train a compiled grammar's 1989 net and write it. None if it was fresh and no seed given."""
     grammar = read_compiled(path)
-    if not force and _has_fresh_network(path, grammar):
+    if not force and seed is None and _has_fresh_network(path, grammar):
         return None
-    runner, measured = train_network(grammar, seed, progress)
+    runner, measured = train_network(grammar, seed or 0, progress)
     file = net_folder(path) / NET_FILE
     write_network(file, runner.network, grammar)
     return file, measured

@@ -11,9 +11,7 @@ import attrs
 
 from cdpc.compiler.driver import Analysis, analyse, build
 from cdpc.errors import CdpcError
-from cdpc.files import read_text
 from cdpc.language.formatter import format_text
-from cdpc.language.locations import digest
 from cdpc.machine.engine import Engine
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
@@ -34,7 +32,6 @@ MOST_RULES = 4000
 _FIRST_REVIEW = 25
 _MOST_REVIEWED_RULES, _MOST_SHAKEN_RULES = 600, 60
 _SHAKES_A_RULE, _MOST_SHAKES = 10, 200
-_SEAL = "\n# Once this file is edited, learning will not overwrite it. Checksum: "
 _SPACE_BEFORE_STOP = re.compile(r" (?=[.,?!](?: |$))")
 
 
@@ -62,18 +59,8 @@ def learn_rules(
     writer = Writer(inventory, _arranged(induce(examples, inventory, progress)), len(examples))
     grammar = build(analyse(output, writer.text({})))
     reproduced, sentences = _replay(grammar, examples)
-    text = _sealed(format_text(writer.text(sentences)))
+    text = format_text(writer.text(sentences))
     return LearnedGrammar(text, grammar, len(examples), reproduced)
-
-
-def _sealed(text: str) -> str:
-    return f"{text}{_SEAL}{digest(text)[:12]}\n"
-
-
-def is_unedited(path: Path) -> bool:
-    """Whether a file is just as it was learned, so that replacing it loses nobody's work."""
-    text = read_text(path)
-    return not text or text == _sealed(text.rpartition(_SEAL)[0])
 
 
 def _checked(trees: Iterable[Tree]) -> list[Tree]:

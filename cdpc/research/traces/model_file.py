@@ -31,7 +31,7 @@ def read_model(path: Path) -> tuple[CompiledGrammar, Network]:
 def write_with_grammar(
     path: Path, kind: str, version: int, grammar: CompiledGrammar, own: dict[str, Array]
 ) -> None:
-    files = store.serialise(grammar, ())
+    files = store.serialise(grammar, (), {})
     arrays = {name: np.frombuffer(zlib.compress(data), np.uint8) for name, data in files.items()}
     arrays |= own
     header = {"machine": store.FORMAT_VERSION, "checksum": _checksum(arrays)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from cdpc.api.inputs import Parsable, as_sentence
 from cdpc.api.load import load
 from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError, CheckFailed, InputError, needing_extra
-from cdpc.files import write_atomically
+from cdpc.files import check_replaceable, write_atomically
 from cdpc.machine.engine import Engine
 from cdpc.machine.net import input_count
 from cdpc.machine.stepper import Stepper
@@ -21,14 +22,19 @@ from cdpc.program import layout as at
 
 _DENSITIES = (0.01, 0.05, 0.15, 0.5)
 _STATES_A_DENSITY = 64
+_DOC_STRING_OF_64_BYTES = b"\x32\x40"
 
 Inputs = dict[str, at.Array]
 
 
-def export_onnx(grammar: str | Path, output: Path | None = None) -> tuple[Path, int]:
+def export_onnx(
+    grammar: str | Path, output: Path | None = None, *, force: bool = False
+) -> tuple[Path, int]:
     """Write a grammar's net. Returns the file, and the number of states that it was checked on."""
-    if output is not None and output.suffix.lower() != ".onnx":
+    output = output or Path(f"{Path(grammar).stem}.onnx")
+    if output.suffix.lower() != ".onnx":
         raise InputError(output, None, "the file's name must end in .onnx")
+    check_replaceable(output, _has_valid_checksum, force)
     engine = _engine_of(load(grammar))
     with needing_extra("onnx"):
         import onnx
@@ -37,11 +43,20 @@ def export_onnx(grammar: str | Path, output: Path | None = None) -> tuple[Path, 
 
     model = build_model(engine)
     onnx.checker.check_model(model, full_check=True)
-    content = model.SerializeToString()
+    content = _with_checksum(model.SerializeToString())
     states = check_model(content, engine)
-    output = output or Path(f"{Path(grammar).stem}.onnx")
-    write_atomically(output, content)
+    write_atomically(output.resolve(), content)
     return output, states
+
+
+def _with_checksum(content: bytes) -> bytes:
+    """The checksum is the model's `doc_string`, since protobuf lets any field come last."""
+    return content + _DOC_STRING_OF_64_BYTES + hashlib.sha256(content).hexdigest().encode()
+
+
+def _has_valid_checksum(path: Path) -> bool:
+    content = path.read_bytes()
+    return content == _with_checksum(content[: -len(_with_checksum(b""))])
 
 
 def net_inputs(parser: Parser, sentence: Parsable) -> Inputs:

@@ -9,6 +9,7 @@ from importlib import resources
 from pathlib import Path
 
 from cdpc.errors import InputError
+from cdpc.files import replacing
 from cdpc.language.locations import GRAMMARS_FOLDER, SUFFIX
 
 # What would make a name a hidden file, an option, or the path of some kind of grammar.
@@ -21,19 +22,25 @@ def grammar_name(folder: Path) -> str:
     return _MISLEADING.sub("", name) or "grammar"
 
 
-def create_project(folder: Path) -> list[Path]:
-    """Write all the files, the grammar first, or none. The folder may exist, but they may not."""
+def create_project(folder: Path, *, force: bool = False) -> list[Path]:
+    """Write all the files, the grammar first, or none. Only `force` replaces any that exist."""
     name = grammar_name(folder)
     templates = {
         folder / GRAMMARS_FOLDER / f"{name}{SUFFIX}": "grammar.cdpg",
         folder / GRAMMARS_FOLDER / f"{name}.corpus": "grammar.corpus",
         folder / "tests" / "test_grammars.py": "regression.py.txt",
     }
-    for path in filter(os.path.lexists, templates):
-        raise InputError(path, None, "this exists already, so nothing was written")
-    with ExitStack() as undo:
+    existing = list(filter(os.path.lexists, templates))
+    if existing and not force:
+        cause = "this exists already, so nothing was written; --force replaces it"
+        raise InputError(existing[0], None, cause)
+    with ExitStack() as drafts, ExitStack() as undo:
         for path, template in templates.items():
-            _create(path, resources.files(__package__).joinpath(template).read_bytes(), undo)
+            content = resources.files(__package__).joinpath(template).read_bytes()
+            if path in existing:
+                drafts.enter_context(replacing(path)).write_bytes(content)
+            else:
+                _create(path, content, undo)
         undo.pop_all()
     return list(templates)
 

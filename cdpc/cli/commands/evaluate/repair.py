@@ -53,13 +53,13 @@ def command(
     A PATH is a text file, or a .tsv suite whose grammatical items are used. Without one, sentences
     are generated, and flatter the net, which has trained on their like.
     """
-    from cdpc.api.load import DEFAULT_GRAMMAR
+    from cdpc.cli.options import chosen_grammar
     from cdpc.evaluation.repair import clean_sentences, damaged_twins, evaluate_repair
     from cdpc.language.locations import find_grammar
     from cdpc.program.store import read_compiled
     from cdpc.proof.proved import read_proved_net
 
-    path = find_grammar(DEFAULT_GRAMMAR if grammar is None else grammar)
+    path = find_grammar(chosen_grammar(grammar))
     compiled = read_compiled(path)
     net = read_proved_net(path, compiled)
     twins = damaged_twins(compiled, clean_sentences(compiled, paths, seed), count, faults, seed)

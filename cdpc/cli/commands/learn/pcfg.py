@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
+from cdpc.cli.options import PATH
+from cdpc.cli.targets import Target, target_options
 from cdpc.earley.estimation_defaults import DEFAULT_MARKOV, DEFAULT_PARENTS, DEFAULT_RARE
-from cdpc.files import write_atomically
 
-_PATH = click.Path(path_type=Path)
 _COUNT = click.IntRange(min=0)
 
 
@@ -20,8 +20,8 @@ def _markov_order(_context: click.Context, _option: click.Parameter, value: str)
 
 
 @click.command("pcfg", context_settings={"show_default": True})
-@click.argument("treebanks", metavar="TREEBANK...", nargs=-1, required=True, type=_PATH)
-@click.option("-o", "--output", required=True, type=_PATH, help="The .pcfg file to write.")
+@click.argument("treebanks", metavar="TREEBANK...", nargs=-1, required=True, type=PATH)
+@target_options(".pcfg file")
 @click.option(
     "--parents",
     type=_COUNT,
@@ -44,7 +44,7 @@ def _markov_order(_context: click.Context, _option: click.Parameter, value: str)
     help="Learn about unknown words from those seen up to N times; 0 learns nothing about them.",
 )
 def command(
-    treebanks: tuple[Path, ...], output: Path, parents: int, markov: int | None, rare: int
+    treebanks: tuple[Path, ...], target: Target, parents: int, markov: int | None, rare: int
 ) -> None:
     """Learn a grammar for the Earley parser.
 
@@ -55,10 +55,7 @@ def command(
     from cdpc.earley.writing import format_pcfg
     from cdpc.trees.penn import read_treebank
 
-    if output.suffix.lower() != ".pcfg":
-        raise click.UsageError(f"{output} must end in .pcfg, or cdpc parse would not load it")
-    if output.resolve() in {path.resolve() for path in treebanks}:
-        raise click.UsageError(f"{output} is an input; write the grammar to another file")
+    target.check_text(treebanks, ".pcfg")
     trees = (
         tree
         for path in treebanks
@@ -66,5 +63,5 @@ def command(
     )
     grammar = learn_pcfg(trees, parents=parents, markov=markov, rare=rare)
     options = f"--parents {parents} --markov {'all' if markov is None else markov} --rare {rare}"
-    write_atomically(output, format_pcfg(grammar, [f"Learned with {options}"]).encode())
-    click.echo(f"{output}: {len(grammar.rules):,} rules")
+    target.write_text(format_pcfg(grammar, [f"Learned with {options}"]))
+    click.echo(f"{target.path}: {len(grammar.rules):,} rules")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
+from cdpc.cli.targets import Target, target_options
 from cdpc.research.memory.settings import GENERATED_SENTENCES, MEMORIES, MOST_WORDS, Settings
 
 if TYPE_CHECKING:
@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 @click.option(
     "-g", "--grammar", metavar="GRAMMAR", help="A path, a name in ./grammars, or a bundled name."
 )
-@click.option(
-    "-o", "--output", required=True, type=click.Path(path_type=Path), help="The model to write."
-)
+@target_options("model")
 @click.option(
     "--input",
     "input_format",
@@ -51,7 +49,7 @@ if TYPE_CHECKING:
 def command(
     files: tuple[str, ...],
     grammar: str | None,
-    output: Path,
+    target: Target,
     input_format: str,
     seed: int,
     memory: str | None,
@@ -64,25 +62,23 @@ def command(
     rules reject are left out. With --memory and no file, sentences are generated. `cdpc parse -m`
     loads the model, which needs no other file.
     """
-    from cdpc.api.load import DEFAULT_GRAMMAR
-    from cdpc.cli.options import input_sentences
-    from cdpc.cli.targets import check_output
+    from cdpc.cli.options import chosen_grammar, input_sentences
     from cdpc.language.locations import SUFFIX, find_grammar
     from cdpc.program.store import read_compiled
 
     if memory is None:
         _check_usage_without_memory(files)
-    if output.suffix.lower() == SUFFIX or output.resolve() in {Path(f).resolve() for f in files}:
-        raise click.UsageError(f"{output} is an input or a grammar; name another file")
-    check_output(output, map(Path, files))
-    compiled = read_compiled(find_grammar(DEFAULT_GRAMMAR if grammar is None else grammar))
+    if target.path.suffix.lower() == SUFFIX:
+        raise click.UsageError(f"{target.path} is a grammar's name; name another file")
+    target.check_model(files, "trace net", "memory net")
+    compiled = read_compiled(find_grammar(chosen_grammar(grammar)))
     tags = compiled.lexicon.bare.keys()
     given = [s for s in input_sentences(input_format, (), files, tags) if s.tokens] if files else []
     if memory is None:
-        _learn_steps(compiled, given, output, seed)
+        _learn_steps(compiled, given, target, seed)
     else:
         settings = Settings(width, updates, seed)
-        _learn_memory(compiled, given if files else None, output, memory, settings)
+        _learn_memory(compiled, given if files else None, target, memory, settings)
 
 
 def _check_usage_without_memory(files: Sequence[str]) -> None:
@@ -95,7 +91,7 @@ def _check_usage_without_memory(files: Sequence[str]) -> None:
 
 
 def _learn_steps(
-    grammar: CompiledGrammar, sentences: Sequence[Sentence], output: Path, seed: int
+    grammar: CompiledGrammar, sentences: Sequence[Sentence], target: Target, seed: int
 ) -> None:
     from cdpc.cli.progress import progress_bars
     from cdpc.research.traces.model_file import write_model
@@ -106,14 +102,14 @@ def _learn_steps(
         traces = record(grammar, sentences, progress)
         network = train_on_traces(grammar, traces, seed, progress)
     _warn_of_left_out(len(sentences), len(traces.ends), "the rules reject")
-    write_model(output, grammar, network)
-    click.echo(f"{output}: {_summary(grammar, traces.steps.tolist(), len(traces.ends))}")
+    write_model(target.file, grammar, network)
+    click.echo(f"{target.path}: {_summary(grammar, traces.steps.tolist(), len(traces.ends))}")
 
 
 def _learn_memory(
     grammar: CompiledGrammar,
     sentences: Sequence[Sentence] | None,
-    output: Path,
+    target: Target,
     memory: str,
     settings: Settings,
 ) -> None:
@@ -133,9 +129,9 @@ def _learn_memory(
         _warn_of_left_out(len(short), len(parses), "the rules reject")
     with progress_bars(grammar.name) as progress:
         model, updates = train(engine, parses, memory, settings, progress)
-    write_model(output, model)
+    write_model(target.file, model)
     steps = [step for parse in parses for step in parse.steps.tolist()]
-    click.echo(f"{output}: {_summary(grammar, steps, len(parses))}; {updates:,} updates")
+    click.echo(f"{target.path}: {_summary(grammar, steps, len(parses))}; {updates:,} updates")
 
 
 def _warn_of_left_out(given: int, kept: int, reason: str) -> None:

@@ -1,0 +1,71 @@
+"""The grammars of a project: the files in its `grammars` folder, without those that are parts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from cdpc.api.load import DEFAULT_GRAMMAR
+from cdpc.errors import CdpcError
+from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, find_grammar, grammars_in
+
+
+def project_grammars(project: Path) -> list[Path]:
+    """A part is a file that another imports, and that does not compile alone."""
+    files = grammars_in(project)
+    if len(files) < 2:
+        return files
+    from cdpc.tools.imports import files_of
+
+    imports = {file.resolve(): {path.resolve() for path in files_of(file)} for file in files}
+    # Files that import each other stay grammars, so that the compiler reports their cycle.
+    imported = {
+        part
+        for importer, parts in imports.items()
+        for part in parts
+        if importer not in imports.get(part, ())
+    }
+    return [file for file in files if file.resolve() not in imported or _compiles(file)]
+
+
+def _compiles(file: Path) -> bool:
+    from cdpc.compiler.driver import analyse
+
+    try:
+        analyse(file)
+    except CdpcError:
+        return False
+    return True
+
+
+def find_grammars(names: Sequence[str]) -> list[Path]:
+    """The named grammars or, with no names, those of the working folder."""
+    paths = [find_grammar(name) for name in names] or project_grammars(Path())
+    if not paths:
+        raise CdpcError(f"there is no ./{GRAMMARS_FOLDER}/*{SUFFIX}; name a grammar file")
+    seen: dict[str, Path] = {}
+    for path in paths:
+        other = seen.setdefault(path.stem, path)
+        if not other.samefile(path):
+            raise CdpcError(f"{other} and {path} would share one output folder; rename one")
+    return list(seen.values())
+
+
+def default_grammar(folder: Path) -> str | Path:
+    """The one grammar of the project in or above a folder; else the bundled default.
+
+    A clone of cdpc, whose grammars are the bundled ones, has the bundled default too.
+    """
+    project = next(filter(grammars_in, (folder, *folder.parents)), None)
+    if project is None or _file_names(project) == _file_names(BUNDLE):
+        return DEFAULT_GRAMMAR
+    grammars = project_grammars(Path(os.path.relpath(project)))
+    if len(grammars) > 1:
+        names = ", ".join(path.stem if project == folder else str(path) for path in grammars)
+        raise CdpcError(f"this project has several grammars: {names}; choose one with -g")
+    return grammars[0]
+
+
+def _file_names(project: Path) -> list[str]:
+    return [file.name for file in grammars_in(project)]
