@@ -45,12 +45,16 @@ def analyse(path: Path, text: str | None = None, read: Read = read_text) -> Anal
 
 
 def build(analysis: Analysis) -> CompiledGrammar:
-    program, encoding = analysis.program, encode(analysis.program)
-    return CompiledGrammar(
+    return build_program(analysis.program, analysis.lexicon)
+
+
+def build_program(program: Program, lexicon: Lexicon) -> CompiledGrammar:
+    encoding = encode(program)
+    grammar = CompiledGrammar(
         name=program.name,
         fingerprint=fingerprint(program, encoding),
         tables=build_tables(program, encoding),
-        lexicon=analysis.lexicon,
+        lexicon=lexicon,
         atom_names=atom_names(program),
         register_count=len(program.registers),
         packet_bits=list(encoding.packet_bits.values()),
@@ -58,6 +62,8 @@ def build(analysis: Analysis) -> CompiledGrammar:
         template_packets=_template_packets(program),
         read_program=partial(_itself, program),
     )
+    grammar.encoding = encoding  # spares working it out again
+    return grammar
 
 
 def _itself(program: Program) -> Program:

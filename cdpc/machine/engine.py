@@ -24,6 +24,7 @@ from cdpc.native.jit import compiled
 from cdpc.program import layout as at
 from cdpc.program.atoms import blocks_for
 from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.lexicon import Reading
 from cdpc.text.sentence import Sentence
 
 DECIDERS = {
@@ -120,6 +121,10 @@ class Engine:
             outcomes=np.zeros((len(sentences), at.OUTCOME_COLUMNS), np.int64),
             log=np.empty((0, at.LOG_COLUMNS), np.int64),
         )
+
+    def word_readings(self, sentence: Sentence) -> list[tuple[Reading, ...]]:
+        """The readings with which each word enters the buffer, its quoted-word atom included."""
+        return [self.vocabulary.classes[entry] for entry in self.new_batch([sentence]).classes]
 
     def run(
         self,

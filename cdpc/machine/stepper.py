@@ -20,6 +20,7 @@ from cdpc.machine.kernel import (
     repairs,
     running,
 )
+from cdpc.native.jit import by_reference, compiled
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 
@@ -39,6 +40,11 @@ class Stepper:
     @property
     def is_over_budget(self) -> bool:
         return bool(repairs.is_over_budget(self.state))
+
+    @property
+    def token(self) -> int:
+        """The position of the first word in the buffer, or else of the sentence's last."""
+        return int(running.token_at(self.state, at.FIRST))
 
     def decide(self, decider: str) -> int | None:
         """The decider's next step; None where `rules` is stuck."""
@@ -66,6 +72,10 @@ class Stepper:
             rows.setdefault(tables.templates[template, at.RULE], row.tolist())
         return list(rows.values())
 
+    def misses(self, template: int) -> int:
+        """How many of a template's tests fail."""
+        return int(nearest.count_misses(self.tables, self.state, template)[0])
+
     def passing_step(self) -> int:
         """The skip or close that winds a parse up."""
         return int(repairs.passing_step(self.tables, self.state))
@@ -77,9 +87,19 @@ class Stepper:
         repairs.take_step(self.tables, self.state, self.engine.weights, step)
         matching.look(self.state)
 
-    def bits(self) -> Array:
-        bits = np.zeros(len(self.tables.bits), np.uint8)
-        matching.write_bits(self.tables, self.state, bits)
+    def bits(self, *, quick: bool = False, inherited: bool = True) -> Array:
+        """The input bits, in the encoding's order. `quick` uses compiled code.
+
+        Without `inherited`, phrases in the buffer lack the features that pass down from a parent.
+        """
+        bits, atoms = np.zeros(len(self.tables.bits), np.uint8), self.state.atoms
+        cells = [] if inherited else self.state.places[: at.THIRD + 1].tolist()
+        whole = {cell: atoms[cell].copy() for cell in cells if self.is_node(cell)}
+        for cell in whole:
+            atoms[cell] &= ~self.tables.masks[at.INHERITED_MASK]
+        (compiled(_write_bits) if quick else _write_bits)(self.tables, self.state, bits)
+        for cell, row in whole.items():
+            atoms[cell] = row
         return bits
 
     def context(self) -> Array:
@@ -91,11 +111,29 @@ class Stepper:
     def item_at(self, place: str) -> int:
         return int(self.state.places[self.engine.grammar.program.places.index(place)])
 
+    def is_node(self, item: int) -> bool:
+        return bool(self.state.items[item, at.KIND] == at.NODE)
+
+    def parent(self, item: int) -> int:
+        return int(self.state.items[item, at.UP])
+
+    def next_child(self, node: int, after: int | None = None) -> int | None:
+        """A node's first child, or the one after another."""
+        row, column = (node, at.FIRST_CHILD) if after is None else (after, at.NEXT)
+        return int(self.state.items[row, column]) or None
+
+    def insertion(self, item: int) -> int | None:
+        """For a trace, the number of the `insert` that made it, counting through the templates."""
+        if self.state.items[item, at.KIND] != at.TRACE:
+            return None
+        names = self.tables.code[self.tables.code[:, 0] == at.INSERT, 1]
+        return int(names.searchsorted(self.state.items[item, at.NAME]))
+
     def readings(self, item: int) -> list[frozenset[str]]:
         """The readings that an item still has, as sets of atoms."""
         entry, alive = self.state.items[item, [at.ENTRY, at.ALIVE]].tolist()
         if entry == at.NONE:
-            return [frozenset(self.engine.grammar.atoms.unpack(self.state.atoms[item]))]
+            return [frozenset(self.engine.grammar.atoms.unpack(self.state.atoms[item].tolist()))]
         listed = self.engine.vocabulary.classes[entry]
         return [frozenset(reading) for n, reading in enumerate(listed) if alive >> n & 1]
 
@@ -109,6 +147,10 @@ class Stepper:
         """Printing moves skipped words into the root, so it works on a copy of the state."""
         copy = self.state._replace(items=self.state.items.copy(), atoms=self.state.atoms.copy())
         return printing.put_tree(self.tables, copy, batch, 0, 0)
+
+
+def _write_bits(g: at.Tables, s: at.State, bits: Array) -> None:
+    matching.write_bits(by_reference(g), by_reference(s), bits)
 
 
 @attrs.define

@@ -42,5 +42,10 @@ class Atoms:
         return tuple(whole >> block * ATOMS_PER_BLOCK & _BLOCK for block in range(self.blocks))
 
     def unpack(self, blocks: Iterable[int]) -> list[str]:
-        whole = sum(int(block) << n * ATOMS_PER_BLOCK for n, block in enumerate(blocks))
-        return [name for number, name in enumerate(self.names) if name and whole >> number & 1]
+        names = []
+        for number, block in enumerate(blocks):
+            while block:
+                lowest = int(block & -block).bit_length() - 1
+                names.append(self.names[number * ATOMS_PER_BLOCK + lowest])
+                block &= block - 1
+        return names

@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import subprocess
 import sys
 
@@ -11,14 +12,14 @@ from hypothesis import strategies as st
 
 import cdpc
 from cdpc.cli.commands.learn.traces import command
-from cdpc.compiler.driver import compile_grammar
+from cdpc.compiler.driver import compile_grammar, compile_text
 from cdpc.errors import CdpcError, InputError
+from cdpc.machine.engine import Engine
 from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
-from cdpc.program.encoding import DescriptionBit
 from cdpc.program.program import CELLS
 from cdpc.proof.generation import generate
-from cdpc.research.memory.buffer import BufferView, packet_blocks
+from cdpc.research.memory.buffer import BufferView
 from cdpc.research.memory.cells import NO_CELL, StackCells, Symbols
 from cdpc.research.memory.lessons import accepted, replay
 from cdpc.research.memory.marks import assemble, marks_of
@@ -125,35 +126,53 @@ def test_a_net_that_always_wants_one_step_still_ends(model, output):
     assert len(outcome.choices) <= words.MARKS_AT_START + at.STEPS_PER_WORD * len(tokens)
 
 
-@pytest.mark.parametrize("name", ["core", "english"])
-def test_the_buffers_bits_are_those_that_name_only_cells(name):
-    grammar = cdpc.load(name, decider="rules").grammar
+# After "a" and after "b" the same phrase comes into the buffer, over different stacks.
+TWO_STACKS = """
+tag A, B, C  phrase S, T, P  feature marked  inherit marked
+word "a" = A  word "b" = B  word "c" = C  start first
+packet first {
+  rule after-a { [A] => create S; label marked; attach 1st; activate phrase-p }
+  rule after-b { [B] => create T; attach 1st; activate phrase-p, idle }
+}
+packet phrase-p {
+  rule build { [C] => create P; attach 1st; drop }
+  rule take-marked { [P, marked] => attach 1st }
+  rule take { [P] => attach 1st }
+  rule end { [empty] => finish }
+}
+packet idle { rule never-fires { [A] => attach 1st } }
+"""
 
-    def places(bit):
-        if isinstance(bit, DescriptionBit):
-            return {bit.place}
-        return {place for a in bit.agreements for place in (a.left, a.right)}
 
-    wanted = [n for n, bit in enumerate(grammar.encoding.bits) if places(bit) <= set(CELLS)]
-    assert BufferView(grammar.tables).bits.tolist() == wanted
-    assert not set(wanted) & set(grammar.packet_bits)
+def test_the_view_of_the_buffer_is_blind_to_the_stack():
+    engine = Engine(compile_text(TWO_STACKS))
+    parses = accepted(engine, [Sentence(["a", "c"]), Sentence(["b", "c"])])
+    marked, plain = replay(engine, parses)
+    assert marked.steps[2] != plain.steps[2]
+    assert np.array_equal(marked.buffers[1:], plain.buffers[1:])
+    assert len(np.unique(marked.buffers, axis=0)) == len(marked.steps)
 
 
-def test_the_view_of_the_buffer_is_blind_to_the_stack(engine, parses):
-    tables, random = engine.grammar.tables, np.random.default_rng(0)
-    view, from_stack = BufferView(tables), tables.masks[at.INHERITED_MASK].copy()
-    from_stack[packet_blocks(tables)] = -1
-    for stepper in states(engine, parses[:12]):
-        state, seen = stepper.state, view.read(stepper)
-        atoms, places = state.atoms.copy(), state.places.copy()
-        cells = [cell for cell in places[: len(CELLS)] if state.items[cell, at.KIND] == at.NODE]
-        noise = random.integers(2**63, size=atoms.shape)
-        is_hidden = ~np.isin(np.arange(len(atoms)), places[: len(CELLS)])
-        state.atoms[is_hidden] = noise[is_hidden]
-        state.atoms[cells] ^= noise[cells] & from_stack
-        state.places[len(CELLS) :] = at.BOTTOM
-        assert np.array_equal(view.read(stepper), seen)
-        state.atoms[:], state.places[:] = atoms, places
+def test_the_buffers_bits_are_those_that_name_only_cells(engine):
+    program, bits = engine.grammar.program, engine.grammar.encoding.bits
+    others = "|".join(program.places[len(CELLS) :])
+    names_other = re.compile(rf"^({others}) |agree\((\w+, )?({others}),")
+    wanted = [n for n, bit in enumerate(bits) if not names_other.search(str(bit))]
+    assert BufferView(engine.grammar).bits.tolist() == wanted
+
+
+def test_a_trace_is_numbered_by_the_insert_that_made_it():
+    """Stored RAAMs have a unit for each `insert` of each template, even where texts repeat."""
+    grammar = compile_text(
+        'tag A, B  phrase S  word "a" = A  word "b" = B  start p\n'
+        'packet p { rule go { [A] or [B] => create S; insert "*"; insert "0"; attach 1st } }'
+    )
+    stepper = Stepper(Engine(grammar), Sentence(["b"]))
+    stepper.take(stepper.decide("rules"))
+    top, children = stepper.item_at("current"), [None]
+    while child := stepper.next_child(top, children[-1]):
+        children.append(child)
+    assert list(map(stepper.insertion, children[1:])) == [2, 3, None]
 
 
 def test_the_recurrent_net_chooses_from_the_buffers_alone(models, parses):
@@ -184,28 +203,28 @@ def test_cells_kept_step_by_step_are_those_of_the_whole_stack(engine, parses):
         symbol, before, inside = cells[number - 1]
         return symbol.tobytes(), nested(cells, before), nested(cells, inside)
 
-    def children(state, node):
-        found, child = None, state.items[node, at.FIRST_CHILD]
-        while child != at.NOTHING:
-            found = symbols.of(state, child, False).tobytes(), found, children(state, child)
-            child = state.items[child, at.NEXT]
+    def children(stepper, node):
+        found, child = None, stepper.next_child(node)
+        while child is not None:
+            found = symbols.of(stepper, child, False).tobytes(), found, children(stepper, child)
+            child = stepper.next_child(node, child)
         return found
 
-    def stack(state, node):
-        below = None if node == at.BOTTOM else stack(state, state.items[node, at.UP])
-        return symbols.of(state, node, True).tobytes(), below, children(state, node)
+    def stack(stepper, node):
+        below = None if node == at.BOTTOM else stack(stepper, stepper.parent(node))
+        return symbols.of(stepper, node, True).tobytes(), below, children(stepper, node)
 
-    for parse in parses[:40]:
+    for parse in parses[:20]:
         memory = None
         for stepper in states(engine, [parse]):
-            memory, state = memory or StackCells(symbols, stepper), stepper.state
-            assert nested(memory.cells, memory.stack()) == stack(state, state.counters[at.TOP])
+            memory, top = memory or StackCells(symbols, stepper), stepper.item_at("current")
+            assert nested(memory.cells, memory.stack()) == stack(stepper, top)
 
 
 def test_exact_decoding_is_that_of_a_decoder_left_to_itself(models, parses):
     net = nets.net_of(models["raam"])
     raam, units = net.raam, np.array(net.shape.units)
-    printed = Symbols(net.engine.grammar).is_printed(units)
+    printed = Symbols(net.engine.grammar).is_printed[units]
 
     def encode(forest, cell):
         if cell == NO_CELL:

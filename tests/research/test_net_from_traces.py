@@ -1,3 +1,5 @@
+import copy
+
 import attrs
 import numpy as np
 import pytest
@@ -8,10 +10,8 @@ from cdpc.cli.commands.learn.traces import command
 from cdpc.compiler.driver import compile_grammar
 from cdpc.errors import CdpcError, InputError
 from cdpc.machine.stepper import Stepper
-from cdpc.program import layout as at
 from cdpc.proof.generation import generate
 from cdpc.research.traces.acquisition import acquired_rules
-from cdpc.research.traces.inputs import compiled_bits
 from cdpc.research.traces.model_file import read_model, write_model
 from cdpc.research.traces.network import Legality
 from cdpc.research.traces.parser import TraceParser
@@ -50,13 +50,10 @@ def test_400_sentences_teach_most_of_core(rules, sentences, network):
 
 
 def test_training_is_the_same_with_the_patterns_erased(rules, traces, network):
-    tables = rules.grammar.tables
-    literals = tables.literals.copy()
-    for row in tables.templates:
-        literals[row[at.TESTS_START] : row[at.LEGAL_START]] = 0
-    blind = attrs.evolve(
-        rules.grammar, tables=tables._replace(literals=literals), template_packets=[]
-    )
+    program = rules.grammar.program
+    erased = [attrs.evolve(r, patterns=(None,) * len(r.patterns)) for r in program.rules]
+    blind = copy.copy(rules.grammar)
+    blind.program, blind.cubes = attrs.evolve(program, rules=erased), []
     blind.encoding = attrs.evolve(rules.grammar.encoding, cubes=[])
     assert np.array_equal(train_on_traces(blind, traces).weights, network.weights)
 
@@ -67,7 +64,7 @@ def test_compiled_bits_and_the_mask_match_the_plain_machine(rules, sentences):
     for sentence in sentences[:5]:
         stepper = Stepper(rules.engine, sentence)
         while not stepper.is_over:
-            assert np.array_equal(compiled_bits(stepper), stepper.bits())
+            assert np.array_equal(stepper.bits(quick=True), stepper.bits())
             assert legality.mask(stepper.bits()).tolist() == list(map(stepper.is_legal, steps))
             stepper.take(stepper.decide("rules"))
 

@@ -2,13 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.machine.stepper import Stepper
-from cdpc.program import layout as at
-from cdpc.program.layout import Tables
-from cdpc.research.traces.inputs import compiled_bits
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.encoding import Bit, DescriptionBit
+from cdpc.program.formula import packet_atom
+from cdpc.program.program import CELLS, Program
+
+
+class AtomUnits:
+    """A unit for each atom, packed eight to a byte. Stored models rely on this order."""
+
+    def __init__(self, grammar: CompiledGrammar) -> None:
+        # Each 63 atoms fill 8 bytes, from the low bit of the first.
+        self._bits = {name: 1 << n + n // 63 for n, name in enumerate(grammar.atom_names) if name}
+        self._size = 8 * -(-len(grammar.atom_names) // 63)
+
+    def of(self, atoms: Iterable[str]) -> Array:
+        bits = sum(self._bits.get(name, 0) for name in set(atoms))
+        return np.frombuffer(bits.to_bytes(self._size, "little"), np.uint8)
 
 
 class BufferView:
@@ -17,47 +33,29 @@ class BufferView:
     The atoms are needed where rules test a word only once it is on the stack.
     """
 
-    def __init__(self, tables: Tables) -> None:
-        rows = tables.bits[:, :2].tolist()
-        self.bits = np.flatnonzero([max(_places(tables, *row)) <= at.THIRD for row in rows])
+    def __init__(self, grammar: CompiledGrammar) -> None:
+        self.bits = np.flatnonzero([_places(bit) <= {*CELLS} for bit in grammar.encoding.bits])
+        self._units = AtomUnits(grammar)
         # A dropped phrase still carries its packets, and features that it took from its parent.
-        self._own = ~tables.masks[at.INHERITED_MASK]
-        self._own[packet_blocks(tables)] = 0
+        self._from_stack = packet_atoms(grammar.program) | {*grammar.program.inherited_values}
 
     def read(self, stepper: Stepper) -> Array:
         """Packed eight to a byte."""
-        state = stepper.state
-        cells = state.places[: at.THIRD + 1].tolist()
-        phrases = [cell for cell in cells if state.items[cell, at.KIND] == at.NODE]
-        whole = state.atoms[phrases]
-        state.atoms[phrases] = whole & self._own
-        tests, atoms = compiled_bits(stepper)[self.bits], [_atoms(state, cell) for cell in cells]
-        state.atoms[phrases] = whole
-        return np.concatenate([np.packbits(tests), as_bytes(np.concatenate(atoms))])
+        tests = stepper.bits(quick=True, inherited=False)[self.bits]
+        cells = [self._atoms(stepper, stepper.item_at(cell)) for cell in CELLS]
+        return np.concatenate([np.packbits(tests), *cells])
+
+    def _atoms(self, stepper: Stepper, item: int) -> Array:
+        """Those of any reading that is left."""
+        atoms = set[str]().union(*stepper.readings(item))
+        return self._units.of(atoms - self._from_stack if stepper.is_node(item) else atoms)
 
 
-def packet_blocks(tables: Tables) -> slice:
-    first = tables.sizes[at.FIRST_PACKET_BLOCK]
-    return slice(first, first + tables.sizes[at.PACKET_BLOCKS])
+def packet_atoms(program: Program) -> set[str]:
+    return {packet_atom(packet.name) for packet in program.packets}
 
 
-def as_bytes(blocks: Array) -> Array:
-    """In the same order on every platform."""
-    return blocks.astype("<i8").view(np.uint8)
-
-
-def _atoms(state: at.State, item: int) -> Array:
-    """Those of any reading that is left."""
-    entry, alive = state.items[item, at.ENTRY : at.ALIVE + 1].tolist()
-    if entry == at.NONE:
-        return np.array(state.atoms[item])
-    first, count = state.entries[entry].tolist()
-    rows = [first + number for number in range(count) if alive >> number & 1]
-    return np.asarray(np.bitwise_or.reduce(state.readings[rows]))
-
-
-def _places(tables: Tables, place: int, operand: int) -> list[int]:
-    if place != at.JOINT:
-        return [place]
-    start, end = tables.joints[operand, 3:5]
-    return list(tables.agreements[start:end, :2].ravel().tolist())
+def _places(bit: Bit) -> set[str]:
+    if isinstance(bit, DescriptionBit):
+        return {bit.place}
+    return {place for agreement in bit.agreements for place in (agreement.left, agreement.right)}

@@ -15,7 +15,8 @@ from cdpc.arrays import Array
 from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.research.memory.buffer import as_bytes, packet_blocks
+from cdpc.program.formula import BUILT_IN, FILLED, has_atom
+from cdpc.research.memory.buffer import AtomUnits, packet_atoms
 
 NO_CELL = 0
 
@@ -28,28 +29,25 @@ class Cell(NamedTuple):
 
 
 class Symbols:
-    """What one word or node says of itself: a unit for each atom, then for each trace's text."""
+    """What one word or node says of itself: a unit for each atom, then for each `insert`."""
 
     def __init__(self, grammar: CompiledGrammar) -> None:
-        categories, blocks = grammar.tables.sizes[at.CATEGORY_BLOCKS], grammar.atoms.blocks
+        program, self._units = grammar.program, AtomUnits(grammar)
+        labels = [*BUILT_IN, *(c.name for c in program.categories), *program.functions]
         # What a node has inside it is left to the memory.
-        self._open = np.full(blocks, -1, np.int64)
-        self._open[categories : 2 * categories] = 0
-        self._open[0] &= ~at.FILLED_BIT
-        self._finished = self._open.copy()
-        self._finished[packet_blocks(grammar.tables)] = 0
-        code = grammar.tables.code
-        self._texts = np.unique(code[code[:, 0] == at.INSERT, 1])
-        self._label_units, self._atom_units = 64 * int(categories), 64 * blocks
-
-    def of(self, state: at.State, item: int, is_open: bool) -> Array:
-        atoms = state.atoms[item] & (self._open if is_open else self._finished)
-        text = state.items[item, at.NAME] if state.items[item, at.KIND] == at.TRACE else at.NONE
-        return np.concatenate([as_bytes(atoms), np.packbits(self._texts == text)])
-
-    def is_printed(self, units: Array) -> Array:
+        self._hidden_if_open = {FILLED, *map(has_atom, labels)}
+        self._hidden_if_finished = self._hidden_if_open | packet_atoms(program)
+        inserts = sum(a.op == "insert" for t in grammar.templates for a in t.rule.actions)
+        self._insertions = np.arange(inserts)
+        printed = np.concatenate([self._units.of(labels), np.packbits(self._insertions >= 0)])
+        self.is_printed = np.unpackbits(printed) > 0
         """Which units show in brackets: labels, function tags, tags and traces; no features."""
-        return np.asarray((units < self._label_units) | (units >= self._atom_units))
+
+    def of(self, stepper: Stepper, item: int, is_open: bool) -> Array:
+        hidden = self._hidden_if_open if is_open else self._hidden_if_finished
+        atoms, insertion = stepper.readings(item)[0] - hidden, stepper.insertion(item)
+        trace = self._insertions == (-1 if insertion is None else insertion)
+        return np.concatenate([self._units.of(atoms), np.packbits(trace)])
 
 
 class StackCells:
@@ -65,10 +63,9 @@ class StackCells:
 
     def stack(self) -> int:
         """The cell of the whole stack as it is now."""
-        state = self._stepper.state
-        nodes = [int(state.counters[at.TOP])]
+        nodes = [self._stepper.item_at("current")]
         while nodes[-1] not in self._below:
-            nodes.append(int(state.items[nodes[-1], at.UP]))
+            nodes.append(self._stepper.parent(nodes[-1]))
         cell = self._below[nodes[-1]]
         for node in reversed(nodes):
             self._below[node] = cell
@@ -80,9 +77,9 @@ class StackCells:
         pending = [node]
         while pending:
             child = self._next_child(pending[-1])
-            if child == at.NOTHING:
+            if child is None:
                 pending.pop()
-            elif self._next_child(child) != at.NOTHING:
+            elif self._next_child(child) is not None:
                 pending.append(child)
             else:
                 cell = self._add(child, self._inside(pending[-1]), self._inside(child))
@@ -92,13 +89,11 @@ class StackCells:
     def _inside(self, node: int) -> int:
         return self._newest[node][1] if node in self._newest else NO_CELL
 
-    def _next_child(self, node: int) -> int:
-        items = self._stepper.state.items
-        if node in self._newest:
-            return int(items[self._newest[node][0], at.NEXT])
-        return int(items[node, at.FIRST_CHILD])
+    def _next_child(self, node: int) -> int | None:
+        after = self._newest[node][0] if node in self._newest else None
+        return self._stepper.next_child(node, after)
 
     def _add(self, item: int, before: int, inside: int, is_open: bool = False) -> int:
-        symbol = self._symbols.of(self._stepper.state, item, is_open)
+        symbol = self._symbols.of(self._stepper, item, is_open)
         self.cells.append(Cell(symbol, before, inside))
         return len(self.cells)

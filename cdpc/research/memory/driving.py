@@ -10,15 +10,13 @@ import numpy as np
 from torch import Tensor, nn
 
 from cdpc.machine.engine import Engine
-from cdpc.machine.kernel.running import token_at
 from cdpc.machine.stepper import CircleWatch, Stepper
-from cdpc.program import layout as at
 from cdpc.research.memory.buffer import BufferView
 from cdpc.research.memory.layers import Chooser, Dropout, numbered, unpacked
 from cdpc.research.memory.lessons import Parse, Trace, ever_on, replay
 from cdpc.research.memory.model_file import Shape
 from cdpc.research.memory.network import MemoryNet
-from cdpc.research.traces.network import action_numbers
+from cdpc.research.traces.network import action_numbers, rule_numbers
 from cdpc.research.traces.running import Choice, Outcome, choose
 from cdpc.text.sentence import Sentence
 
@@ -36,7 +34,7 @@ class DrivingNet(MemoryNet):
         super().__init__(engine, shape)
         self.view = nn.Sequential(Dropout(_INPUT_DROPOUT), nn.Linear(len(shape.inputs), VIEW))
         self.chooser = Chooser(shape, shape.width, VIEW, VIEW)
-        self._steps, self._buffer = np.array(shape.outputs), BufferView(engine.grammar.tables)
+        self._steps, self._buffer = np.array(shape.outputs), BufferView(engine.grammar)
 
     @staticmethod
     def lessons(engine: Engine, parses: Sequence[Parse]) -> Iterator[Trace]:
@@ -47,7 +45,7 @@ class DrivingNet(MemoryNet):
         grammar = engine.grammar
         inputs = ever_on([trace.buffers for trace in lessons])
         steps = np.unique(np.concatenate([trace.steps for trace in lessons]))
-        rules, actions = grammar.tables.templates[steps, at.RULE], action_numbers(grammar)[steps]
+        rules, actions = rule_numbers(grammar)[steps], action_numbers(grammar)[steps]
         traits = numbered(np.stack([steps, rules, actions], 1).tolist())
         return Shape(width, inputs.tolist(), steps.tolist(), traits)
 
@@ -71,7 +69,7 @@ class DrivingNet(MemoryNet):
         stepper, watch, choices = Stepper(self.engine, sentence), CircleWatch(), []
         decide, state = self.decider(stepper), None
         while not stepper.is_over:
-            bits, token = self._buffer.read(stepper), int(token_at(stepper.state, at.FIRST))
+            bits, token = self._buffer.read(stepper), stepper.token
             scores, new_state = decide(unpacked(bits[None], self.inputs), state)
             choice = choose(token, scores[0].softmax(0).numpy(), self._steps)
             if (

@@ -55,7 +55,7 @@ def accepted(engine: Engine, sentences: Sequence[Sentence]) -> list[Parse]:
 
 
 def replay(engine: Engine, parses: Sequence[Parse]) -> Iterator[Trace]:
-    symbols, buffer = Symbols(engine.grammar), BufferView(engine.grammar.tables)
+    symbols, buffer = Symbols(engine.grammar), BufferView(engine.grammar)
     for parse in parses:
         stepper, buffers, stacks = Stepper(engine, parse.sentence), [], []
         memory = StackCells(symbols, stepper)

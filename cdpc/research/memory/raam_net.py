@@ -29,7 +29,7 @@ class RaamNet(DrivingNet):
         self.raam = Raam(len(shape.units), shape.width)
         self._symbols, self._units = Symbols(engine.grammar), np.array(shape.units)
         self._is_printed = torch.from_numpy(
-            np.r_[self._symbols.is_printed(self._units), True, True]
+            np.r_[self._symbols.is_printed[self._units], True, True]
         )
 
     @classmethod
@@ -90,7 +90,7 @@ class RaamNet(DrivingNet):
         wanted = np.unpackbits(forest.symbols[cells], 1) > 0
         found = np.zeros_like(wanted)
         found[:, self._units] = said[:, :-2]
-        is_printed = self._symbols.is_printed(np.arange(wanted.shape[1]))
+        is_printed = self._symbols.is_printed
         is_wrong = (found != wanted)[:, is_printed].any(1)
         is_wrong |= (said[:, -2:] != (forest.parts[cells] != NO_CELL)).any(1)
         return np.bincount(owners, is_wrong, len(roots)) == 0

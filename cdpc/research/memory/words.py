@@ -12,7 +12,6 @@ from torch import Tensor, nn
 
 from cdpc.arrays import Array
 from cdpc.machine.engine import Engine
-from cdpc.program import layout as at
 from cdpc.research.memory import marks
 from cdpc.research.memory.layers import (
     Chooser,
@@ -117,7 +116,7 @@ class WordsNet(MemoryNet):
         choices = list(self._write(sentence))
         written = [self.shape.outputs[choice.step] for choice in choices]
         grammar = self.engine.grammar
-        fragment = spelling(grammar, grammar.tables.sizes[at.FRAGMENT_NAME])
+        fragment = spelling(grammar, grammar.program.fragment)
         brackets, was_balanced = marks.assemble(written, sentence.tokens, fragment)
         return Bracketing(brackets, choices, was_balanced)
 

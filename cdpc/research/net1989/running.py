@@ -6,8 +6,6 @@ import attrs
 import numpy as np
 
 from cdpc.machine.engine import Engine
-from cdpc.machine.kernel.nearest import count_misses
-from cdpc.machine.kernel.running import token_at
 from cdpc.machine.stepper import CircleWatch, Stepper
 from cdpc.program import layout as at
 from cdpc.research.net1989.coding import Coding
@@ -56,7 +54,7 @@ class Runner:
         while not stepper.is_over:
             inputs_on = self.coding.inputs_on(stepper)
             choice = self.choose(stepper, inputs_on)
-            tokens.append(int(token_at(stepper.state, at.FIRST)))
+            tokens.append(stepper.token)
             distances.append(choice.distance)
             stuck = watch.is_repeat(stepper, inputs_on) or stepper.is_over_budget
             stepper.take(
@@ -67,4 +65,4 @@ class Runner:
 
 def _nearest(stepper: Stepper, templates: list[int]) -> int:
     """They all act alike; the one whose pattern fits best says which readings the words keep."""
-    return min(templates, key=lambda t: count_misses(stepper.tables, stepper.state, t)[0])
+    return min(templates, key=stepper.misses)

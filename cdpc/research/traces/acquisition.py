@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.research.traces.network import Legality, Network, action_numbers
+from cdpc.research.traces.network import Legality, Network, action_numbers, rule_numbers
 from cdpc.research.traces.recording import Traces
 
 _BLOCK = 4096
@@ -26,6 +25,6 @@ def acquired_rules(grammar: CompiledGrammar, network: Network, traces: Traces) -
         scores = np.where(legality.mask(bits), bits @ network.weights + network.bias, -np.inf)
         chosen = network.steps[scores.argmax(axis=1)]
         agrees[block] = actions[chosen] == actions[traces.steps[block]]
-    rules = grammar.tables.templates[traces.steps, at.RULE]
+    rules = rule_numbers(grammar)[traces.steps]
     fired, agreed = np.bincount(rules), np.bincount(rules, agrees)
     return int(((fired > 0) & (agreed >= LEAST_AGREEMENT * fired)).sum()), int((fired > 0).sum())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -10,13 +11,16 @@ from pathlib import Path
 import numpy as np
 
 from cdpc.arrays import Array
+from cdpc.compiler.driver import build_program
 from cdpc.errors import InputError
-from cdpc.program import store
 from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.lexicon import Lexicon
+from cdpc.program.program_json import structure_program, unstructure_program
 from cdpc.program.tensor_file import read_tensors, write_tensors
 from cdpc.research.traces.network import Network
 
 KIND, _FORMAT_VERSION = "trace net", 1
+_PROGRAM, _LEXICON = "program.json", "machine.json"
 
 
 def write_model(path: Path, grammar: CompiledGrammar, network: Network) -> None:
@@ -31,11 +35,16 @@ def read_model(path: Path) -> tuple[CompiledGrammar, Network]:
 def write_with_grammar(
     path: Path, kind: str, version: int, grammar: CompiledGrammar, own: dict[str, Array]
 ) -> None:
-    files = store.serialise(grammar, (), {})
-    arrays = {name: np.frombuffer(zlib.compress(data), np.uint8) for name, data in files.items()}
-    arrays |= own
-    header = {"machine": store.FORMAT_VERSION, "checksum": _checksum(arrays)}
-    write_tensors(path, kind, version, header, arrays)
+    """The tables are left out, so that the model outlives a change in their format."""
+    data = {
+        _PROGRAM: unstructure_program(grammar.program),
+        _LEXICON: {"lexicon": grammar.lexicon.data},
+    }
+    arrays = own | {
+        name: np.frombuffer(zlib.compress(json.dumps(value).encode()), np.uint8)
+        for name, value in data.items()
+    }
+    write_tensors(path, kind, version, {"checksum": _checksum(arrays)}, arrays)
 
 
 def read_with_grammar(
@@ -43,13 +52,11 @@ def read_with_grammar(
 ) -> tuple[CompiledGrammar, dict[str, Array]]:
     """The grammar, and the net's own arrays."""
     header, arrays = read_tensors(path, kind, version)
-    if header.get("machine") != store.FORMAT_VERSION:
-        raise InputError(path, None, f"this {kind} is from another version of cdpc; learn it again")
     if header.get("checksum") != _checksum(arrays):  # the kernel checks no bounds
         raise InputError(path, None, f"this {kind} is damaged")
-    own = {name: arrays.pop(name) for name in list(filter(is_own, arrays))}
-    files = {name: zlib.decompress(array.tobytes()) for name, array in arrays.items()}
-    return store.deserialise(files), own
+    program, words = (json.loads(zlib.decompress(arrays[n].data)) for n in (_PROGRAM, _LEXICON))
+    grammar = build_program(structure_program(program), Lexicon(words["lexicon"]))
+    return grammar, {name: array for name, array in arrays.items() if is_own(name)}
 
 
 def _checksum(arrays: dict[str, Array]) -> str:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
+from cdpc.text.sentence import Sentence
+
+# Below this many words times bits, loading compiled code costs more than it saves.
+_MOST_PLAIN_WORK = 100_000
 
 
 class Network(NamedTuple):
@@ -23,11 +27,10 @@ class Legality:
     """Which steps the machine can carry out. It reads their preconditions, not their patterns."""
 
     def __init__(self, grammar: CompiledGrammar, steps: Array) -> None:
-        tables = grammar.tables
         wants = np.zeros((grammar.bit_count, len(steps)), np.float32)
-        for output, row in enumerate(tables.templates[steps]):
-            bits, wanted = tables.literals[row[at.LEGAL_START] : row[at.TESTS_END]].T
-            wants[bits, output] = 2 * wanted - 1
+        for output, step in enumerate(steps):
+            for bit, wanted in grammar.encoding.legal[step].items():
+                wants[bit, output] = 1 if wanted else -1
         self._bits = np.flatnonzero(wants.any(axis=1))
         self._wants = wants[self._bits]
         self._best = self._wants.clip(min=0).sum(axis=0)
@@ -49,3 +52,14 @@ def action_numbers(grammar: CompiledGrammar) -> Array:
     """For each template, a number that it shares with those that act alike."""
     numbers: dict[object, int] = {}
     return np.array([numbers.setdefault(t.rule.actions, len(numbers)) for t in grammar.templates])
+
+
+def rule_numbers(grammar: CompiledGrammar) -> Array:
+    """For each template, the number of its rule."""
+    sizes = [len(rule.patterns) for rule in grammar.program.rules]
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def is_worth_compiling(grammar: CompiledGrammar, sentences: Sequence[Sentence]) -> bool:
+    words = sum(len(sentence.tokens) for sentence in sentences)
+    return words * grammar.bit_count > _MOST_PLAIN_WORK

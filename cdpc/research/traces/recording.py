@@ -13,7 +13,7 @@ from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.progress import Progress, silent
-from cdpc.research.traces.inputs import bit_reader
+from cdpc.research.traces.network import is_worth_compiling
 from cdpc.text.sentence import Sentence
 
 
@@ -35,14 +35,14 @@ def record(
     grammar: CompiledGrammar, sentences: Sequence[Sentence], progress: Progress = silent
 ) -> Traces:
     """The traces of those sentences that the rules accept."""
-    engine, read_bits = Engine(grammar), bit_reader(grammar.tables, sentences)
+    engine, quick = Engine(grammar), is_worth_compiling(grammar, sentences)
     run, advance = engine.run(sentences, "rules", logged=True), progress("traces", len(sentences))
     states, steps, ends = [], [], []
     for number, sentence in enumerate(sentences):
         if run.brackets[number] and run.outcomes[number, at.STATUS] == at.PARSED:
             stepper = Stepper(engine, sentence)
             for step in run.steps(number)[:, at.STEP].tolist():
-                states.append(np.packbits(read_bits(stepper)))
+                states.append(np.packbits(stepper.bits(quick=quick)))
                 steps.append(step)
                 stepper.take(step)
             ends.append(len(steps))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import attrs
@@ -10,11 +10,8 @@ import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.machine.engine import Engine
-from cdpc.machine.kernel.running import token_at
 from cdpc.machine.stepper import CircleWatch, Stepper
-from cdpc.program import layout as at
-from cdpc.research.traces.inputs import bit_reader
-from cdpc.research.traces.network import Legality, Network, softmax
+from cdpc.research.traces.network import Legality, Network, is_worth_compiling, softmax
 from cdpc.text.sentence import Sentence
 
 _LEAST_DISTANCE = 1e-3
@@ -41,14 +38,14 @@ class Runner:
         self.legality = Legality(engine.grammar, network.steps)
 
     def run(self, sentences: Sequence[Sentence]) -> Iterator[Outcome]:
-        read_bits = bit_reader(self.engine.grammar.tables, sentences)
-        return (self._parse(s, read_bits) if s.tokens else Outcome("", []) for s in sentences)
+        quick = is_worth_compiling(self.engine.grammar, sentences)
+        return (self._parse(s, quick) if s.tokens else Outcome("", []) for s in sentences)
 
-    def _parse(self, sentence: Sentence, read_bits: Callable[[Stepper], Array]) -> Outcome:
+    def _parse(self, sentence: Sentence, quick: bool) -> Outcome:
         """Where no step is legal or the net goes round in a circle, the parse is wound on."""
         stepper, watch, choices = Stepper(self.engine, sentence), CircleWatch(), []
         while not stepper.is_over:
-            bits, token = read_bits(stepper), int(token_at(stepper.state, at.FIRST))
+            bits, token = stepper.bits(quick=quick), stepper.token
             legal = self.legality.mask(bits)
             if (
                 watch.is_repeat(stepper, bits.tobytes())

@@ -15,11 +15,10 @@ import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.errors import CdpcError
-from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.encoding import DescriptionBit
 from cdpc.progress import Progress, silent
-from cdpc.research.traces.network import Legality, Network, action_numbers, softmax
+from cdpc.research.traces.network import Legality, Network, action_numbers, rule_numbers, softmax
 from cdpc.research.traces.recording import Traces
 
 _MOST_STATES_A_STEP = 100
@@ -102,7 +101,7 @@ def _expected_uses(grammar: CompiledGrammar) -> Array:
     bits = grammar.encoding.bits
     is_atom = [isinstance(bit, DescriptionBit) and not bit.formula.parts for bit in bits]
     uses = np.where(is_atom, _ATOM_USES, _DESCRIPTION_USES)
-    uses[grammar.packet_bits] = _PACKET_USES
+    uses[list(grammar.encoding.packet_bits.values())] = _PACKET_USES
     return uses[:, None]
 
 
@@ -114,7 +113,7 @@ def _initial_losses(
     odds = uses / evidence.always.sum(axis=1, keepdims=True).clip(min=1)
     barred = -_BARRED_ODDS * uses * evidence.never * evidence.counts
     alone = np.arange(len(steps))
-    rules = grammar.tables.templates[steps, at.RULE]
+    rules = rule_numbers(grammar)[steps]
     return [
         _losses(_shared_odds(evidence, odds, alone) + barred, alone, _TEMPLATE_SHARE),
         _losses(_shared_odds(evidence, odds, rules), rules, _RULE_SHARE),
