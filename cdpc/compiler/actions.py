@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
+import attrs
+
 from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.symbols import PRINTABLE, Symbols
 from cdpc.language.diagnostics import Span, fault
@@ -34,9 +36,9 @@ class ActionLowering:
     def check_macro(self, macro: Node) -> None:
         """Report faults in the steps that do not depend on the macro's parameters."""
         _, parameters, body = macro.parts
-        blanks = {name.text: Leaf("", name.span) for name in leaves(parameters)}
+        blanks = {name.text: attrs.evolve(name, text="") for name in leaves(parameters)}
         fixed = tuple(step for step in body.parts if _substituted(step, blanks) == step)
-        self.actions(Node(body.kind, fixed, body.span, body.text))
+        self.actions(attrs.evolve(body, parts=fixed))
 
     def _lower(self, node: Node, callers: tuple[str, ...]) -> Iterator[Action]:
         match node.kind, node.parts:
@@ -145,4 +147,4 @@ def _substituted(node: Node, arguments: dict[str, Leaf]) -> Node:
             return arguments.get(part.text, part)
         return _substituted(part, arguments) if isinstance(part, Node) else part
 
-    return Node(node.kind, tuple(map(substitute, node.parts)), node.span, node.text)
+    return Node(node.source, node.start, node.end, node.kind, tuple(map(substitute, node.parts)))

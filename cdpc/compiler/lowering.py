@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 import attrs
 
@@ -11,8 +12,8 @@ from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.legality import preconditions
 from cdpc.compiler.patterns import PatternLowering
 from cdpc.compiler.symbols import Symbols
-from cdpc.compiler.words import LexiconLowering, WordList
-from cdpc.language.diagnostics import GrammarError, Span, fault
+from cdpc.compiler.words import LexiconLowering, listed_words
+from cdpc.language.diagnostics import GrammarError, Span, distinct_in_order, fault
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node, leaves
 from cdpc.program.lexicon import Lexicon
@@ -38,18 +39,14 @@ def lower(sources: Sources, beginning: Span) -> Lowered:
     lexicon = LexiconLowering(sources, lowering.symbols, lowering.bundles).lower()
     program = lowering.program(beginning)
     if errors := lowering.symbols.diagnostics:
-        distinct = dict.fromkeys(errors)
-        raise GrammarError(
-            sorted(distinct, key=lambda e: (e.span.file, e.span.line, e.span.column))
-        )
+        raise GrammarError(distinct_in_order(errors))
     return Lowered(program, Lexicon(lexicon), lowering.symbols)
 
 
 class _Lowering:
     def __init__(self, sources: Sources) -> None:
         self.sources, self.symbols = sources, Symbols(sources)
-        words = WordList(sources)
-        self.patterns = PatternLowering(self.symbols, lambda: words.folded)
+        self.patterns = PatternLowering(self.symbols, cache(lambda: listed_words(sources)))
         self.bundles = Bundles(self.symbols, self.patterns)
         self.actions = ActionLowering(self.symbols, self.bundles)
 

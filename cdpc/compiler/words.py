@@ -4,45 +4,35 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.symbols import Symbols
-from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, Span, fault
-from cdpc.language.sources import Sources, Table
-from cdpc.language.syntax import Leaf, Node, leaves
+from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError, Span, fault
+from cdpc.language.sources import Sources
+from cdpc.language.syntax import Leaf, Node, Source, leaves
 from cdpc.program.layout import MOST_READINGS
 from cdpc.program.lexicon import fold, straighten
 
 # A capitalised word may take the readings of two entries.
 MOST_LISTED = MOST_READINGS // 2
 
-_ROW = re.compile(r"\s*(\S+)\s+(\d{1,15})\s+(\S.*)")
-_READING = re.compile(r"\s*([\w$-]+)\s*(?:\(([^()]*)\)\s*)?")
+_WORD = re.compile(r"^[^\S\n]*([^\s#]\S*)", re.MULTILINE)
+_ROW = re.compile(_WORD.pattern + r"(?:[^\S\n]+(\d{1,15})[^\S\n]+(\S.*)|.*)", re.MULTILINE)
+"""Any line that is not blank or a comment. A malformed one has no count and no readings."""
+_READING = re.compile(r"\s*[\w$-]+\s*(?:\([^()]*\)\s*)?")
+_NAME = re.compile(r"[^\s(),]+")
 
 Readings = tuple[str, ...]
 
 
-class WordList:
-    """Which words a grammar lists. Patterns ask this before any reading is lowered."""
-
-    def __init__(self, sources: Sources) -> None:
-        self.sources = sources
-
-    @cached_property
-    def folded(self) -> set[str]:
-        nodes = self.sources.of_kind("words", "more_words")
-        words = [word.text for node in nodes for word in leaves(node.parts[0])]
-        words += [line.split()[0] for table in self.sources.tables for _, line in _rows(table)]
-        return set(map(fold, words))
-
-
-def _rows(table: Table) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(table.text.split("\n"), start=1):
-        if line.strip() and not line.lstrip().startswith("#"):
-            yield number, line
+def listed_words(sources: Sources) -> set[str]:
+    """Folded. Patterns need these before any reading is lowered."""
+    nodes = sources.of_kind("words", "more_words")
+    words = [word.text for node in nodes for word in leaves(node.parts[0])]
+    words += [word for table in sources.tables for word in _WORD.findall(table.text)]
+    return set(map(fold, words))
 
 
 class LexiconLowering:
@@ -52,6 +42,7 @@ class LexiconLowering:
         self.counts: dict[str, int] = {}
         self.declared: dict[str, Readings] = {}
         self._declared_at: dict[str, Span] = {}
+        self._row_readings: dict[str, Readings] = {}
         self._table_readings: dict[str, str] = {}
 
     def lower(self) -> dict[str, Any]:
@@ -80,7 +71,7 @@ class LexiconLowering:
 
     def _readings(self, node: Node) -> Readings:
         found = (self.bundles.reading(part.parts[0], leaves(part.parts[1])) for part in node.parts)
-        return _limited(tuple(found), node.span)
+        return _limited(found, node)
 
     def _declare(self, word: Leaf, readings: Readings, adding: bool) -> None:
         text = straighten(word.text)
@@ -95,7 +86,7 @@ class LexiconLowering:
         elif earlier and earlier.file == word.span.file:
             message = f'"{text}" is already listed at line {earlier.line}'
             raise fault("duplicate", word.span, message, "write += to add readings")
-        self.declared[text] = _limited(readings, word.span)
+        self.declared[text] = _limited(readings, word)
         self._declared_at[text] = word.span
 
     def _warn_of_new_word(self, word: Leaf) -> None:
@@ -113,44 +104,52 @@ class LexiconLowering:
                 by_file[node.span.file] += [(fold(p.text), capital, readings) for p in patterns]
         return [guess for guesses in reversed(by_file.values()) for guess in guesses]
 
-    def _read_table(self, table: Table) -> None:
-        seen: set[str] = set()
-        for number, line in _rows(table):
-            if len(self.symbols.diagnostics) > MOST_SHOWN:
-                return
-            with self.symbols.reporting():
-                self._read_row(Span(str(table.path), number, 1, len(line), line), seen)
+    def _read_table(self, table: Source) -> None:
+        """A table may have many thousands of rows, but few different lists of readings."""
+        rows: dict[str, Readings] = {}
+        for row in _ROW.finditer(table.text):
+            word, count, readings = row.groups()
+            word = straighten(word)
+            try:
+                if readings not in self._row_readings or word in rows:
+                    self._read_new_row(table, row, is_repeated=word in rows)
+                rows[word], self.counts[word] = self._row_readings[readings], int(count)
+            except GrammarError as error:
+                self.symbols.diagnostics += error.diagnostics
+                if len(self.symbols.diagnostics) > MOST_SHOWN:
+                    break
+        self.table |= rows
 
-    def _read_row(self, span: Span, seen: set[str]) -> None:
-        row = _ROW.fullmatch(span.line_text)
-        if row is None:
+    def _read_new_row(self, table: Source, row: re.Match[str], is_repeated: bool) -> None:
+        whole = Leaf(table, *row.span(), row[0])
+        if row[3] is None:
             remedy = "write a word, a count and readings, such as `fish  12  NN(mass) | VB`"
-            raise fault("syntax", span, "this is not a row of a word table", remedy)
-        word = straighten(row[1])
-        if word in seen:
-            raise fault("duplicate", span, f'"{word}" has two rows', "join their readings with |")
-        seen.add(word)
-        readings = tuple(self._table_reading(text, span) for text in row[3].split("|"))
-        self.table[word], self.counts[word] = _limited(readings, span), int(row[2])
+            raise fault("syntax", whole.span, "this is not a row of a word table", remedy)
+        if is_repeated:
+            message = f'"{row[1]}" has two rows'
+            raise fault("duplicate", whole.span, message, "join their readings with |")
+        readings = [self._table_reading(text, whole) for text in row[3].split("|")]
+        self._row_readings[row[3]] = _limited(readings, whole)
 
-    def _table_reading(self, text: str, row: Span) -> str:
+    def _table_reading(self, text: str, row: Leaf) -> str:
         if text not in self._table_readings:
-            span = Span(row.file, row.line, row.line_text.find(text) + 1, len(text), row.line_text)
-            match = _READING.fullmatch(text)
-            if match is None:
+            start = row.start + row.text.rfind(text)
+            if _READING.fullmatch(text) is None:
+                span = row.source.span(start, start + len(text))
                 raise fault(
                     "syntax", span, "this is not a reading", "write TAG or TAG(feature, ...)"
                 )
-            features = [Leaf(name, span) for name in (match[2] or "").replace(",", " ").split()]
-            self._table_readings[text] = self.bundles.reading(Leaf(match[1], span), features)
+            names = _NAME.finditer(row.source.text, start, start + len(text))
+            tag, *features = (Leaf(row.source, *name.span(), name[0]) for name in names)
+            self._table_readings[text] = self.bundles.reading(tag, features)
         return self._table_readings[text]
 
 
-def _limited(readings: Readings, span: Span) -> Readings:
+def _limited(readings: Iterable[str], where: Leaf | Node) -> Readings:
     distinct = tuple(dict.fromkeys(readings))
     if len(distinct) > MOST_LISTED:
         remedy = "merge readings that differ only in the value of a feature"
-        raise fault("limit", span, f"a word may have {MOST_LISTED} readings", remedy)
+        raise fault("limit", where.span, f"a word may have {MOST_LISTED} readings", remedy)
     return distinct
 
 

@@ -28,6 +28,10 @@ class Span:
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
 
+    @property
+    def text(self) -> str:
+        return self.line_text[self.column - 1 :][: self.length]
+
     def excerpt(self) -> str:
         """The line with carets under the span."""
         start = max(0, self.column - _EXCERPT_WIDTH // 2) if self.column > _EXCERPT_WIDTH else 0
@@ -72,12 +76,27 @@ def fault(code: str, span: Span, message: str, remedy: str) -> GrammarError:
     return GrammarError([Diagnostic(code, span, message, remedy)])
 
 
+def distinct_in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """A name that is not declared is one fault, however often it is used."""
+    distinct: dict[object, Diagnostic] = {}
+    for found in sorted(diagnostics, key=lambda d: (d.span.file, d.span.line, d.span.column)):
+        key = found.span.text if found.code == "undeclared" else found
+        distinct.setdefault(key, found)
+    return list(distinct.values())
+
+
 def suggest(name: str, known: Iterable[str], otherwise: str) -> str:
-    """A remedy that starts with "did you mean" where a known name is close."""
+    """A remedy that starts with "did you mean" where a known name is near."""
+    near = near_names(name, known)
+    return f"did you mean {near[0]}? If not, {otherwise}" if near else otherwise
+
+
+def near_names(name: str, known: Iterable[str]) -> list[str]:
+    """Nearest first: about as long, and with three letters in four the same, or two in three."""
     if len(name) > _LONGEST_SUGGESTED:  # comparing takes quadratic time
-        return otherwise
-    by_lower_case = {candidate.lower(): candidate for candidate in sorted(known)}
-    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.5)
-    if not close:
-        return otherwise
-    return f"did you mean {by_lower_case[close[0]]}? If not, {otherwise}"
+        return []
+    similar = sorted(other for other in known if abs(len(other) - len(name)) <= 1 + len(name) // 4)
+    by_lower_case = {other.lower(): other for other in similar}
+    cutoff = 0.66 if len(name) == 3 else 0.75
+    near = difflib.get_close_matches(name.lower(), by_lower_case, cutoff=cutoff)
+    return [by_lower_case[other] for other in near]

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
-from typing import Any
-
-import lark
 
 from cdpc.language.layout import STEP, Gap, Group, Part, Style, Token, lay_out
-from cdpc.language.reader import lalr_parser, read_syntax
-from cdpc.language.tokens import BOM, LINE_END
+from cdpc.language.reader import read_syntax
+from cdpc.language.syntax import Leaf, Node
+from cdpc.language.tokens import BOM, LINE_END, tokens
 
 _ALIGNED = Style()
 _HANGING = Style(indent=STEP)
@@ -30,10 +28,8 @@ Labelled = Sequence[tuple[str, Part]]
 def format_text(text: str, file: str = "<text>") -> str:
     """The text in the standard layout, with its own BOM and line ends. Raises GrammarError."""
     plain = LINE_END.sub("\n", text.removeprefix(BOM))
-    read_syntax(plain, file)  # for its messages, and its limit on nesting
-    nodes: list[Any] = lalr_parser(keep_all_tokens=True).parse(plain).children
     builder = _Builder(plain)
-    statements = [builder.group(node, str(node.data)) for node in nodes]
+    statements = [builder.group(node, node.kind) for node in read_syntax(plain, file)]
     formatted = lay_out(statements, builder.gap_until(len(plain), ""))
     line_end = Counter(LINE_END.findall(text) or "\n").most_common(1)[0][0]
     return BOM * text.startswith(BOM) + formatted.replace("\n", line_end)
@@ -45,20 +41,30 @@ class _Builder:
     def __init__(self, text: str) -> None:
         self.text, self.position, self.previous = text, 0, ""
 
-    def group(self, node: lark.Tree, kind: str) -> Group:
-        children = [self._child(child, kind) for child in node.children if child is not None]
-        return _arranged(kind, children)
+    def group(self, node: Node, kind: str) -> Group:
+        return _arranged(kind, list(self._children(node, kind)))
 
-    def _child(self, child: lark.Tree | lark.Token, parent: str) -> tuple[str, Part]:
-        if isinstance(child, lark.Tree):
-            kind = _kind(child, parent)
-            return kind, self.group(child, kind)
-        text = str(child)
+    def _children(self, node: Node, kind: str) -> Iterator[tuple[str, Part]]:
+        """The tree has no keywords or punctuation, so they are read from between its parts."""
+        for part in filter(None, node.parts):
+            yield from self._marks_until(part.start, kind)
+            if isinstance(part, Leaf):
+                yield "", self._token(part.start, part.end, kind)
+            else:
+                yield _kind(part, kind), self.group(part, _kind(part, kind))
+        yield from self._marks_until(node.end, kind)
+
+    def _marks_until(self, limit: int, parent: str) -> Iterator[tuple[str, Part]]:
+        for _, text, start, end in tokens(self.text, self.position, limit):
+            yield text, self._token(start, end, parent)
+
+    def _token(self, start: int, end: int, parent: str) -> Token:
+        text = self.text[start:end]
         glued = text in (",", ";", ")", "]") or self.previous in ("(", "[")
         glued = glued or (text == "(" and parent in _TAKE_ARGUMENTS)
-        token = Token(text, self.gap_until(child.start_pos or 0, text), spaced=not glued)
-        self.position, self.previous = child.end_pos or 0, text
-        return "" if child.type == "NAME" else text, token
+        token = Token(text, self.gap_until(start, text), spaced=not glued)
+        self.position, self.previous = end, text
+        return token
 
     def gap_until(self, end: int, following: str) -> Gap:
         lines = [line.strip() for line in self.text[self.position : end].split("\n")]
@@ -73,16 +79,16 @@ class _Builder:
         return Gap(remark, tuple(kept))
 
 
-def _kind(node: lark.Tree, parent: str) -> str:
+def _kind(node: Node, parent: str) -> str:
     """A named condition that is only a list of alternatives is set as a block."""
-    match parent, node.children:
-        case "condition", [lark.Tree(data="either")]:
+    match parent, node.parts:
+        case "condition", [Node(kind="either")]:
             return "block_holder"
         case "block_holder", _:
             return "block"
         case "block", _:
             return "block_member"
-    return str(node.data)
+    return node.kind
 
 
 def _arranged(kind: str, children: Labelled) -> Group:

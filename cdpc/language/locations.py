@@ -37,15 +37,19 @@ def find_grammar(name: str | Path) -> Path:
     raise CdpcError(f"there is no grammar named {str(name)!r}; {remedy}")
 
 
+def import_candidates(reference: str, importer: Path) -> list[Path]:
+    folders = importer.parent, BUNDLE / GRAMMARS_FOLDER
+    return [folder / name for folder in folders for name in (reference, f"{reference}{SUFFIX}")]
+
+
 def find_import(reference: str, importer: Path) -> Path | None:
     """A file beside the importer or, failing that, a bundled one. None is its own import."""
-    for folder in (importer.parent, BUNDLE / GRAMMARS_FOLDER):
-        for candidate in (folder / reference, folder / f"{reference}{SUFFIX}"):
-            try:
-                if candidate.is_file() and not (importer.exists() and candidate.samefile(importer)):
-                    return candidate
-            except OSError:  # a name that no file can have
-                return None
+    for candidate in import_candidates(reference, importer):
+        try:
+            if candidate.is_file() and not (importer.exists() and candidate.samefile(importer)):
+                return candidate
+        except OSError:  # a name that no file can have
+            return None
     return None
 
 

@@ -11,7 +11,7 @@ from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, GrammarError, fault
 from cdpc.language.locations import digest, find_import
 from cdpc.language.reader import read_syntax
-from cdpc.language.syntax import Leaf, Node
+from cdpc.language.syntax import Leaf, Node, Source
 
 DEEPEST_IMPORT = 40
 
@@ -28,18 +28,12 @@ class Dependency:
     digest: str
 
 
-@attrs.frozen
-class Table:
-    path: Path
-    text: str
-
-
 @attrs.define
 class Sources:
     name: str
     declarations: list[Node] = attrs.Factory(list)
     """Of all files, imports first."""
-    tables: list[Table] = attrs.Factory(list)
+    tables: list[Source] = attrs.Factory(list)
     dependencies: list[Dependency] = attrs.Factory(list)
 
     def of_kind(self, *kinds: str) -> list[Node]:
@@ -74,7 +68,7 @@ class _Reader:
     ) -> None:
         number = self.note(text, importer, reference)
         try:
-            declarations = read_syntax(text, str(path)).parts
+            declarations = read_syntax(text, str(path))
         except GrammarError as error:
             self.errors += error.diagnostics
             return
@@ -105,5 +99,5 @@ class _Reader:
         if kind == "import":
             self.read(path, self.text_of(path), number, name.text, chain)
         else:
-            self.sources.tables.append(Table(path, self.text_of(path)))
+            self.sources.tables.append(Source(str(path), self.text_of(path)))
             self.note(self.sources.tables[-1].text, number, name.text)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -16,8 +15,7 @@ from cdpc.language.diagnostics import Diagnostic, GrammarError, Span, fault
 from cdpc.language.locations import SUFFIX, find_import
 from cdpc.language.reader import read_syntax
 from cdpc.playground.project import Project
-
-_Stamp = tuple[int, int, int] | None
+from cdpc.tools.imports import Stamp, stamps
 
 
 @attrs.frozen
@@ -35,13 +33,12 @@ class Compilation:
     errors: list[Diagnostic]
     files: list[str]
     """The grammar and its imports."""
-    stamps: dict[Path, _Stamp]
+    stamps: dict[Path, Stamp]
     """Of each file that was read, and of its folder, where a new file may replace an import."""
 
     def is_current(self, draft: Draft) -> bool:
         """Never after an error, whose cure may be a file that did not exist."""
-        is_unchanged = all(_stamp(path) == old for path, old in self.stamps.items())
-        return draft == self.draft and is_unchanged and not self.errors
+        return draft == self.draft and stamps(self.stamps) == self.stamps and not self.errors
 
 
 def compile_draft(project: Project, draft: Draft) -> Compilation:
@@ -55,21 +52,13 @@ def compile_draft(project: Project, draft: Draft) -> Compilation:
     return Compilation(draft, analysis, errors, names, files.stamps)
 
 
-def _stamp(path: Path) -> _Stamp:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
-
-
 class _Files:
     """The compiler opens every file through `read`."""
 
     def __init__(self, project: Project, edits: Mapping[str, str]) -> None:
         self.project, self.edits = project, edits
         self.rule_texts: dict[Path, str] = {}
-        self.stamps: dict[Path, _Stamp] = {}
+        self.stamps: dict[Path, Stamp] = {}
         self._unsearched: list[Path] = []
         self._mentions: dict[Path | None, Span] = {}
 
@@ -78,7 +67,7 @@ class _Files:
             message = "this file is outside the project, and the playground reads only inside"
             remedy = "move the file into the project, or serve a folder that holds both"
             raise fault("outside-project", self._mention_of(path), message, remedy)
-        self.stamps |= {place: _stamp(place) for place in (path, path.parent)}
+        self.stamps |= stamps([path, path.parent])
         name = self.project.name_of(path)
         try:
             text = self.edits[name] if name in self.edits else read_text(path)
@@ -94,7 +83,7 @@ class _Files:
         while path not in self._mentions and self._unsearched:
             importer = self._unsearched.pop()
             with suppress(GrammarError):
-                nodes = read_syntax(self.rule_texts[importer], str(importer)).parts
+                nodes = read_syntax(self.rule_texts[importer], str(importer))
                 for name in (node.parts[0] for node in nodes if node.kind in ("import", "table")):
                     self._mentions.setdefault(find_import(name.text, importer), name.span)
         return self._mentions.get(path) or Span(str(next(iter(self.rule_texts), path)), 1, 1, 1)

@@ -17,7 +17,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from cdpc.errors import CdpcError
-from cdpc.language.reader import lalr_parser
+from cdpc.language.parser import KEYWORDS
 from cdpc.playground.draft import Draft
 from cdpc.playground.guards import MOST_BYTES, guard, refusal
 from cdpc.playground.playground import Playground
@@ -78,8 +78,7 @@ def _file(request: HttpRequest, name: str = "index.html") -> HttpResponse:
 @require_safe
 def _keywords(request: HttpRequest) -> HttpResponse:
     """For the editor's colours."""
-    spellings = (terminal.pattern.value for terminal in lalr_parser().terminals)
-    return JsonResponse({"keywords": sorted(filter(str.isalpha, spellings))})
+    return JsonResponse({"keywords": KEYWORDS})
 
 
 @require_POST

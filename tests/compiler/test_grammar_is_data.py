@@ -17,7 +17,7 @@ from cdpc.compiler.driver import analyse
 from cdpc.compiler.lowering import MOST_PACKETS
 from cdpc.compiler.python_parser import load_parser, python_parser
 from cdpc.language.diagnostics import GrammarError
-from cdpc.language.reader import lalr_parser
+from cdpc.language.parser import TERMINALS
 from cdpc.language.sources import DEEPEST_IMPORT, read_sources
 from cdpc.language.tokens import TOKEN
 
@@ -34,7 +34,7 @@ free_text = st.lists(
 ).map("".join)
 python_names = st.sampled_from([*keyword.kwlist, "m", "r", "parse", "RULES", "__import__", "ª²"])
 TAKEN = {
-    *(terminal.pattern.value for terminal in lalr_parser().terminals),
+    *TERMINALS,
     *(symbol.name for symbol in SYMBOLS),
     *("kind", "rules"),  # an action's parameters
 }

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from cdpc.errors import CdpcError
-from cdpc.language.diagnostics import GrammarError, Span
+from cdpc.language.diagnostics import GrammarError, Span, near_names
 from cdpc.language.locations import find_grammar
-from cdpc.language.reader import lalr_parser, read_syntax
+from cdpc.language.reader import read_syntax
 from cdpc.language.sources import read_sources
 
 
@@ -15,21 +15,17 @@ def errors(text):
     return caught.value.diagnostics
 
 
-def test_the_syntax_has_no_hidden_conflict():
-    assert lalr_parser(strict=True).parse("tag N").data == "start"
-
-
 def test_a_keyword_is_a_name_where_it_cannot_be_a_keyword():
-    (packet,) = read_syntax("packet word { rule start { [tag] => label clause } }", "g").parts
+    (packet,) = read_syntax("packet word { rule start { [tag] => label clause } }", "g")
     assert [packet.parts[0].text, packet.parts[1].parts[0].text] == ["word", "start"]
 
 
 def test_a_keyword_must_be_a_whole_word():
-    assert errors('words "a" = N')[0].remedy.startswith("did you mean 'word'?")
+    assert errors('words "a" = N')[0].remedy.startswith("did you mean word?")
 
 
 def test_strings_escape_quotes_and_backslashes():
-    (words,) = read_syntax(r'word "\"", "\\", "#" = N # comment', "g").parts
+    (words,) = read_syntax(r'word "\"", "\\", "#" = N # comment', "g")
     assert [word.text for word in words.parts[0].parts] == ['"', "\\", "#"]
 
 
@@ -71,3 +67,22 @@ def test_a_local_grammar_hides_a_bundled_one(tmp_path, monkeypatch):
     Path("grammars").mkdir()
     Path("grammars/core.cdpg").touch()
     assert find_grammar("core") == Path("grammars/core.cdpg")
+
+
+@pytest.mark.parametrize(
+    ("name", "near"),
+    [
+        ("np", ["NP"]),
+        ("XP", []),
+        ("nuon", ["noun"]),
+        ("nouns", ["noun"]),
+        ("verb", []),
+        ("sing", []),
+        ("singlura", ["singular"]),
+        ("subject", []),
+        ("n" * 100_000, []),
+    ],
+    ids=lambda value: str(value)[:10],
+)
+def test_only_a_near_name_is_suggested(name, near):
+    assert near_names(name, ["NP", "noun", "singular", "sentence", "SBJ"]) == near

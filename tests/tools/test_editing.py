@@ -16,11 +16,11 @@ from pygments import token
 from cdpc.cli import main
 from cdpc.compiler.driver import analyse
 from cdpc.compiler.symbols import Symbols
-from cdpc.language.reader import lalr_parser
 from cdpc.language.tokens import TOKEN
 from cdpc.tools.editing.documents import Documents
 from cdpc.tools.editing.lexer import TOKENS, CdpgLexer
 from cdpc.tools.editing.navigation import Cursor
+from tests.language.lark_parser import lark_parser
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "tests" / "compiler" / "every-construct.cdpg"
@@ -108,7 +108,7 @@ def test_keywords_and_only_they_are_coloured_as_keywords():
         return kind in token.Keyword or kind in token.Operator.Word
 
     text = TEXT + 'import "a" table "b"\naction word { label word as to-do; copy start from last }'
-    tree = lalr_parser(keep_all_tokens=True).parse(text)
+    tree = lark_parser(keep_all_tokens=True).parse(text)
     parsed = [t for t in tree.scan_values(lambda value: value is not None) if t.isalpha()]
     coloured = [(kind, w) for kind, piece in colours(text) for w in TOKEN.finditer(piece)]
     assert [word[0] for kind, word in coloured if is_keyword(kind)] == [

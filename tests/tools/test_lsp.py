@@ -164,12 +164,27 @@ def test_syntax_errors_come_before_any_later_answer_and_stale_analyses_never(edi
     assert found[0].message.startswith("undeclared label Last")
 
 
-def test_a_save_rereads_the_disk_and_an_unreadable_import_is_named(editor):
+def test_an_unreadable_import_is_named(editor):
     editor.type("toy", MAIN)
     assert editor.diagnostics("toy") == []
     (editor.folder / "grammars/toy/words.cdpg").write_text(WORDS, encoding="utf-16")
-    editor.send("text_document_did_save", types.DidSaveTextDocumentParams(editor.document("toy")))
     assert "words.cdpg:1: this is not UTF-8" in editor.diagnostics("toy")[0].message
+
+
+def test_imports_and_tables_that_change_on_disk_are_noticed(editor):
+    def codes():
+        return [found.code for found in editor.diagnostics("toy")]
+
+    table, text = editor.folder / "grammars/new/more.tsv", f'{MAIN}table "new/more.tsv"\n'
+    editor.type("toy", text + 'extend packet top { rule r priority 5 { ["ox"] => create S } }')
+    assert codes() == ["missing-file"]
+    table.parent.mkdir()
+    table.write_text("cow 1 N")
+    assert codes() == ["undeclared"]
+    table.write_text("ox 11 N")
+    assert codes() == []
+    (editor.folder / "grammars/toy/words.cdpg").unlink()
+    assert codes() == ["missing-file"]
 
 
 def test_warnings_in_a_file_opened_through_a_link(editor, tmp_path):

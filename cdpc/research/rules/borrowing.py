@@ -23,7 +23,7 @@ def borrowed_text(lender: Analysis, output: Path) -> str:
     files = _word_files(lender)
     copied = [node for node in lender.sources.declarations if node.span.file not in files]
     lines = [f"import {_reference(Path(file), lender, output)}" for file in files]
-    lines += [f"table {_reference(table.path, lender, output)}" for table in lender.sources.tables]
+    lines += [f"table {_reference(Path(t.file), lender, output)}" for t in lender.sources.tables]
     lines += ["", *_declarations(lender, copied)]
     lines += [f"fragment {lender.program.fragment}" if lender.program.fragment else "", ""]
     lines += _copied_words(lender, copied)

@@ -11,7 +11,7 @@ from cdpc.compiler.symbols import Symbols
 from cdpc.language.diagnostics import Span
 from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER
 from cdpc.language.sources import Sources
-from cdpc.language.syntax import Leaf, Node
+from cdpc.language.syntax import Leaf, Node, walk
 
 _BRACKETED = re.compile(r"\(([^()\n]*)\)")
 
@@ -43,10 +43,5 @@ class Ownership:
 
 
 def _names(nodes: Iterable[Node]) -> Iterator[str]:
-    pending: list[Node | Leaf | None] = list(nodes)
-    while pending:
-        part = pending.pop()
-        if isinstance(part, Node):
-            pending += part.parts
-        elif part and not part.quoted:
-            yield part.text
+    parts = (part for node in nodes for part in walk(node))
+    return (part.text for part in parts if isinstance(part, Leaf) and not part.quoted)

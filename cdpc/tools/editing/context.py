@@ -6,15 +6,15 @@ in the tree tells which kinds of symbol it can mean, however broken the rest of 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
 
 import attrs
-import lark
-from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from cdpc.language.reader import DEEPEST_NESTING, lalr_parser
-from cdpc.language.recovery import STATEMENT
+from cdpc.language.diagnostics import GrammarError
+from cdpc.language.parser import Parser
+from cdpc.language.reader import IN_PACKET, STATEMENT
+from cdpc.language.syntax import Node, Source, leaves, walk
+from cdpc.language.tokens import END, NAME, STRING, tokens
 
 _ATOM = ("tag", "label", "function", "value", "feature", "definition", "built-in")
 _PLACE = ("place", "register")
@@ -48,8 +48,8 @@ _KINDS: dict[str, tuple[tuple[str, ...], ...]] = {
     "clear": (("register",),),
     "call": (("action",), (*_ATOM, *_PLACE, *_PACKET)),
 }
-_ENDINGS = ("$END", "}", "]", ")", "=>", "=", "{", "from", "to", "as", "[", "NAME", "STRING", ",")
-_LONGEST_ENDING = DEEPEST_NESTING + 20
+_ENDINGS = (END, "}", "]", ")", "=>", "=", "{", "from", "to", "as", "[", NAME, STRING, ",")
+_LONGEST_ENDING = 80
 _STARTS_TRIED = 3
 _MARK = "\0"
 
@@ -65,66 +65,42 @@ class Context:
 
 def context_after(before: str, following: str = "") -> Context:
     """`following` is the token after the name, which tells `gap [...]` from a condition `gap`."""
-    for beginning in islice(_beginnings(before), _STARTS_TRIED):
-        parser = lalr_parser().parse_interactive(beginning)
-        try:
-            parser.exhaust_lexer()
-            return _context(parser, following)
-        except (lark.UnexpectedInput, RecursionError):
-            continue
+    starts = [(0, ""), *((s.start(), s[1]) for s in STATEMENT.finditer(f"{before}name"))]
+    for start, keyword in reversed(starts[-_STARTS_TRIED:]):
+        parser = Parser(Source("", before))
+        parser.start_statement(in_packet=keyword in IN_PACKET)
+        with suppress(GrammarError):
+            if parser.feed(tokens(before, start)) is None:
+                return _context(parser, following)
     return Context()
 
 
-def _beginnings(before: str) -> Iterator[str]:
-    """The text from each earlier line that seems to start a statement, nearest first."""
-    lines = before.split("\n")
-    for number in reversed(range(len(lines))):
-        statement = STATEMENT.match(
-            f"{lines[number]} name" if number == len(lines) - 1 else lines[number]
-        )
-        if statement or number == 0:
-            is_member = statement and statement[1] in ("rule", "use")
-            yield "packet p {" * bool(is_member) + "\n".join(lines[number:])
-
-
-def _context(parser: InteractiveParser, following: str) -> Context:
-    spellings = {terminal.name: terminal.pattern.value for terminal in lalr_parser().terminals}
-    types = {spelling: name for name, spelling in spellings.items()}
-    accepted = parser.accepts()
-    keywords = tuple(sorted(filter(str.isalpha, (spellings.get(name, "") for name in accepted))))
-    if "NAME" not in accepted:
+def _context(parser: Parser, following: str) -> Context:
+    keywords = tuple(filter(str.isalpha, parser.expected()))
+    if parser.feed([(NAME, _MARK, 0, 0)]) is not None:
         return Context(keywords)
-    parser.feed_token(lark.Token("NAME", _MARK))
-    if following in ("[", "as") and types[following] in parser.accepts():
-        parser.feed_token(lark.Token(types[following], following))
-    tree = _finished(parser, [types.get(ending, ending) for ending in _ENDINGS])
-    if tree is None:
-        return Context(keywords)
-    kinds = _kinds_at_mark(tree)
-    return Context(keywords, kinds, _parameters(tree) if kinds else ())
-
-
-def _finished(parser: InteractiveParser, endings: list[str]) -> lark.Tree | None:
+    if following in ("[", "as") and parser.accepts(following):
+        parser.supply(following)
     for _ in range(_LONGEST_ENDING):
-        accepted = parser.accepts()
-        ending = next(filter(accepted.__contains__, endings), None)
-        if ending is None or ending == "$END":
-            return ending and parser.feed_eof()
-        parser.feed_token(lark.Token(ending, "x"))
-    return None
+        ending = next(filter(parser.accepts, _ENDINGS), ",")
+        parser.supply(ending)
+        if ending == END and (kinds := _kinds_at_mark(parser.parts[-1])):
+            return Context(keywords, kinds, _parameters(parser.parts[-1]))
+        if ending == END:
+            break
+    return Context(keywords)
 
 
-def _kinds_at_mark(tree: lark.Tree) -> tuple[str, ...]:
-    for node in tree.iter_subtrees_topdown():
-        for position, part in enumerate(node.children):
-            is_list = isinstance(part, lark.Tree) and part.data == "names"
-            if _MARK in (part.children if is_list else [part]):
-                kinds = _KINDS.get(node.data, ((),))
+def _kinds_at_mark(statement: Node) -> tuple[str, ...]:
+    for node in (part for part in walk(statement) if isinstance(part, Node)):
+        for position, part in enumerate(node.parts):
+            names = part.parts if isinstance(part, Node) and part.kind == "names" else [part]
+            if any(name and name.text == _MARK for name in names):
+                kinds = _KINDS.get(node.kind, ((),))
                 return kinds[min(position, len(kinds) - 1)]
     return ()
 
 
-def _parameters(tree: lark.Tree) -> tuple[str, ...]:
-    statement = tree.children[-1]
-    names = statement.children[1] if statement.data == "macro" else None
-    return tuple(map(str, names.children)) if names else ()
+def _parameters(statement: Node) -> tuple[str, ...]:
+    names = statement.parts[1] if statement.kind == "macro" else None
+    return tuple(name.text for name in leaves(names))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 import attrs
@@ -12,14 +13,17 @@ from cdpc.compiler.driver import analyse
 from cdpc.errors import InputError
 from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, GrammarError, Span
-from cdpc.language.locations import GRAMMARS_FOLDER
+from cdpc.language.locations import GRAMMARS_FOLDER, import_candidates
+from cdpc.language.reader import read_with_errors
 from cdpc.language.tokens import BOM, LINE_END
 from cdpc.program.lexicon import Lexicon
 from cdpc.tools.checking.checker import findings
-from cdpc.tools.imports import files_of, grammars_beside
+from cdpc.tools.imports import Stamp, file_names, files_of, grammars_beside, stamps
 
 _FOLDERS_SEARCHED = 4
 _START = re.compile(r"^\s*start\s+\w", re.MULTILINE)
+
+outline = lru_cache(maxsize=64)(read_with_errors)
 
 
 def plain(text: str) -> str:
@@ -28,7 +32,7 @@ def plain(text: str) -> str:
 
 
 @attrs.frozen
-class Verdict:
+class CheckResult:
     diagnostics: list[Diagnostic]
     lexicon: Lexicon | None = None
 
@@ -54,6 +58,12 @@ class Documents:
                 continue
         return texts
 
+    def stamps_of(self, grammar: Path) -> dict[Path, Stamp]:
+        """Of the grammar, and of each path at which an import or table of it is looked for."""
+        texts = self.texts_of(grammar).items()
+        names = [(name, file) for file, text in texts for name in file_names(text)]
+        return stamps([grammar, *(path for name in names for path in import_candidates(*name))])
+
     def grammar_of(self, file: Path) -> Path:
         """The grammar within which a file makes sense: the file itself, or one that imports it.
 
@@ -71,13 +81,13 @@ class Documents:
         choose = min if complete else max
         return choose(complete or holders, key=lambda path: len(wholes[path]))
 
-    def check(self, grammar: Path) -> Verdict:
+    def check(self, grammar: Path) -> CheckResult:
         """What `cdpc check` would say if all were saved. This is the slow part."""
         try:
             analysis = analyse(grammar, read=self.read)
         except GrammarError as error:
-            return Verdict(list(error.diagnostics))
+            return CheckResult(list(error.diagnostics))
         except InputError as error:
             span = Span(str(grammar), 1, 1, 1)
-            return Verdict([Diagnostic("unreadable", span, str(error), "mend that file")])
-        return Verdict(findings(analysis, grammar), analysis.lexicon)
+            return CheckResult([Diagnostic("unreadable", span, str(error), "mend that file")])
+        return CheckResult(findings(analysis, grammar), analysis.lexicon)

@@ -16,8 +16,7 @@ from cdpc.language.syntax import Leaf, Node
 from cdpc.language.tokens import TOKEN, unquoted
 from cdpc.program.lexicon import Lexicon, fold
 from cdpc.tools.editing.context import context_after
-from cdpc.tools.editing.documents import Documents
-from cdpc.tools.editing.outline import outline
+from cdpc.tools.editing.documents import Documents, outline
 
 _MOST_LINES_SHOWN = 15
 _MEANINGS = {
@@ -96,7 +95,7 @@ class Cursor:
     @cached_property
     def _sources(self) -> Sources:
         texts = self.documents.texts_of(self.grammar).items()
-        nodes = [node for file, text in texts for node in outline(text, str(file)).declarations]
+        nodes = [node for file, text in texts for node in outline(text, str(file))[0]]
         return Sources(self.grammar.stem, nodes)
 
     @cached_property

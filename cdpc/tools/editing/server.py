@@ -86,8 +86,6 @@ def language_server() -> GrammarServer:
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
-    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
-    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_changed_on_disk)
     server.feature(types.TEXT_DOCUMENT_DEFINITION)(_definition)
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(types.TEXT_DOCUMENT_COMPLETION)(_completion)
@@ -110,14 +108,6 @@ def _closed(ls: GrammarServer, params: types.DidCloseTextDocumentParams) -> None
     ls.checker.closed(path_of(params.text_document.uri))
 
 
-def _saved(ls: GrammarServer, params: types.DidSaveTextDocumentParams) -> None:
-    ls.checker.saved()
-
-
-def _changed_on_disk(ls: GrammarServer, params: types.DidChangeWatchedFilesParams) -> None:
-    ls.checker.saved()
-
-
 def _definition(ls: GrammarServer, params: types.DefinitionParams) -> list[types.Location]:
     cursor = ls.cursor(params)
     spans = cursor.definitions() if cursor else []
@@ -127,8 +117,8 @@ def _definition(ls: GrammarServer, params: types.DefinitionParams) -> list[types
 def _hover(ls: GrammarServer, params: types.HoverParams) -> types.Hover | None:
     if (cursor := ls.cursor(params)) is None:
         return None
-    verdict = ls.checker.verdicts.get(cursor.grammar)
-    if (text := cursor.description(verdict.lexicon if verdict else None)) is None:
+    result = ls.checker.results.get(cursor.grammar)
+    if (text := cursor.description(result.lexicon if result else None)) is None:
         return None
     # The fence is longer than any in the text, so that none of it is read as Markdown.
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
