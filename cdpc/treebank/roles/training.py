@@ -10,13 +10,14 @@ import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.errors import CdpcError
+from cdpc.net.optimisers import adam
 from cdpc.progress import Advance, Progress, silent
 from cdpc.treebank.roles.features import Outline
 from cdpc.treebank.roles.gold import RootRoles
 from cdpc.treebank.roles.ranker import RoleModel
 from cdpc.trees.tree import Tree
 
-_STEPS, _RATE = 80, 0.25
+_STEPS, _RATE, _MOMENTUM = 80, 0.25, 0.8
 _SHRINKAGE = 1.0
 _LEAST_WEIGHT = 0.03
 
@@ -47,18 +48,19 @@ class Choices:
                 self._right += right
 
     def fit(self, advance: Advance) -> dict[str, float]:
-        """AdaGrad with momentum on all choices at once, so there is nothing random."""
+        """Descent on all choices at once, so there is nothing random."""
         features, right = np.array(self._features), np.array(self._right)
         sizes, counts = np.array(self._feature_counts), np.array(self._option_counts)
-        weights, speeds, squares = np.zeros((3, len(self._numbers)))
+        weights, means, squares = np.zeros((3, len(self._numbers)))
         starts = np.cumsum(sizes) - sizes
-        for _ in range(_STEPS):
+        for done in range(1, _STEPS + 1):
             scores = np.add.reduceat(weights[features], starts)
             errors = _softmax(scores, counts) - _softmax(np.where(right, scores, -np.inf), counts)
             slopes = np.bincount(features, np.repeat(errors, sizes)) + _SHRINKAGE * weights
-            squares += slopes * slopes
-            speeds = 0.8 * speeds + 0.2 * slopes
-            weights -= _RATE * speeds / (np.sqrt(squares) + 1e-9)
+            # The problem is convex, so old gradients count as much as new ones.
+            rate, smoothing = _RATE / done**0.5, 1 - 1 / done
+            means, squares, step = adam(means, squares, slopes, rate, _MOMENTUM, smoothing)
+            weights -= step
             advance(1)
         pairs = zip(self._numbers, weights.tolist(), strict=True)
         return {name: weight for name, weight in pairs if abs(weight) >= _LEAST_WEIGHT}

@@ -1,4 +1,4 @@
-"""Adam with weight decay. Of the embeddings, it touches only the rows that a batch used."""
+"""Applying Adam, with weight decay. Of the embeddings, only the rows that a batch used change."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.native.jit import compiled
+from cdpc.net.optimisers import adam
 
-_MOMENTUM, _SMOOTHING, _TINY, _ONE = np.array([0.9, 0.99, 1e-8, 1], np.float32)
+_MOMENTUM, _SMOOTHING, _TINY = np.array([0.9, 0.99, 1e-8], np.float32)
 
 
 def _step(
@@ -20,9 +21,10 @@ def _step(
         for unit in range(len(value)):
             # The tiny terms keep unused weights' moments out of the slow, subnormal range.
             slope = gradient[unit] + _TINY * _TINY
-            mean[unit] = _MOMENTUM * mean[unit] + (_ONE - _MOMENTUM) * slope
-            square[unit] = _SMOOTHING * square[unit] + (_ONE - _SMOOTHING) * slope * slope
-            value[unit] = kept * value[unit] - rate * mean[unit] / (np.sqrt(square[unit]) + _TINY)
+            mean[unit], square[unit], step = adam(
+                mean[unit], square[unit], slope, rate, _MOMENTUM, _SMOOTHING
+            )
+            value[unit] = kept * value[unit] - step
 
 
 class Adam:
