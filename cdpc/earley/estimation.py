@@ -9,12 +9,11 @@ from cdpc.earley.estimation_defaults import DEFAULT_MARKOV, DEFAULT_PARENTS, DEF
 from cdpc.earley.grammar import Grammar, Rule, Symbol, Word
 from cdpc.earley.learned import phrase_symbol, remainder_symbol, word_classes
 from cdpc.errors import CdpcError
-from cdpc.trees.normalise import WRAPPER_LABELS, normalise
+from cdpc.trees.normalise import MARKUP, WRAPPER_LABELS, normalise
 from cdpc.trees.tree import Tree
 
 Production = tuple[str, tuple[Symbol, ...]]
 
-_MARKUP = ("CODE",)
 _HIDDEN_START = remainder_symbol("TOP")
 
 _SMOOTHED_UP_TO = 10
@@ -43,7 +42,7 @@ def learn_pcfg(
     wrappers: Counter[str] = Counter()
     tops: Counter[tuple[Symbol, ...]] = Counter()
     for tree in trees:
-        if (bare := normalise(tree, drop=_MARKUP)) is not None:
+        if (bare := normalise(tree, drop=MARKUP)) is not None:
             wrappers[tree.label if tree.label in WRAPPER_LABELS else ""] += 1
             tops[(_symbol(bare, ()),)] += 1
             counts.update(_productions(bare, parents, markov))

@@ -14,14 +14,11 @@ from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError, InputError
 from cdpc.evaluation.report import Figures, Miss, Report, is_accepted, why_rejected
 from cdpc.streams import Source, read_lines, source_name
-from cdpc.trees.normalise import prune
+from cdpc.trees.normalise import MARKUP, prune
 from cdpc.trees.parameters import DEFAULT_PARAMETERS, Parameters
 from cdpc.trees.penn import BracketReader, FaultHandler, read_treebank, treebank_files
 from cdpc.trees.scoring import Score, Totals, percent, score
 from cdpc.trees.tree import Tree
-
-MARKUP = frozenset({"CODE"})
-"""Categories whose leaves, such as MASC's `<TURN>`, are not words to parse."""
 
 
 @attrs.frozen

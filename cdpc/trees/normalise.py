@@ -9,6 +9,8 @@ from functools import lru_cache
 from cdpc.trees.tree import EMPTY_TAG, Tree
 
 WRAPPER_LABELS = frozenset({"", "ROOT", "TOP"})
+MARKUP = frozenset({"CODE"})
+"""Categories whose leaves, such as MASC's `<TURN>`, are not words to parse."""
 
 _CATEGORY = re.compile(r"-[A-Z]+-|.?[^-=]*")
 _INDICES = re.compile(r"(?<=.)[-=]\d+(?![^-=])")

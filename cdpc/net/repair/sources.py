@@ -8,10 +8,8 @@ from cdpc.errors import InputError
 from cdpc.proof.samples import Sample, read_sample
 from cdpc.streams import Source, read_lines, source_name
 from cdpc.text.splitter import split_sentences
-from cdpc.trees.normalise import category, function_tags, prune, strip_wrapper
+from cdpc.trees.normalise import MARKUP, category, function_tags, prune, strip_wrapper
 from cdpc.trees.penn import FaultHandler, read_treebank
-
-_MARKUP = {"CODE"}
 
 
 def text_sentences(sources: Iterable[Source]) -> Iterator[Sequence[str]]:
@@ -29,7 +27,7 @@ def treebank_samples(
 ) -> Iterator[Sample]:
     for source in sources:
         for whole in read_treebank(source, on_fault=on_fault):
-            if tree := prune(strip_wrapper(whole), _MARKUP):
+            if tree := prune(strip_wrapper(whole), MARKUP):
                 sample = read_sample(tree.words(), str(tree))
                 phrases = [p._replace(label=_plain_label(p.label)) for p in sample.phrases]
                 yield sample._replace(phrases=phrases)

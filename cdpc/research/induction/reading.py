@@ -6,11 +6,11 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 
-from cdpc.evaluation.brackets import read_gold, without_markup
 from cdpc.streams import Source, read_lines
 from cdpc.text.formats import read_sentences
 from cdpc.text.splitter import Splitter
-from cdpc.trees.penn import TREEBANK_SUFFIXES, FaultHandler
+from cdpc.trees.normalise import MARKUP, prune
+from cdpc.trees.penn import TREEBANK_SUFFIXES, FaultHandler, read_treebank
 
 _SAMPLED_LINES = 2000
 _LEAST_WRAP = 50
@@ -27,7 +27,8 @@ def read_words(
     if input_format == "auto":
         return _plain_sentences(line for _, line in read_lines(source))
     if input_format == "trees":
-        return (gold.tree.words() for gold in without_markup(read_gold([source], on_fault)))
+        trees = (prune(tree, MARKUP) for tree in read_treebank(source, on_fault=on_fault))
+        return (tree.words() for tree in trees if tree is not None)
     return (sentence.tokens for sentence in read_sentences(source, input_format))
 
 

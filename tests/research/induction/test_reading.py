@@ -29,6 +29,7 @@ def conllu(words):
         ("wrapped.txt", "\n\n".join(map(textwrap.fill, PARAGRAPHS)), STOPPED),
         ("unended.txt", textwrap.fill(PARAGRAPHS[0][:-1]), [*STOPPED[:9], BARE[9]]),
         ("bank.MRG", "\n".join(map(str, TREES)), BARE),
+        ("talk.mrg", "(CODE <TURN>)\n(S (CODE <A>) (UH hi))", [["hi"]]),
         ("bank.conllu.gz", "\n".join(map(conllu, BARE)), BARE),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
