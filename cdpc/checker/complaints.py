@@ -10,6 +10,7 @@ from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.formula import EMPTY, Formula, atom, has_atom, negation
 from cdpc.program.program import CELLS, Agreement, Test
 
+UNKNOWN_WORD = "unknown word, for which the lexicon has no entry and no guess"
 _MOST_QUOTED = 5
 _OPEN_NODES = {"current": "open", "parent": "enclosing", "clause": "enclosing"}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from cdpc.checker.complaints import Complaints
+from cdpc.checker.complaints import UNKNOWN_WORD, Complaints
 from cdpc.checker.corrections import Corrector, Edit
 from cdpc.checker.problem import Problem
 from cdpc.machine.engine import Engine
@@ -51,6 +51,8 @@ class Diagnosis:
 
     def _blamed(self, step: list[int]) -> int:
         """The net's blame is only near; a word beside it that was mended or refused is surer."""
+        if step[at.UNKNOWN_TOKEN] != at.NONE:
+            return step[at.UNKNOWN_TOKEN]
         repair, suspects = self.engine.repair_of(step[at.STEP]), []
         if repair and repair.kind in _EDITS:
             suspects.append(step[at.EDITED_TOKEN])
@@ -62,7 +64,8 @@ class Diagnosis:
     def _may_have_one_fault(self, sentence: Sentence, unmatched: list[list[int]]) -> bool:
         is_by_net = unmatched[0][at.DISTANCE] != at.NONE
         is_small = len(sentence.tokens) <= _LONGEST_CORRECTED and len(unmatched) <= _MOST_REPAIRS
-        return is_by_net and is_small and not sentence.pins
+        is_known = unmatched[0][at.UNKNOWN_TOKEN] == at.NONE
+        return is_by_net and is_small and is_known and not sentence.pins
 
     def _mending(self, step: list[int]) -> Edit | None:
         """The edit to the words that a step's repair amounts to, if any."""
@@ -80,6 +83,8 @@ class Diagnosis:
         if step[at.NEAREST] != at.NONE:
             rule = self.grammar.templates[step[at.NEAREST]].rule.name
             complaint = self._complaints.about(step, tokens, token)
+        if token == step[at.UNKNOWN_TOKEN]:
+            complaint, edit = f"{UNKNOWN_WORD}; {complaint}", None
         advice = f"; {edit.advice(tokens)}" if edit else ""
         return Problem(token, rule, f'"{tokens[token]}": {complaint}{advice}')
 

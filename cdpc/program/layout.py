@@ -241,6 +241,7 @@ PARSED, REPAIRED, STUCK, LOOPED, NO_ROOM = range(5)
     MARGIN,  # this and the next in DISTANCE_UNITs
     DISTANCE,
     NEAREST,  # from here on, only where no rule matched
+    UNKNOWN_TOKEN,  # the first word in view that the lexicon lacks
     FAILED_WANT,
     FOUND_START,  # the tokens at the place that failed the test
     FOUND_END,
@@ -251,7 +252,7 @@ PARSED, REPAIRED, STUCK, LOOPED, NO_ROOM = range(5)
     EDITED_TOKEN,  # the first token in the cell that the repair works on
     EDITS_WORD,  # whether that cell holds a word
     LOG_COLUMNS,
-) = range(17)
+) = range(18)
 DISTANCE_UNIT = 1_000_000
 
 

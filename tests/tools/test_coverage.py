@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 
+from cdpc.api.deterministic import DeterministicParser
 from cdpc.text.sentence import Sentence
 from cdpc.tools.coverage import measure_coverage, measuring
 from cdpc.tools.tracing import trace
@@ -17,9 +18,21 @@ def test_failures_are_grouped_most_frequent_first(toy):
     assert (coverage.sentences, coverage.accepted) == (5, 1)
     assert [(c.message, c.sentences.examples) for c in coverage.failures] == [
         ("the end in predicate: stop wants STOP at 1st", ["The dogs [[fish]]", "Dogs [[bark]]"]),
-        ("unknown word, for which there is no guess", ["[[Cats]] bark ."]),
+        ("unknown word: subject wants NP at 1st", ["[[Cats]] bark ."]),
         ("NNS in predicate: verb wants VB or VBZ at 1st", ["Dogs bark [[dogs]] ."]),
     ]
+
+
+def test_coverage_blames_the_rule_and_word_that_parse_does(random_grammars):
+    sentences = [Sentence(tokens) for tokens in product(["ab", "b", "zebra"], repeat=2)]
+    blamed = set()
+    for bench in random_grammars[:8]:
+        for result in DeterministicParser(bench.grammar, "rules").parse_batch(sentences):
+            causes = measure_coverage(bench, [result.sentence]).failures
+            expected = [(p.rule, [result.tokens[p.token]]) for p in result.problems]
+            assert [(cause.rule, list(cause.words)) for cause in causes] == expected
+            blamed |= {cause.found for cause in causes}
+    assert {"unknown word", "A", None} <= blamed
 
 
 def test_a_loop_is_a_cause(toy):

@@ -30,6 +30,18 @@ def token_from(s: State, item: int) -> int:
 
 
 @kernel
+def unknown_token(s: State) -> int:
+    """The first word in view that has no tag, or NONE."""
+    for cell in range(at.CURRENT):
+        item = s.places[cell]
+        if s.items[item, at.KIND] == at.WORD:
+            own = item if s.items[item, at.PARTNER] == at.NOTHING else s.items[item, at.PARTNER]
+            if s.reading_tags[s.entries[s.items[own, at.CLASS], 0]] == at.SKIPPED_NAME:
+                return s.items[item, at.START]
+    return at.NONE
+
+
+@kernel
 def log_step(g: Tables, s: State, net: Weights, decider: int, step: int, row: Array) -> None:
     for column in range(at.LOG_COLUMNS):
         row[column] = at.NONE
@@ -57,6 +69,7 @@ def explain(g: Tables, s: State, net: Weights, decider: int, log: Array, outcome
                 row[at.NEAREST] = asked
                 log_failed_test(g, s, row)
         elif row[at.MATCHED] == at.NONE:
+            row[at.UNKNOWN_TOKEN] = unknown_token(s)
             row[at.NEAREST] = _closest_template(g, s, net, log, number)
             if row[at.NEAREST] != at.NONE:
                 log_failed_test(g, s, row)
@@ -76,6 +89,8 @@ def _closest_template(g: Tables, s: State, net: Weights, log: Array, number: int
     nearest, let_through = nearest_template(g, s), _rule_let_through(g, s, net, log, number)
     if let_through == at.NONE or nearest == at.NONE:
         return max(nearest, let_through)
+    if log[number, at.UNKNOWN_TOKEN] != at.NONE:  # the repair can only have guessed at the word
+        return nearest
     # Many rules may serve to get a word in; one that lacks only agreement says best what is wrong.
     kind = net.menu[max(log[number, at.STEP] - len(g.templates), 0), at.REPAIR_KIND]
     want = count_misses(g, s, nearest)[1]

@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from cdpc.checker.diagnosis import Diagnosis
 from cdpc.machine.engine import Run
 from cdpc.program import layout as at
 from cdpc.program.formula import packet_atom
@@ -33,6 +34,7 @@ def measure_coverage(bench: Workbench, sentences: Iterable[Sentence | str]) -> C
 class _Tally:
     def __init__(self, bench: Workbench) -> None:
         self.bench, self.templates = bench, bench.grammar.templates
+        self.diagnosis = Diagnosis(bench.engine)
         self.ranks = template_ranks(bench.program)
         self.sentences = self.accepted = 0
         self.firings = np.zeros(len(self.templates), np.int64)
@@ -50,7 +52,7 @@ class _Tally:
         self.accepted += len(sentences) - len(failed)
         self._add_ties(sentences, run, replayed)
         for number in failed:
-            self._add_failure(sentences[number].tokens, number, run, replayed)
+            self._add_failure(sentences[number], number, run, replayed)
 
     def coverage(self) -> Coverage:
         firings = dict.fromkeys(self.bench.rules, 0)
@@ -74,11 +76,11 @@ class _Tally:
                 self.ties[names] = Tie(*names)
             self.ties[names].steps.add(sentences[owner].tokens, token)
 
-    def _add_failure(self, tokens: Sequence[str], number: int, run: Run, replayed: Replay) -> None:
-        last = run.steps(number)[-1].tolist()
-        if run.outcomes[number, at.STATUS] == at.LOOPED:
-            rule = self.templates[last[at.STEP]].rule.name
-            cause = Cause((), None, rule, f"{rule} loops until the steps run out")
+    def _add_failure(self, sentence: Sentence, number: int, run: Run, replayed: Replay) -> None:
+        steps, outcome = run.steps(number), run.outcomes[number].tolist()
+        (problem,), last = self.diagnosis.problems(sentence, steps, outcome), steps[-1].tolist()
+        if outcome[at.STATUS] == at.LOOPED:
+            cause = Cause((), None, problem.rule, f"{problem.rule} loops until the steps run out")
         else:
             first, count = self.bench.grammar.tables.sizes[
                 [at.FIRST_PACKET_BLOCK, at.PACKET_BLOCKS]
@@ -86,22 +88,25 @@ class _Tally:
             packets = (0,) * first + tuple(
                 replayed.top_atoms[number, first : first + count].tolist()
             )
-            category = int(replayed.categories[number])
-            cause = self._stuck(packets, category, last[at.NEAREST], last[at.FAILED_WANT])
-        self.causes.setdefault(cause.message, cause).add(tokens, last[at.TOKEN])
+            is_unknown = problem.token == last[at.UNKNOWN_TOKEN]
+            category = at.SKIPPED_NAME if is_unknown else int(replayed.categories[number])
+            cause = self._stuck(
+                packets, category, problem.rule, last[at.NEAREST], last[at.FAILED_WANT]
+            )
+        self.causes.setdefault(cause.message, cause).add(sentence.tokens, problem.token)
 
     def _stuck_cause(
-        self, blocks: tuple[int, ...], category: int, nearest: int, want: int
+        self, blocks: tuple[int, ...], category: int, rule: str | None, nearest: int, want: int
     ) -> Cause:
         atoms = set(self.bench.grammar.atoms.unpack(blocks))
         packets = tuple(name for name in self.bench.packets if packet_atom(name) in atoms)
-        if category == at.SKIPPED_NAME:
-            return Cause((), "unknown word", None, "unknown word, for which there is no guess")
         found = None if category == at.NONE else self.bench.grammar.atom_names[category]
         where = f"{found or 'the end'} in {', '.join(packets) or 'no packet'}"
-        if nearest == at.NONE:
+        if category == at.SKIPPED_NAME:
+            packets, found, where = (), "unknown word", "unknown word"
+        if rule is None:
             return Cause(packets, found, None, f"{where}: no rule can act")
-        rule, wanted = self.templates[nearest].rule.name, demand_wording(self._want(nearest, want))
+        wanted = demand_wording(self._want(nearest, want))
         return Cause(packets, found, rule, f"{where}: {rule} wants {wanted}")
 
     def _want(self, template: int, want: int) -> Test | Agreement:

@@ -15,7 +15,7 @@ from cdpc.tools.sources import place_name, rule_nodes
 from cdpc.tools.testing.corpus import Corpus, Entry, default_corpora, named_corpora, read_corpus
 from cdpc.tools.testing.layout import difference
 from cdpc.tools.testing.updating import update_corpus
-from cdpc.tools.tracing.display import loop_line, state_line
+from cdpc.tools.tracing.display import loop_line, state_line, unknown_lines
 from cdpc.tools.tracing.tracer import stuck_step, trace
 from cdpc.tools.wording import counted, listed
 from cdpc.tools.workbench import Warn, Workbench
@@ -158,6 +158,7 @@ class _Runner:
             return
         last = stuck_step(self.bench, parse.sentence, taken)
         after = f" after {rules[-1]}" if rules else ""
+        yield from unknown_lines(last)
         yield f"stuck{after} with packets: {', '.join(last.packets) or '-'}"
         yield state_line(last)
         if last.nearest:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from cdpc.checker.complaints import UNKNOWN_WORD
 from cdpc.tools.tracing.tracer import Step, Trace, Verdict
 
 _LOOP_SHOWN = 10
@@ -28,11 +29,16 @@ def state_line(step: Step, features: bool = False) -> str:
     return f"stack: {stack or '-'}  buffer: {buffer or '-'}"
 
 
+def unknown_lines(step: Step) -> list[str]:
+    return [f'"{step.unknown}": {UNKNOWN_WORD}'] if step.unknown else []
+
+
 def _step_lines(step: Step, features: bool) -> Iterator[str]:
     yield state_line(step, features)
     if features and step.registers:
         yield "  ".join(f"{name}: {item.show(True)}" for name, item in step.registers.items())
     yield f"packets: {', '.join(step.packets) or '-'}  {_decision(step)}"
+    yield from unknown_lines(step)
     if step.nearest and step.nearest != step.why:
         yield from _verdict_lines("nearest", step.nearest)
     if step.why and step.why.result != "fired":

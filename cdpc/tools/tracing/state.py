@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import attrs
 
+from cdpc.machine.kernel.explaining import unknown_token
 from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 from cdpc.program.formula import FILLED, SHIFTED, has_atom, packet_atom
@@ -58,6 +59,10 @@ class StateView:
 
     def buffer(self) -> list[Item]:
         return [item for item in map(self.at, CELLS) if item]
+
+    def unknown_word(self) -> str | None:
+        token = unknown_token(self.stepper.state)
+        return None if token == at.NONE else self.stepper.sentence.tokens[token]
 
     def registers(self) -> dict[str, Item]:
         return {name: item for name in self.program.registers if (item := self.at(name))}

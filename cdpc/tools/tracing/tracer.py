@@ -44,6 +44,8 @@ class Step:
     rivals: list[str]
     """The other rules that matched, best first."""
     repair: str | None
+    unknown: str | None
+    """Where no rule matched, the first word in view that the lexicon lacks."""
     nearest: Verdict | None
     """Where no rule matched, the one that came closest."""
     why: Verdict | None
@@ -124,6 +126,7 @@ class _Tracer:
             rule=matching[0].name if matching else None,
             rivals=[rule.name for rule in matching[1:]],
             repair=None if choice is None else self._repair(choice),
+            unknown=None if matching else view.unknown_word(),
             nearest=self._verdict(nearest, matching) if nearest else None,
             why=self._verdict(asked, matching) if asked else None,
         )
