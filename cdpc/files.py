@@ -12,19 +12,34 @@ from pathlib import Path
 
 from cdpc.errors import InputError
 
+BOM = "\ufeff"
 DRAFT_SUFFIX = ".draft"
+
+_NOT_UTF8_CAUSE = "this is not UTF-8 text; save the file as UTF-8"
+_NUL_CAUSE = "this is not UTF-8 text: it holds a NUL, as UTF-16 does; save the file as UTF-8"
 _CHECKSUM_COMMENT = "\n# Once this file is edited, learning will not overwrite it. Checksum: "
 
 
 def read_text(path: Path) -> str:
-    """The text of a UTF-8 file, without its BOM and with plain line ends."""
+    """The text of a UTF-8 file, without any BOM and with plain line ends."""
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return without_nul(path.read_text(encoding="utf-8"), path).replace(BOM, "")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(path, line, "this is not UTF-8 text; save the file as UTF-8") from None
+        raise undecodable(error, path) from None
     except OSError as error:
         raise InputError(path, None, error.strerror or str(error)) from None
+
+
+def undecodable(error: UnicodeDecodeError, name: str | Path, first_line: int = 1) -> InputError:
+    line = first_line + error.object.count(b"\n", 0, error.start)
+    return InputError(name, line, _NUL_CAUSE if b"\0" in error.object else _NOT_UTF8_CAUSE)
+
+
+def without_nul(text: str, name: str | Path, first_line: int = 1) -> str:
+    """The text, which is refused if it holds a NUL: UTF-16 without a BOM often decodes as UTF-8."""
+    if (position := text.find("\0")) >= 0:
+        raise InputError(name, first_line + text.count("\n", 0, position), _NUL_CAUSE)
+    return text
 
 
 def write_atomically(path: Path, content: bytes) -> None:

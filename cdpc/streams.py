@@ -14,6 +14,7 @@ from os import PathLike
 from typing import Any
 
 from cdpc.errors import InputError
+from cdpc.files import BOM, undecodable, without_nul
 
 STDIN = "-"
 BLOCK_BYTES = 1 << 17
@@ -35,14 +36,12 @@ def read_blocks(source: Source) -> Iterator[str]:
     try:
         with _open(source) as stream:
             while content := stream.read1(BLOCK_BYTES):
-                block = decoder.decode(content)
+                block = without_nul(decoder.decode(content), source_name(source), line)
                 line += block.count("\n")
                 yield block
             yield decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
-        line += error.object.count(b"\n", 0, error.start)
-        cause = "this is not UTF-8 text; save the file as UTF-8"
-        raise InputError(source_name(source), line, cause) from None
+        raise undecodable(error, source_name(source), line) from None
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError(source_name(source), None, cause) from None
@@ -61,11 +60,14 @@ def _open(source: Source) -> AbstractContextManager[Any]:
 
 
 def line_batches(blocks: Iterable[str], name: str) -> Iterator[tuple[int, list[str]]]:
-    """The lines that each block completes, without line ends, after the number of the first."""
+    """The lines that each block completes, without line ends, after the number of the first.
+
+    No BOM is kept, since joining files puts one anywhere.
+    """
     number = 1
     unfinished = io.StringIO()
     for block in blocks:
-        head, *lines = block.split("\n")
+        head, *lines = block.replace(BOM, "").split("\n")
         unfinished.write(head)
         if unfinished.tell() > MAX_LINE_LENGTH:
             raise InputError(name, number, f"the line is over {MAX_LINE_LENGTH:,} characters long")

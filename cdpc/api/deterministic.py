@@ -16,6 +16,7 @@ from cdpc.machine.engine import DECIDERS, Engine, Mode, Run
 from cdpc.machine.net import Net
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
+from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
 
@@ -36,10 +37,15 @@ class DeterministicParser(Parser):
     def tags(self) -> Collection[str]:
         return self.grammar.lexicon.bare.keys()
 
+    @property
+    def listed_words(self) -> ListedWords:
+        return self.grammar.listed_words
+
     def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
         return list(self._results(sentences))
 
     def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
+        sentences = self.listed_words.join_all(sentences)
         batch = _Batch(self, sentences)
         return map(DeterministicResult, sentences, batch.run.brackets, repeat(batch), count())
 

@@ -18,7 +18,7 @@ from cdpc.earley.counting import count_parses
 from cdpc.earley.dotted import DottedRule
 from cdpc.earley.engine import Engine, Parse
 from cdpc.earley.forest import Forest
-from cdpc.earley.grammar import Grammar
+from cdpc.earley.grammar import Grammar, Word
 from cdpc.earley.limits import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
 from cdpc.earley.prefixes import prefix_weights
 from cdpc.earley.ranking import ranked_rules
@@ -27,6 +27,7 @@ from cdpc.earley.semirings import ABSENT, Semiring
 from cdpc.earley.trie import NO_WORD
 from cdpc.earley.weights import Weights
 from cdpc.errors import CdpcError
+from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
 
@@ -61,6 +62,14 @@ class EarleyParser(Parser):
         return frozenset(filter(None, map(self.grammar.label, symbols)))
 
     @cached_property
+    def listed_words(self) -> ListedWords:
+        """A learned grammar takes any token, and lists words such as "it's" only by a slip."""
+        rules = () if self.grammar.is_learned else self.grammar.rules
+        return ListedWords(
+            {item.text for rule in rules for item in rule.rhs if isinstance(item, Word)}
+        )
+
+    @cached_property
     def _pinning_engine(self) -> Engine:
         return Engine(self.grammar.with_pins())
 
@@ -68,6 +77,7 @@ class EarleyParser(Parser):
         return [self.analyse(sentence) for sentence in sentences]
 
     def analyse(self, sentence: Sentence) -> EarleyResult:
+        sentence = self.listed_words.join(sentence)
         engine = self._pinning_engine if any(sentence.pins or ()) else self._engine
         return EarleyResult(sentence, engine, self.max_length, self.max_memory << 20)
 

@@ -10,6 +10,7 @@ from cdpc.api.inputs import Parsable, as_sentence, as_sentences
 from cdpc.api.result import Result
 from cdpc.api.shipping import Shippable
 from cdpc.errors import CdpcError
+from cdpc.text.listed import NO_WORDS, ListedWords
 from cdpc.text.sentence import Sentence
 
 DEFAULT_BATCH_SIZE = 1024
@@ -24,6 +25,11 @@ class Parser(Shippable, ABC):
     def tags(self) -> Collection[str] | None:
         """The tags that a word can be pinned to, or None if the parser has no fixed set."""
         return None
+
+    @property
+    def listed_words(self) -> ListedWords:
+        """The grammar's words that the tokeniser splits. In raw text they are joined again."""
+        return NO_WORDS
 
     def parse(self, sentence: Parsable) -> Result:
         """Parse one sentence: raw text, or tokens, each a word or a `(word, tag)` pair."""

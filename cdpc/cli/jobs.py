@@ -17,9 +17,9 @@ from cdpc.errors import CdpcError
 from cdpc.scale.pacing import Pace
 from cdpc.scale.workers import ordered_map
 from cdpc.streams import read_blocks, source_name
+from cdpc.text.formats import format_of, input_files
 from cdpc.text.pieces import Piece, cut
 from cdpc.text.sentence import Sentence
-from cdpc.trees.penn import treebank_files
 
 _TASKS_AHEAD_A_JOB = 4
 
@@ -39,7 +39,7 @@ class Job(NamedTuple):
     """All that a worker needs to turn input into output."""
 
     parser: Parser
-    input_format: str
+    input_format: str | None
     output_format: str
     grammar: str | None
     roles: str | None
@@ -61,7 +61,8 @@ class _PieceWork:
         started, text, sizes, error = time.process_time(), io.StringIO(), list[int](), None
 
         def batches() -> Iterator[list[Sentence]]:
-            for batch in piece.batches(self.job.input_format, self.job.parser.tags, warn):
+            parser = self.job.parser
+            for batch in piece.batches(parser.tags, parser.listed_words, warn):
                 sizes.append(len(batch))
                 yield batch
 
@@ -76,7 +77,7 @@ class _PieceWork:
 
 def print_in_parallel(job: Job, texts: Sequence[str], files: Sequence[str], jobs: int) -> None:
     pace, printed = Pace(), 0
-    pieces = _pieces(job.input_format, checked_texts(texts, files), sources(texts, files), pace)
+    pieces = _pieces(job, checked_texts(texts, files), sources(texts, files), pace)
     work = _PieceWork(job, terminal_width())
     with ordered_map(work, pieces, jobs, _TASKS_AHEAD_A_JOB * jobs) as answers:
         for answer in answers:
@@ -90,11 +91,11 @@ def print_in_parallel(job: Job, texts: Sequence[str], files: Sequence[str], jobs
             printed += answer.sentences
 
 
-def _pieces(
-    input_format: str, texts: Sequence[str], paths: Sequence[str], pace: Pace
-) -> Iterator[Piece]:
+def _pieces(job: Job, texts: Sequence[str], paths: Sequence[str], pace: Pace) -> Iterator[Piece]:
+    listed = job.parser.listed_words
     for text in texts:
-        yield from cut(pace.slices([text]), input_format, "-t")
+        yield from cut(pace.slices([text]), job.input_format or "text", "-t", listed)
     for path in paths:
-        for file in treebank_files(path) if input_format == "trees" else [path]:
-            yield from cut(pace.slices(read_blocks(file)), input_format, source_name(file))
+        chosen = format_of(path, job.input_format)
+        for file in input_files(path, chosen):
+            yield from cut(pace.slices(read_blocks(file)), chosen, source_name(file), listed)

@@ -14,6 +14,7 @@ from cdpc.errors import InputError
 
 if TYPE_CHECKING:
     from cdpc.api.parser import Parser
+    from cdpc.text.listed import ListedWords
     from cdpc.text.sentence import Sentence
     from cdpc.trees.tree import Tree
 
@@ -55,9 +56,8 @@ input_format_option = click.option(
     "--input",
     "input_format",
     type=click.Choice(INPUT_FORMATS),
-    default="text",
-    show_default=True,
-    help="Running text; a raw, tokenised or tagged (can/VBP) sentence a line; or a treebank.",
+    help="Running text; a raw, tokenised or tagged (can/VBP) sentence a line; or a treebank.  "
+    "[default: by each file's ending, such as .mrg or .conllu; else text]",
 )
 text_option = click.option(
     "-t",
@@ -123,29 +123,33 @@ def load_parser(grammar: str | None, decider: str = "net", **options: Any) -> Pa
 
 
 def input_batches(
-    input_format: str,
+    input_format: str | None,
     texts: Sequence[str],
     files: Sequence[str],
-    tags: Collection[str] | None = None,
+    tags: Collection[str] | None,
+    listed: ListedWords,
 ) -> Iterator[list[Sentence]]:
     """Batches from `-t`, else from the files, else from standard input."""
     from cdpc.cli.output import warn
     from cdpc.text.formats import batches_from, read_batches
 
     for text in checked_texts(texts, files):
-        yield from batches_from([text], input_format, "-t", tags=tags, warn=warn)
+        yield from batches_from(
+            [text], input_format or "text", "-t", tags=tags, listed=listed, warn=warn
+        )
     for file in sources(texts, files):
-        yield from read_batches(file, input_format, tags=tags, warn=warn)
+        yield from read_batches(file, input_format, tags=tags, listed=listed, warn=warn)
 
 
 def input_sentences(
-    input_format: str,
+    input_format: str | None,
     texts: Sequence[str],
     files: Sequence[str],
-    tags: Collection[str] | None = None,
+    tags: Collection[str] | None,
+    listed: ListedWords,
 ) -> Iterator[Sentence]:
     """As `input_batches`, one sentence at a time."""
-    for batch in input_batches(input_format, texts, files, tags):
+    for batch in input_batches(input_format, texts, files, tags, listed):
         yield from batch
 
 

@@ -18,8 +18,7 @@ from cdpc.errors import CdpcError
 from cdpc.scale.cluster import cluster_map
 from cdpc.scale.shards import Shard, plan_shards
 from cdpc.scale.workers import surviving_map
-from cdpc.text.formats import read_batches
-from cdpc.trees.penn import treebank_files
+from cdpc.text.formats import input_files, read_batches
 from cdpc.trees.roles import METHODS
 
 SUFFIXES = {
@@ -50,8 +49,12 @@ class _ShardWork:
 
         def write(stream: TextIO) -> None:
             with capturing(capture := Capture(stream, _WIDTH, _MOST_WARNINGS)):
-                tags = job.parser.tags
-                job.print(read_batches(shard.source, job.input_format, tags=tags, warn=warn))
+                tags, listed = job.parser.tags, job.parser.listed_words
+                job.print(
+                    read_batches(
+                        shard.source, job.input_format, tags=tags, listed=listed, warn=warn
+                    )
+                )
             for number, message in capture.warnings:
                 place = "" if number is None else f"{shard.source}: sentence {number}: "
                 messages.append(place + message)
@@ -74,8 +77,7 @@ def write_shards(
     job: Job, files: Sequence[str], folder: Path, jobs: int, scheduler: str | None, force: bool
 ) -> None:
     """Prints a line for each shard, in the order of the inputs. A bad input spoils only its own."""
-    by_tree = job.input_format == "trees"
-    inputs = [found for file in files for found in (treebank_files(file) if by_tree else [file])]
+    inputs = [found for file in files for found in input_files(file, job.input_format)]
     shards, others = plan_shards(inputs, folder, SUFFIXES[job.output_format])
     if others:
         warn(f"{folder} also holds shards of other inputs: {len(others):,}, as {others[0].name}")

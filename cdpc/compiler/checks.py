@@ -13,8 +13,9 @@ from cdpc.compiler.satisfying import Solver, TooHard
 from cdpc.language.diagnostics import Diagnostic, GrammarError
 from cdpc.program.encoding import literal, pattern_literals
 from cdpc.program.formula import EMPTY, Formula, all_of, atom, negation, word_atom
-from cdpc.program.lexicon import Lexicon, fold
+from cdpc.program.lexicon import Lexicon
 from cdpc.program.program import CELLS, Pattern, Program, Rule, Test
+from cdpc.text.spelling import fold
 
 MOST_COMPARISONS = 50_000
 

@@ -11,8 +11,8 @@ from cdpc.compiler.symbols import Symbol, Symbols
 from cdpc.language.diagnostics import Span, fault
 from cdpc.language.syntax import Leaf, Node, leaves
 from cdpc.program import formula as f
-from cdpc.program.lexicon import fold
 from cdpc.program.program import CELLS, Agreement, Pattern, Test
+from cdpc.text.spelling import fold
 
 MOST_ALTERNATIVES = 256
 MOST_ATOMS = 1000

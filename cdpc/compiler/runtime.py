@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import Any
 
-from cdpc.program.lexicon import Lexicon, fold, opens_sentence
+from cdpc.program.lexicon import Lexicon, opens_sentence
+from cdpc.text.spelling import fold
 
 CELLS = ("1st", "2nd", "3rd")
 Description = Callable[[set[str]], bool]
@@ -249,7 +250,9 @@ class Grammar:
         """Parse the arguments, or else each line of standard input. `can/MD` pins a tag."""
         with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as lines:
             for line in [" ".join(sys.argv[1:])] if len(sys.argv) > 1 else lines:
-                pairs = [self._unpin(token) for token in line.split()]
+                if "\0" in line:
+                    sys.exit("this is not UTF-8 text: it holds a NUL, as UTF-16 does")
+                pairs = [self._unpin(token) for token in line.replace("\ufeff", "").split()]
                 try:
                     tree = self.parse([word for word, _ in pairs], [pin for _, pin in pairs])
                 except RuleLoop as loop:

@@ -13,7 +13,7 @@ from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError, Span
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node, Source, leaves
 from cdpc.program.layout import MOST_READINGS
-from cdpc.program.lexicon import fold, straighten
+from cdpc.text.spelling import fold, straighten
 
 # A capitalised word may take the readings of two entries.
 MOST_LISTED = MOST_READINGS // 2

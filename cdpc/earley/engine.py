@@ -17,6 +17,7 @@ from cdpc.earley.semirings import BEST, LOG_SUM, Semiring
 from cdpc.earley.trie import NO_WORD, Trie
 from cdpc.earley.weights import Weights, cyclic_rules, log_weights, weigh
 from cdpc.errors import InputError
+from cdpc.text.spelling import plain_spelling, straighten
 from cdpc.trees.tree import Tree, escape
 
 _NODE_COST = 2.0**-30
@@ -76,12 +77,14 @@ class Engine:
         """The terminal that a token matches, or `NO_WORD`."""
         numbers = self.trie.numbers
         number = numbers.get(Word(token, pin), NO_WORD)
-        for form in ("NFC", "NFD"):  # an accent may be part of its letter, or follow it
-            if number == NO_WORD and not token.isascii():
-                number = numbers.get(Word(normalize(form, token), pin), NO_WORD)
+        if number == NO_WORD and (not token.isascii() or "`" in token):
+            # An accent may be part of its letter, or follow it.
+            forms = [normalize("NFC", token), normalize("NFD", token), plain_spelling(token)]
+            words = [Word(form, pin) for form in (*forms, straighten(token))]
+            number = next((numbers[word] for word in words if word in numbers), NO_WORD)
         if number != NO_WORD or not self.trie.grammar.is_learned:
             return number
-        word = escape(token)
+        word = escape(plain_spelling(token))
         is_induced = self.trie.grammar.is_induced
         texts = induced.spellings(word) if is_induced else [word, *learned.word_classes(word)]
         spellings = [Word(text, pin) for text in texts]

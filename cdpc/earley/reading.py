@@ -11,6 +11,7 @@ from pathlib import Path
 from cdpc.earley import induced, learned
 from cdpc.earley.grammar import Grammar, Rule, Symbol, Word
 from cdpc.errors import InputError
+from cdpc.files import BOM, without_nul
 
 GR_START = "ROOT"
 
@@ -47,8 +48,7 @@ def read_grammar(path: Path) -> Grammar:
 
 def grammar_from_text(text: str, suffix: str = ".cfg", source: str = "<grammar>") -> Grammar:
     """The grammar in the text of a file with this suffix."""
-    if "\0" in text:
-        raise InputError(source, 1, "this is not UTF-8 text; save the file as UTF-8")
+    text = without_nul(text, source).replace(BOM, "")
     lines = [line.strip() for line in text.split("\n")]
     if suffix.lower() == ".gr":
         grammar = _read_gr(lines, source)

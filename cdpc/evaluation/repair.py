@@ -50,12 +50,13 @@ def clean_sentences(
     if not paths:
         return generate(grammar, _GENERATED, seed + _OTHER_THAN_TRAINING)
     found: list[Sequence[str]] = []
+    listed = grammar.listed_words
     for path in paths:
         if source_name(path).lower().endswith(".tsv"):
             items = (item for item in read_suite(path) if item.is_grammatical)
-            found += (s.tokens for item in items for s in split_sentences(item.text))
+            found += (listed.join(s).tokens for i in items for s in split_sentences(i.text, listed))
         else:
-            found += text_sentences([path])
+            found += text_sentences([path], listed)
     return found
 
 

@@ -38,7 +38,7 @@ def read_suite(source: Source) -> Iterator[Item]:
 
 def rejection(parser: Parser, text: str) -> str | None:
     """Why the first rejected sentence of a text fails, or None if all are accepted."""
-    results = parser.parse_batch(split_sentences(text))
+    results = parser.parse_batch(split_sentences(text, parser.listed_words))
     return next((why_rejected(result) for result in results if not is_accepted(result)), None)
 
 

@@ -11,8 +11,9 @@ from cdpc.errors import CdpcError
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.formula import word_atom
-from cdpc.program.lexicon import Reading, fold, opens_sentence
+from cdpc.program.lexicon import Reading, opens_sentence
 from cdpc.text.sentence import Sentence
+from cdpc.text.spelling import fold
 
 MOST_REMEMBERED = 100_000
 LONGEST_REMEMBERED = 40

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Collection
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -93,7 +92,7 @@ class Playground:
         """A result for each decider."""
         with self._rules_lock:
             session, warnings = self._session_for(draft), list[str]()
-            words = _sentence(sentence, session.parser("rules").tags, warnings)
+            words = _sentence(sentence, session.parser("rules"), warnings)
             results = {
                 decider: {"unavailable": _NO_NET}
                 if decider == "net" and session.net is None
@@ -105,7 +104,7 @@ class Playground:
     def steps(self, draft: Draft, sentence: str, decider: str) -> Json:
         with self._rules_lock:
             parser = self._session_for(draft).parser(decider)
-            return steps_of(parser.engine, _sentence(sentence, parser.tags, []), decider)
+            return steps_of(parser.engine, _sentence(sentence, parser, []), decider)
 
     def treebank(self, sentence: str) -> Json:
         with self._model_lock:
@@ -113,7 +112,7 @@ class Playground:
                 parser = self._treebank_model
             except CdpcError as error:
                 return {"unavailable": f"The treebank model did not load: {error}"}
-            return result_json(parser.parse(_sentence(sentence, parser.tags, [])))
+            return result_json(parser.parse(_sentence(sentence, parser, [])))
 
     def earley(self, draft: Draft, sentence: str) -> Json:
         """The best parses by a context-free grammar, or the grammar's fault."""
@@ -129,7 +128,7 @@ class Playground:
                 return {"unavailable": "The grammar has an error.", "diagnostics": [fault]}
             if not sentence.strip():
                 return {"unavailable": "Type a sentence."}
-            return earley_json(parser.analyse(_sentence(sentence, parser.tags, [])))
+            return earley_json(parser.analyse(_sentence(sentence, parser, [])))
 
     def train(self, draft: Draft, repairs: bool) -> Json:
         self.project.path_of(draft.grammar)
@@ -208,11 +207,11 @@ def _earley(path: Path, text: str | None, modified: int) -> EarleyParser:
     return EarleyParser(grammar, max_memory=_EARLEY_MEGABYTES)
 
 
-def _sentence(text: str, tags: Collection[str] | None, warnings: list[str]) -> Sentence:
+def _sentence(text: str, parser: Parser, warnings: list[str]) -> Sentence:
     advice = "the playground takes one sentence; use cdpc parse for more"
     if len(text) > MOST_CHARACTERS:
         raise CdpcError(f"this is over {MOST_CHARACTERS:,} characters, and {advice}")
-    sentence = tokenize_pinned(text, tags or (), warnings.append)
+    sentence = parser.listed_words.join(tokenize_pinned(text, parser.tags or (), warnings.append))
     if len(sentence.tokens) > MOST_TOKENS:
         raise CdpcError(f"this is over {MOST_TOKENS} tokens, and {advice}")
     if not sentence.tokens:

@@ -13,6 +13,7 @@ from cdpc.program.atoms import Atoms
 from cdpc.program.encoding import Cube, Encoding, encode
 from cdpc.program.lexicon import Lexicon
 from cdpc.program.program import Program, Template
+from cdpc.text.listed import ListedWords
 
 
 @attrs.define(slots=False, eq=False)
@@ -46,6 +47,10 @@ class CompiledGrammar:
     @cached_property
     def encoding(self) -> Encoding:
         return encode(self.program)
+
+    @cached_property
+    def listed_words(self) -> ListedWords:
+        return ListedWords(self.lexicon.entries)
 
     @cached_property
     def atoms(self) -> Atoms:

@@ -5,22 +5,14 @@ from __future__ import annotations
 import re
 from fnmatch import fnmatchcase, translate
 from typing import Any
-from unicodedata import normalize
+
+from cdpc.text.spelling import straighten
 
 Reading = tuple[str, ...]
 """A tag, then features."""
 
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
-
-
-def straighten(word: str) -> str:
-    """With plain quotes, and with each accent joined to its letter."""
-    return word if word.isascii() else normalize("NFC", word).translate(_STRAIGHT_QUOTES)
-
-
-def fold(word: str) -> str:
-    """The form in which patterns name a word."""
-    return straighten(word).lower()
+_LISTED_PART = "-{}"
+"""Ends the pattern of a guess that `Lexicon._inherited` uses."""
 
 
 def opens_sentence(token: str) -> bool:
@@ -64,7 +56,7 @@ class Lexicon:
         word = straighten(word)
         if pin is not None:
             return self._pinned(word, self.bare[pin])
-        found = self._listed(word, initial) or self._guessed(word)
+        found = self._listed(word, initial) or self._guessed(word) + self._inherited(word, initial)
         return list(dict.fromkeys(found)) or [("",)]
 
     def _listed(self, word: str, initial: bool) -> list[Reading]:
@@ -94,6 +86,19 @@ class Lexicon:
         match = expression.match(word.lower())
         return self._class(guesses[match.lastindex - 1][1]) if match and match.lastindex else []
 
+    def _inherited(self, word: str, initial: bool) -> list[Reading]:
+        """From the listed word after the last hyphen, those readings whose tags a guess names."""
+        if "-" not in word or (word[0].isupper() and not initial):
+            return []
+        lower, tags = word.lower(), set[str]()
+        start, _, last = lower.rpartition("-")
+        for pattern, number in self._guesses(word[0].isupper()):
+            if fnmatchcase(lower, pattern):
+                break
+            if pattern.endswith(_LISTED_PART) and fnmatchcase(start + _LISTED_PART, pattern):
+                tags.update(reading[0] for reading in self._class(number))
+        return [reading for reading in self._class(self.entries.get(last)) if reading[0] in tags]
+
     def _guesses(self, capital: bool, capitalised_only: bool = False) -> list[tuple[str, int]]:
         return [
             (pattern, number)
@@ -104,7 +109,8 @@ class Lexicon:
     def _pinned(self, word: str, bare: Reading) -> list[Reading]:
         guesses = self._guesses(word[:1].isupper())
         numbers = [number for pattern, number in guesses if fnmatchcase(word.lower(), pattern)]
-        for source in (self._listed(word, True), *map(self._class, numbers)):
+        sources = self._listed(word, True), self._inherited(word, True), *map(self._class, numbers)
+        for source in sources:
             if fitting := [reading for reading in source if reading[0] == bare[0]]:
                 return list(dict.fromkeys(fitting))
         return [bare]

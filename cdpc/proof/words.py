@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.program.lexicon import Reading, fold
+from cdpc.program.lexicon import Reading
+from cdpc.text.spelling import fold
 from cdpc.text.splitter import tokenize
 
 _UNSEEN_WEIGHT, _DECLARED_WEIGHT, _EXAMPLE_WEIGHT = 0.02, 2.0, 2.0
@@ -19,7 +20,8 @@ _SAME_READING_SHARE, _SAME_DECLARED_READING_SHARE, _NAMED_KEPT_SHARE = 0.6, 0.9,
 
 def example_sentences(grammar: CompiledGrammar) -> list[Sequence[str]]:
     texts = dict.fromkeys(text for rule in grammar.program.rules for text in rule.examples)
-    return [tokens for text in texts if (tokens := tokenize(text).tokens)]
+    sentences = grammar.listed_words.join_all(list(map(tokenize, texts)))
+    return [sentence.tokens for sentence in sentences if sentence.tokens]
 
 
 class Urn:

@@ -5,49 +5,70 @@ A file comes in large batches and a live pipe line by line, and neither is held 
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 
 from cdpc.errors import CdpcError, InputError
-from cdpc.streams import MAX_LINE_LENGTH, Source, line_batches, read_blocks, source_name
+from cdpc.streams import MAX_LINE_LENGTH, STDIN, Source, line_batches, read_blocks, source_name
 from cdpc.text.conllu import conllu_batches
+from cdpc.text.listed import NO_WORDS, ListedWords
 from cdpc.text.pins import PENN_TAGS, read_pinned
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import Splitter, tokenize
-from cdpc.trees.penn import tree_batches, treebank_files
+from cdpc.trees.penn import TREEBANK_SUFFIXES, tree_batches, treebank_files
 
 FORMATS = ("text", "lines", "tokens", "tagged", "conllu", "trees")
+_CONLLU_SUFFIXES = (".conllu", ".conll", ".conllx")
 
 Warn = Callable[[str], None]
 
 
+def format_of(source: Source, given: str | None = None, otherwise: str = "text") -> str:
+    """The format that was given, or else the one that the file's ending stands for."""
+    if given is not None:
+        return given
+    name = os.fspath(source).lower().removesuffix(".gz")
+    if name.endswith(TREEBANK_SUFFIXES) or (name != STDIN and os.path.isdir(source)):
+        return "trees"
+    return "conllu" if name.endswith(_CONLLU_SUFFIXES) else otherwise
+
+
+def input_files(source: Source, input_format: str | None) -> list[Source]:
+    """A file by itself, or a treebank folder's files."""
+    return treebank_files(source) if format_of(source, input_format) == "trees" else [source]
+
+
 def read_batches(
     source: Source,
-    input_format: str = "text",
+    input_format: str | None = None,
     *,
     tags: Collection[str] | None = None,
+    listed: ListedWords = NO_WORDS,
     warn: Warn = warnings.warn,
 ) -> Iterator[list[Sentence]]:
     """The sentences of a file, a `.gz` file or `-`, standard input; for `trees`, a folder too.
 
-    `tags` says what is a pin in `tagged`; the default is the Penn Treebank's tags.
+    Without a format, the file's ending chooses it. `tags` says what is a pin in `tagged`; the
+    default is the Penn Treebank's tags. `listed` is as for `split_sentences`.
     """
-    for file in treebank_files(source) if input_format == "trees" else [source]:
-        yield from batches_from(
-            read_blocks(file), input_format, source_name(file), tags=tags, warn=warn
-        )
+    chosen = format_of(source, input_format)
+    for file in input_files(source, chosen):
+        blocks, name = read_blocks(file), source_name(file)
+        yield from batches_from(blocks, chosen, name, tags=tags, listed=listed, warn=warn)
 
 
 def read_sentences(
     source: Source,
-    input_format: str = "text",
+    input_format: str | None = None,
     *,
     tags: Collection[str] | None = None,
+    listed: ListedWords = NO_WORDS,
     warn: Warn = warnings.warn,
 ) -> Iterator[Sentence]:
     """As `read_batches`, one sentence at a time."""
-    for batch in read_batches(source, input_format, tags=tags, warn=warn):
+    for batch in read_batches(source, input_format, tags=tags, listed=listed, warn=warn):
         yield from batch
 
 
@@ -57,11 +78,12 @@ def batches_from(
     name: str = "<text>",
     *,
     tags: Collection[str] | None = None,
+    listed: ListedWords = NO_WORDS,
     warn: Warn = warnings.warn,
 ) -> Iterator[list[Sentence]]:
     """As `read_batches`, from pieces of text that may be cut anywhere. No batch is empty."""
     if input_format == "text":
-        return filter(None, _running_text(blocks, name))
+        return filter(None, _running_text(blocks, name, Splitter(listed)))
     return batches_from_lines(line_batches(blocks, name), input_format, name, tags, warn)
 
 
@@ -90,8 +112,7 @@ def batches_from_lines(
     raise CdpcError(f"unknown input format {input_format!r}; choose from {', '.join(FORMATS)}")
 
 
-def _running_text(blocks: Iterable[str], name: str) -> Iterator[list[Sentence]]:
-    splitter = Splitter()
+def _running_text(blocks: Iterable[str], name: str, splitter: Splitter) -> Iterator[list[Sentence]]:
     yield from map(splitter.feed, whole_chunks(blocks, name))
     yield splitter.finish()
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from cdpc.streams import line_batches
 from cdpc.text.formats import Warn, batches_from_lines, whole_chunks
+from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import Splitter, certain_ends
 from cdpc.trees.penn import COMMENT_STARTS
@@ -22,6 +23,7 @@ LineBatches = Iterator[tuple[int, list[str]]]
 
 
 class Piece(NamedTuple):
+    input_format: str
     name: str
     start: int
     """The first line's number or, for running text, the first character's offset."""
@@ -30,44 +32,46 @@ class Piece(NamedTuple):
     """Sentences that come before the text, and were read while looking for a place to cut."""
 
     def batches(
-        self, input_format: str, tags: Collection[str] | None, warn: Warn
+        self, tags: Collection[str] | None, listed: ListedWords, warn: Warn
     ) -> Iterator[list[Sentence]]:
         if self.ready:
             yield self.ready
         if self.text is None:
             return
-        if input_format == "text":
-            splitter = Splitter(position=self.start)
+        if self.input_format == "text":
+            splitter = Splitter(listed, position=self.start)
             yield from filter(None, [splitter.feed(self.text) + splitter.finish()])
         else:
             lines = [(self.start, self.text.split("\n"))]
-            yield from batches_from_lines(lines, input_format, self.name, tags, warn)
+            yield from batches_from_lines(lines, self.input_format, self.name, tags, warn)
 
 
-def cut(blocks: Iterable[str], input_format: str, name: str) -> Iterator[Piece]:
+def cut(
+    blocks: Iterable[str], input_format: str, name: str, listed: ListedWords
+) -> Iterator[Piece]:
     """About one piece for each block."""
     if input_format == "text":
-        return _cut_running_text(blocks, name)
+        return _cut_running_text(blocks, name, listed)
     lines = line_batches(blocks, name)
     if input_format in ("conllu", "trees"):
         return _cut_records(lines, input_format, name)
-    return (Piece(name, first, "\n".join(batch), []) for first, batch in lines)
+    return (Piece(input_format, name, first, "\n".join(batch), []) for first, batch in lines)
 
 
-def _cut_running_text(blocks: Iterable[str], name: str) -> Iterator[Piece]:
+def _cut_running_text(blocks: Iterable[str], name: str, listed: ListedWords) -> Iterator[Piece]:
     """The real splitter takes a block's two ends; what lies between certain ends is sent raw."""
-    splitter, position = Splitter(), 0
+    splitter, position = Splitter(listed), 0
     for text in whole_chunks(blocks, name):
-        if ends := certain_ends(text):
+        if ends := certain_ends(text, listed):
             first, last = ends
             ready = splitter.feed(text[:first]) + splitter.finish()
-            yield Piece(name, position + first, text[first:last], ready)
-            splitter = Splitter(position=position + last)
+            yield Piece("text", name, position + first, text[first:last], ready)
+            splitter = Splitter(listed, position=position + last)
         if ready := splitter.feed(text[ends[1] :] if ends else text):
-            yield Piece(name, 0, None, ready)
+            yield Piece("text", name, 0, None, ready)
         position += len(text)
     if ready := splitter.finish():
-        yield Piece(name, 0, None, ready)
+        yield Piece("text", name, 0, None, ready)
 
 
 def _cut_records(batches: LineBatches, input_format: str, name: str) -> Iterator[Piece]:
@@ -75,14 +79,14 @@ def _cut_records(batches: LineBatches, input_format: str, name: str) -> Iterator
     start, held = 1, list[str]()
     for first, lines in batches:
         if count := count_complete(lines):
-            yield Piece(name, start, "\n".join(held + lines[:count]), [])
+            yield Piece(input_format, name, start, "\n".join(held + lines[:count]), [])
             start, held = first + count, []
         held += lines[count:]
         if len(held) > _MOST_HELD_LINES:
             break  # most likely a fault, which the real reader will name
     rest = chain([(start, held)], batches)
     for ready in batches_from_lines(rest, input_format, name):
-        yield Piece(name, 0, None, ready)
+        yield Piece(input_format, name, 0, None, ready)
 
 
 def _up_to_blank(lines: list[str]) -> int:

@@ -7,11 +7,13 @@ possessive or atomic: Python before 3.11.5 matches those wrongly.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from cdpc.text.abbreviations import LEADING, TITLES, TRAILING
 
 OTHER_STOPS = "。？！\u0964\u0965\u061f\u06d4\u0589\u1362"
 """These end a sentence in East Asian, Indic, Arabic, Armenian and Ethiopic scripts."""
+STOPS = ".?!" + OTHER_STOPS
 
 _SYMBOLS = (
     rf"{OTHER_STOPS}\u060c\u061b\u1363"
@@ -27,6 +29,7 @@ _JOINER = r"""
 """
 _CLOCK = r"\d{1,2} (?:[:.]\d\d)? (?= (?i: [ap]\.?m ) \b )"
 _ABBREVIATION = "|".join(re.escape(word) for word in sorted(LEADING | TITLES | TRAILING))
+_LONGEST = max(map(len, LEADING | TITLES | TRAILING))
 _EMOTICON = rf"(?: [:;]-?(?:\)+(?!\))|\(+(?!\()|[DPp]) | =\) | <3 | \^_*\^ ) (?!{_LETTER})"
 _EMOJI_TAIL = r"(?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d. )*"
 
@@ -38,9 +41,11 @@ _TOKEN = re.compile(
     | -[LR][RSC]B- | `` | '' | ‘‘ | ’’
     | {_EMOTICON}
     | {_CLOCK}
-    | (?: (?:[A-Za-z]\.){{2,8}} | (?!Al\.) (?i:{_ABBREVIATION})\. ) (?! \.\.(?!\.) | -?{_LETTER} )
+    | (?= \w{{1,{_LONGEST}}} \. )                    # spares most words the long list
+      (?: (?:[A-Za-z]\.){{2,8}} | (?!Al\.) (?i:{_ABBREVIATION})\. ) (?! \.\.(?!\.) | -?{_LETTER} )
     | (?: [A-Z]{{1,3}}\$ | [A-Z]\+\+ | [CF]\# | [wb]/ ) (?![^\W\d])
-    | ['’] (?i: s|m|d|re|ve|ll|em|til|\d\ds? ) (?!['’]|{_LETTER}) | ['’]n['’]
+    | ['’] (?i: s|m|d|re|ve|ll|n|t|em|til|cause|\d\ds? ) (?!['’]|{_LETTER}) | ['’]n['’]
+    | ['’] (?i: t (?= (?:is|was) (?:n['’]t)? (?!{_LETTER}) ) )
     | (?P<word>
         (?: (?<![^(\[$]) (?: [-+−]?\.(?=\d) | [-+−](?=\d) | [@\#](?=[^\W\d]) ) )?
         (?: (?:[A-Za-z]\.){{2,8}} - )?
@@ -51,16 +56,20 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_CLITICS = re.compile(r"(?i)(?<=[^'’])(?:n['’]t|['’](?:s|m|d|re|ve|ll))$")
+_CLITICS = re.compile(r"(?i)(?<=[^'’])(?:n['’]t|['’](?:s|m|d|re|ve|ll|(?<=(?:er|re|se|ss).)n))$")
 _MAX_CLITICS = 3  # shouldn't've
 
 EMOTICON = re.compile(_EMOTICON, re.VERBOSE)
-FUSED_WORDS = frozenset({"cannot", "gonna", "gotta", "wanna", "gimme", "lemme"})
-"""Each is two tokens, of which the first has three letters."""
+
+_FUSED = "can-not gon-na got-ta wan-na gim-me lem-me wha-dd-ya wha-t-cha d'-ye d’-ye"
+FUSED_WORDS = {word.replace("-", ""): word.split("-") for word in _FUSED.split()}
+"""The words that the Penn Treebank cuts up, with their parts."""
 
 
 def split_chunk(chunk: str) -> list[str]:
     """Tokens that join up to exactly `chunk`."""
+    if chunk[-1:] == "," and chunk[:-1].isalpha():  # the commonest case, made quick
+        return [*_split_word(chunk[:-1]), ","]
     tokens: list[str] = []
     for match in _TOKEN.finditer(chunk):
         if match["word"]:
@@ -70,9 +79,17 @@ def split_chunk(chunk: str) -> list[str]:
     return tokens
 
 
+def spans_of(pieces: Iterable[str]) -> list[tuple[int, int]]:
+    """Where each piece lies in their concatenation."""
+    end = 0
+    return [(end, end := end + len(piece)) for piece in pieces]
+
+
 def _split_word(word: str) -> list[str]:
-    if word.lower() in FUSED_WORDS:
-        return [word[:3], word[3:]]
+    if parts := FUSED_WORDS.get(word.lower()):
+        return [word[start:end] for start, end in spans_of(parts)]
+    if word.isalpha():
+        return [word]
     clitics: list[str] = []
     while len(clitics) < _MAX_CLITICS and (match := _CLITICS.search(word, max(0, len(word) - 3))):
         clitics.insert(0, match[0])

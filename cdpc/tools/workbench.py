@@ -55,7 +55,8 @@ class Workbench:
 
     def sentence(self, text: str, warn: Warn = warnings.warn) -> Sentence:
         """One sentence of raw text, in which any word may be pinned as `can/MD`."""
-        return tokenize_pinned(text, self.tags, warn) if "/" in text else tokenize(text)
+        sentence = tokenize_pinned(text, self.tags, warn) if "/" in text else tokenize(text)
+        return self.grammar.listed_words.join(sentence)
 
 
 def tokenize_pinned(text: str, tags: Collection[str], warn: Warn) -> Sentence:
@@ -76,4 +77,4 @@ def tokenize_pinned(text: str, tags: Collection[str], warn: Warn) -> Sentence:
         pins.append(next((pinned[n] for n in range(start, end) if n in pinned), None))
         if escaped.isdisjoint(range(start, end)):
             read_pinned(token, tags, warn)  # for its warning about a mistyped pin
-    return Sentence(sentence.tokens, pins if pinned else None)
+    return Sentence(sentence.tokens, pins if pinned else None, sentence.offsets)

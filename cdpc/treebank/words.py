@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from operator import itemgetter
-from unicodedata import normalize
 
 import numpy as np
 
 from cdpc.arrays import Array
+from cdpc.text.spelling import plain_spelling
 
 WordClasses = Mapping[str, tuple[str, ...]]
 """What a dictionary knows of each form: `CLASS_COLUMNS` names."""
@@ -69,7 +69,7 @@ def _shortened(kinds: str) -> str:
 
 def feature_columns(words: Iterable[str], classes: WordClasses) -> list[Sequence[str]]:
     """Each of the `COLUMNS`, with a value for each word. There is at least one word."""
-    composed = [normalize("NFC", word) for word in words]
+    composed = list(map(plain_spelling, words))
     forms = list(map(plain_form, composed))
     affixes = [list(map(affix, forms)) for affix in _AFFIXES]
     listed = zip(*map(classes.get, forms, repeat(_UNLISTED)), strict=True)

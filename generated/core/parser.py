@@ -1146,20 +1146,52 @@ RULES = [
 ]
 
 
-Reading = tuple[str, ...]
-"""A tag, then features."""
+INVISIBLE = re.compile(
+    r"[\xad\u034f\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]"
+    r"(?<![\u0620-\u1cff\u2190-\u2bff\ufe0f\U0001f000-\U0001faff][\u200c\u200d])"
+)
+"""Soft hyphens, zero-width spaces, direction marks and the BOM; and joiners, except where they
+shape an emoji or a script such as Arabic or Devanagari."""
 
+_APOSTROPHE = re.compile(r"[´ʼ′＇`‘](?:(?<![`‘])|(?<=\w.)(?=[^\W\d]))")
+_PLAIN_FORMS = str.maketrans(
+    {"‐": "-", "‑": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+)
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
+def plain_marks(text: str) -> str:
+    """Without invisible characters, and with `'` for each mark that was typed in its place."""
+    if text.isascii() and "`" not in text:
+        return text
+    return _APOSTROPHE.sub("'", INVISIBLE.sub("", text))
+
+
+def plain_spelling(word: str) -> str:
+    """With plain marks, hyphens and letters, and with each accent joined to its letter."""
+    if word[:1] == "`" and word[1:].isalpha():  # a clitic, cut from its word
+        word = "'" + word[1:]
+    word = plain_marks(word) or word
+    return word if word.isascii() else normalize("NFC", word).translate(_PLAIN_FORMS)
+
+
 def straighten(word: str) -> str:
-    """With plain quotes, and with each accent joined to its letter."""
-    return word if word.isascii() else normalize("NFC", word).translate(_STRAIGHT_QUOTES)
+    """The plain spelling, with straight quotes."""
+    if word.isascii() and "`" not in word:
+        return word
+    return plain_spelling(word).translate(_STRAIGHT_QUOTES)
 
 
 def fold(word: str) -> str:
     """The form in which patterns name a word."""
     return straighten(word).lower()
+
+
+Reading = tuple[str, ...]
+"""A tag, then features."""
+
+_LISTED_PART = "-{}"
+"""Ends the pattern of a guess that `Lexicon._inherited` uses."""
 
 
 def opens_sentence(token: str) -> bool:
@@ -1203,7 +1235,7 @@ class Lexicon:
         word = straighten(word)
         if pin is not None:
             return self._pinned(word, self.bare[pin])
-        found = self._listed(word, initial) or self._guessed(word)
+        found = self._listed(word, initial) or self._guessed(word) + self._inherited(word, initial)
         return list(dict.fromkeys(found)) or [("",)]
 
     def _listed(self, word: str, initial: bool) -> list[Reading]:
@@ -1233,6 +1265,19 @@ class Lexicon:
         match = expression.match(word.lower())
         return self._class(guesses[match.lastindex - 1][1]) if match and match.lastindex else []
 
+    def _inherited(self, word: str, initial: bool) -> list[Reading]:
+        """From the listed word after the last hyphen, those readings whose tags a guess names."""
+        if "-" not in word or (word[0].isupper() and not initial):
+            return []
+        lower, tags = word.lower(), set[str]()
+        start, _, last = lower.rpartition("-")
+        for pattern, number in self._guesses(word[0].isupper()):
+            if fnmatchcase(lower, pattern):
+                break
+            if pattern.endswith(_LISTED_PART) and fnmatchcase(start + _LISTED_PART, pattern):
+                tags.update(reading[0] for reading in self._class(number))
+        return [reading for reading in self._class(self.entries.get(last)) if reading[0] in tags]
+
     def _guesses(self, capital: bool, capitalised_only: bool = False) -> list[tuple[str, int]]:
         return [
             (pattern, number)
@@ -1243,7 +1288,8 @@ class Lexicon:
     def _pinned(self, word: str, bare: Reading) -> list[Reading]:
         guesses = self._guesses(word[:1].isupper())
         numbers = [number for pattern, number in guesses if fnmatchcase(word.lower(), pattern)]
-        for source in (self._listed(word, True), *map(self._class, numbers)):
+        sources = self._listed(word, True), self._inherited(word, True), *map(self._class, numbers)
+        for source in sources:
             if fitting := [reading for reading in source if reading[0] == bare[0]]:
                 return list(dict.fromkeys(fitting))
         return [bare]
@@ -1485,7 +1531,9 @@ class Grammar:
         """Parse the arguments, or else each line of standard input. `can/MD` pins a tag."""
         with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as lines:
             for line in [" ".join(sys.argv[1:])] if len(sys.argv) > 1 else lines:
-                pairs = [self._unpin(token) for token in line.split()]
+                if "\0" in line:
+                    sys.exit("this is not UTF-8 text: it holds a NUL, as UTF-16 does")
+                pairs = [self._unpin(token) for token in line.replace("\ufeff", "").split()]
                 try:
                     tree = self.parse([word for word, _ in pairs], [pin for _, pin in pairs])
                 except RuleLoop as loop:

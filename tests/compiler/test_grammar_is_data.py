@@ -125,7 +125,8 @@ def test_any_text_in_a_word_table(rest):
 @example("")
 def test_any_text_as_an_import(name):
     quoted = name.replace("\\", "\\\\").replace('"', '\\"')
-    assert "[missing-file]" in compile_files({"g.cdpg": f'import "x{quoted}"'.encode()}).stderr
+    cause = "holds a NUL" if "\0" in name else "[missing-file]"
+    assert cause in compile_files({"g.cdpg": f'import "x{quoted}"'.encode()}).stderr
 
 
 def test_half_a_character_from_an_editor_is_a_diagnostic():

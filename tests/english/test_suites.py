@@ -51,3 +51,25 @@ def test_english_is_the_default_and_guesses_unknown_words():
     result = cdpc.load().parse("The wug glorped the blickets.")
     assert result.grammatical
     assert result.tags == ["DT", "NN", "VBD", "DT", "NNS", "."]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "tag"),
+    [
+        ("They re-elected the mayor.", "VBD"),
+        ("Re-elect the mayor.", "VB"),
+        ("She co-wrote the book.", "VBD"),
+        ("She fine-tunes the engine.", "VBZ"),
+        ("They are re-blogging it.", "VBG"),
+        ("They ice-skated.", "VBD"),
+        ("His great-grandchildren hate him.", "NNS"),
+        ("The passers-by were angry.", "NNS"),
+        ("The state-owned bank failed.", "JJ"),
+        ("He re-elect the mayor.", None),
+        ("They have co-wrote it.", None),
+    ],
+)
+def test_hyphenated_words(sentence, tag):
+    result = cdpc.load("english", "rules").parse(sentence)
+    position = next(n for n, token in enumerate(result.tokens) if "-" in token)
+    assert (result.tags and result.tags[position]) == tag

@@ -6,10 +6,14 @@ from hypothesis import strategies as st
 
 from cdpc.errors import InputError
 from cdpc.text.formats import batches_from
+from cdpc.text.listed import ListedWords
 from cdpc.text.pieces import cut
+
+LISTED = ListedWords(["tbsp.", "in.", "in", "."])
 
 ROW = "{}\tw\t_\t_\t_\t_\t0\t_\t_\t_\n".format
 TEXT = """The dog left. It barked? Dr. Lee J. No. 5 1. ii. a. p.m. etc. ... "Why?" " ” ) :) , so
+tbsp. in. end.[2] end.[see it] \u200b end.\u200b
 U.S. said." . ! é. \ufeff""".split()  # noqa: SIM905
 PARTS = {
     "text": [f"{word}{space}" for word in TEXT for space in (" ", " ", "\n")] + ["\n", "  "],
@@ -40,21 +44,21 @@ def test_pieces_read_as_the_whole(input_format, data, size):
     blocks = [text[start : start + size] for start in range(0, len(text), size)]
 
     def in_pieces(warn):
-        for piece in cut(blocks, input_format, "f"):
-            yield from piece.batches(input_format, None, warn)
+        for piece in cut(blocks, input_format, "f", LISTED):
+            yield from piece.batches(None, LISTED, warn)
 
-    whole = outcome(lambda warn: batches_from([text], input_format, "f", warn=warn))
+    whole = outcome(lambda warn: batches_from([text], input_format, "f", listed=LISTED, warn=warn))
     assert outcome(in_pieces) == whole
 
 
 @pytest.mark.parametrize("space", [" ", "\n"])
 def test_nearly_all_running_text_is_left_to_the_workers(space):
     block = f"The dog left.{space}" * 200
-    pieces = list(cut([block] * 5, "text", "f"))
+    pieces = list(cut([block] * 5, "text", "f", LISTED))
     assert sum(len(piece.ready) for piece in pieces) <= 10
 
 
 @pytest.mark.parametrize(("input_format", "line"), [("conllu", "no tabs\n"), ("trees", "( (\n")])
 def test_a_fault_is_found_in_endless_input_with_no_place_to_cut(input_format, line):
     with pytest.raises(InputError, match="f:1:"):
-        list(cut(iter(lambda: line * 500, None), input_format, "f"))
+        list(cut(iter(lambda: line * 500, None), input_format, "f", LISTED))

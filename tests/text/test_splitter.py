@@ -6,10 +6,24 @@ from hypothesis import strategies as st
 
 from cdpc.text import split_sentences, splitter, tokenize
 from cdpc.text.formats import batches_from
+from cdpc.text.spelling import INVISIBLE, plain_marks
 
 PIECES = [*".?!\"“”()'’,:-/@ \n\t", "\n\n", " ", " ", "Mr.", "p.m.", "No", "5", "J", "The", "n't"]
-PIECES += ["dog", "cannot", "http://", "...", ":)", "etc.", "\xa0", "é"]
-texts = st.lists(st.sampled_from(PIECES) | st.characters(exclude_characters="\ufeff")).map("".join)
+PIECES += [
+    "dog",
+    "cannot",
+    "http://",
+    "...",
+    ":)",
+    "etc.",
+    "\xa0",
+    "é",
+    "[",
+    "2",
+    "]",
+    *"\u200b\xad\ufeff´`ʼ",
+]
+texts = st.lists(st.sampled_from(PIECES) | st.characters()).map("".join)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +44,15 @@ texts = st.lists(st.sampled_from(PIECES) | st.characters(exclude_characters="\uf
         ("He 's n't `` here '' -LRB- .", "He 's n't `` here '' -LRB- ."),
         ("cafe\u0301 हिन्दी ok👍🏽", "cafe\u0301 हिन्दी ok 👍🏽"),
         ("वह गया। نعم، هنا؟", "वह गया । نعم ، هنا ؟"),
-        ("\ufeffHello", "Hello"),
+        ("\ufeffHello \ufeffyou \u200b all\u200e.", "Hello you all ."),
+        ("More'n ten, better'n rock'n'roll", "More 'n ten , better 'n rock'n'roll"),
+        (
+            "'Tis so, 'twasn't. D'ye know? Whaddya say",
+            "'T is so , 't was n't . D' ye know ? Wha dd ya say",
+        ),
+        ("I don´t, he`s, weʼll, it‘s ‘a’ `b'", "I do n´t , he `s , we ʼll , it ‘s ‘ a ’ ` b '"),
+        ("can\xadnot chil\xaddren J\u200b. Lee", "can not chil\xaddren J\u200b. Lee"),
+        ("👨\u200d👩 a\u200d", "👨\u200d👩 a"),
         (" ", ""),
     ],
 )
@@ -48,6 +70,8 @@ def test_tokens(text, tokens):
         '" Go . "| " Stay . "',
         "A heading|\n\nA line\nthat wraps, with Mr.\nLee.|\nNext.",
         "Great. :)| See Fig. 2 now.| Wait... what?",
+        'It opened.[2]| 40 cross it.[3][a]| "Go."[4, 5]| So?[note 1]| Yes.²| No.(3)| End',
+        "It is old.[citation needed]| Lee et al.[2] say so.[1-3]|\nSee a[2] and Fax.(03) 12",
         "1. Mix it.|\n2. Call the rep.| He knows.",
         "वह गया।| هل أنت هنا؟| 我 喜欢 猫 。| 你 呢",
     ],
@@ -61,7 +85,9 @@ def test_sentences(marked):
 def test_tokens_are_the_text_at_their_offsets_and_nothing_is_lost(text):
     for sentences in (split_sentences(text), [tokenize(text)]):
         tokens = [token for sentence in sentences for token in sentence.tokens]
-        assert "".join(tokens) == "".join(text.split()) and all(tokens)
+        seen = INVISIBLE.sub("", text)
+        assert "".join(INVISIBLE.sub("", token) for token in tokens) == "".join(seen.split())
+        assert all(tokens)
         assert tokens == [text[a:b] for sentence in sentences for a, b in sentence.offsets]
 
 
@@ -72,11 +98,32 @@ def test_sentences_do_not_depend_on_how_the_text_arrives(text, size):
 
 
 @pytest.mark.parametrize(
-    "unit", ["a.", "a@", "a-", ".", "(", ":)", "www.(", "'s", "_", "a_", "1,", '. " ', "a+", "^_"]
+    "unit",
+    [
+        "a.",
+        "a@",
+        "a-",
+        ".",
+        "(",
+        ":)",
+        "www.(",
+        "'s",
+        "_",
+        "a_",
+        "1,",
+        '. " ',
+        "a+",
+        "^_",
+        ".[",
+        ".[1]",
+        ".²",
+        "\u200b",
+        "a\xad",
+    ],
 )
 def test_nasty_input_is_tokenised_whole(unit):
-    text = unit * 20_000  # a quadratic pattern would take minutes
-    assert "".join(tokenize(text).tokens) == text.replace(" ", "")
+    text = unit * 20_000 + "x"  # a quadratic pattern would take minutes
+    assert plain_marks("".join(tokenize(text).tokens)) == plain_marks(text).replace(" ", "")
 
 
 def test_text_that_never_ends_a_sentence_is_cut(monkeypatch):

@@ -62,3 +62,18 @@ def test_another_components_attribute_is_left_alone():
         spacy_component.add_extensions("other_")
     (sentence,) = pipeline(prefix="cdpc_")("John left.").sents
     assert (sentence._.cdpc_verb.text, sentence._.other_verb) == ("left", "theirs")
+
+
+def test_a_word_that_spacy_cuts_is_parsed_whole_and_mapped_back():
+    first, second = pipeline(grammar="english")("They re-elected him. \u200bCo-owners left.").sents
+    assert str(first._.tree) == (
+        "(S (NP-SBJ (PRP They)) (VP (VBD re) (VBD -) (VBD elected) (NP (PRP him))) (. .))"
+    )
+    assert (first._.grammatical, first._.verb.text) == (True, "elected")
+    assert (second._.subject.text, second._.verb.text) == ("owners", "left")
+
+
+def test_a_listed_word_is_parsed_whole(tmp_path):
+    (tmp_path / "g.cfg").write_text("S -> 'gonna' V\nV -> 'tbsp.' 'it'")
+    (sentence,) = pipeline(grammar=str(tmp_path / "g.cfg"))("gonna tbsp. it").sents
+    assert str(sentence._.tree) == "(S gon na (V tbsp . it))"

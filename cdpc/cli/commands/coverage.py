@@ -29,7 +29,7 @@ from cdpc.cli.output import ending_quietly
 @ending_quietly()
 def command(
     grammar: str | None,
-    input_format: str,
+    input_format: str | None,
     texts: tuple[str, ...],
     files: tuple[str, ...],
     top: int,
@@ -44,6 +44,7 @@ def command(
     from cdpc.tools.workbench import Workbench
 
     bench = Workbench(chosen_grammar(grammar))
-    coverage = measure_coverage(bench, input_sentences(input_format, texts, files, bench.tags))
+    sentences = input_sentences(input_format, texts, files, bench.tags, bench.grammar.listed_words)
+    coverage = measure_coverage(bench, sentences)
     as_json = output_format == "json"
     write_lines([json.dumps(coverage.as_json())] if as_json else coverage.lines(top or None))

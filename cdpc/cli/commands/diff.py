@@ -13,6 +13,7 @@ from cdpc.cli.options import input_options, input_sentences
 
 if TYPE_CHECKING:
     from cdpc.text.sentence import Sentence
+    from cdpc.tools.comparing import Comparison
 
 
 @click.command("diff", short_help="Show the sentences that two grammars treat differently.")
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
 def command(
     old: str,
     new: str,
-    input_format: str,
+    input_format: str | None,
     texts: tuple[str, ...],
     files: tuple[str, ...],
     sentences: int,
@@ -60,8 +61,7 @@ def command(
 
     comparison = Comparison(Workbench(old), Workbench(new))
     if texts or files:
-        tags = comparison.old.tags | comparison.new.tags
-        found = comparison.differences(_given(input_format, texts, files, tags))
+        found = comparison.differences(_given(input_format, texts, files, comparison))
     else:
         with _hypothesis_files_elsewhere():
             found = iter(find_differences(comparison, sentences=sentences, seed=seed))
@@ -91,17 +91,18 @@ def _hypothesis_files_elsewhere() -> Iterator[None]:
 
 
 def _given(
-    input_format: str, texts: tuple[str, ...], files: tuple[str, ...], tags: set[str]
+    input_format: str | None, texts: tuple[str, ...], files: tuple[str, ...], comparison: Comparison
 ) -> Iterator[Sentence]:
     from cdpc.cli.output import warn
     from cdpc.tools.testing.corpus import SUFFIX, read_corpus
     from cdpc.tools.workbench import tokenize_pinned
 
+    tags, listed = comparison.old.tags | comparison.new.tags, comparison.new.grammar.listed_words
     if texts:
-        yield from input_sentences(input_format, texts, files, tags)
+        yield from input_sentences(input_format, texts, files, tags, listed)
     for file in files:
         if file.lower().endswith(SUFFIX):
             entries = read_corpus(Path(file)).entries
             yield from (tokenize_pinned(entry.text, tags, warn) for entry in entries)
         else:
-            yield from input_sentences(input_format, (), [file], tags)
+            yield from input_sentences(input_format, (), [file], tags, listed)

@@ -29,7 +29,7 @@ from cdpc.cli.scale import ScaleOptions, scale_options
 def command(
     grammar: str | None,
     decider: str,
-    input_format: str,
+    input_format: str | None,
     texts: tuple[str, ...],
     files: tuple[str, ...],
     roles: str | None,
@@ -47,6 +47,6 @@ def command(
         scale.run(Job(parser, input_format, output_format, grammar, roles, earley), texts, files)
         return
     printer = earley.printer(grammar, output_format, roles)
-    for batch in input_batches(input_format, texts, files, parser.tags):
+    for batch in input_batches(input_format, texts, files, parser.tags, parser.listed_words):
         printer.print(parser.parse_batch(batch))
     printer.finish()

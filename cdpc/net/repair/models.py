@@ -8,10 +8,11 @@ from collections.abc import Iterable
 from cdpc.machine.menu import Model
 from cdpc.net.repair.inflections import inflectional_values
 from cdpc.program.formula import word_atom
-from cdpc.program.lexicon import Reading, fold
+from cdpc.program.lexicon import Reading
 from cdpc.program.program import Program
 from cdpc.proof.samples import Sample
 from cdpc.proof.words import WordStock
+from cdpc.text.spelling import fold
 
 _MOST_SINGLE, _MOST_BLENDED, _MOST_RECASTS = 18, 18, 16
 _SINGLE_SHARE, _TAG_SHARE, _TYPICAL_SHARE = 0.005, 0.002, 0.4

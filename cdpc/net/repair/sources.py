@@ -7,16 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from cdpc.errors import InputError
 from cdpc.proof.samples import Sample, read_sample
 from cdpc.streams import Source, read_lines, source_name
+from cdpc.text.listed import NO_WORDS, ListedWords
 from cdpc.text.splitter import split_sentences
 from cdpc.trees.normalise import MARKUP, category, function_tags, prune, strip_wrapper
 from cdpc.trees.penn import FaultHandler, read_treebank
 
 
-def text_sentences(sources: Iterable[Source]) -> Iterator[Sequence[str]]:
+def text_sentences(
+    sources: Iterable[Source], listed: ListedWords = NO_WORDS
+) -> Iterator[Sequence[str]]:
     """The tokens of each sentence. A line may hold several, but a sentence ends with its line."""
     for source in sources:
         lines = read_lines(source)
-        found = [s.tokens for _, line in lines for s in split_sentences(line)]
+        found = [listed.join(s).tokens for _, line in lines for s in split_sentences(line, listed)]
         if not found:
             raise InputError(source_name(source), None, "there is no sentence in this file")
         yield from found

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 
 from cdpc.streams import Source, read_lines
-from cdpc.text.formats import read_sentences
+from cdpc.text.formats import format_of, read_sentences
 from cdpc.text.splitter import Splitter
 from cdpc.trees.normalise import MARKUP, prune
-from cdpc.trees.penn import TREEBANK_SUFFIXES, FaultHandler, read_treebank
+from cdpc.trees.penn import FaultHandler, read_treebank
 
 _SAMPLED_LINES = 2000
 _LEAST_WRAP = 50
@@ -23,20 +22,13 @@ def read_words(
 ) -> Iterator[Sequence[str]]:
     """`auto` knows a treebank by its name, and takes any other file for plain text."""
     if input_format == "auto":
-        input_format = _format_by_name(source)
+        input_format = format_of(source, otherwise="auto")
     if input_format == "auto":
         return _plain_sentences(line for _, line in read_lines(source))
     if input_format == "trees":
         trees = (prune(tree, MARKUP) for tree in read_treebank(source, on_fault=on_fault))
         return (tree.words() for tree in trees if tree is not None)
     return (sentence.tokens for sentence in read_sentences(source, input_format))
-
-
-def _format_by_name(source: Source) -> str:
-    name = os.fspath(source).lower().removesuffix(".gz")
-    if name.endswith(TREEBANK_SUFFIXES) or os.path.isdir(source):
-        return "trees"
-    return "conllu" if name.endswith(".conllu") else "auto"
 
 
 def _plain_sentences(lines: Iterator[str]) -> Iterator[Sequence[str]]:

@@ -10,6 +10,7 @@ from cdpc.api.parser import Parser
 from cdpc.api.result import Result
 from cdpc.research.memory.model_file import Model, read_model
 from cdpc.research.traces.parser import TraceResult
+from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
 
 
@@ -27,6 +28,11 @@ class MemoryParser(Parser):
     def tags(self) -> Collection[str]:
         return self._rules.tags
 
+    @property
+    def listed_words(self) -> ListedWords:
+        return self._rules.listed_words
+
     def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
+        sentences = self.listed_words.join_all(sentences)
         pairs = zip(self._net.run(sentences), self._rules.parse_batch(sentences), strict=True)
         return [TraceResult(outcome, by_rules, self._net.step_name) for outcome, by_rules in pairs]

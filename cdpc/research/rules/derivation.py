@@ -12,10 +12,11 @@ from typing import Literal, NamedTuple
 import attrs
 
 from cdpc.program.formula import EMPTY, PHRASE, has_atom
-from cdpc.program.lexicon import Reading, fold, opens_sentence
+from cdpc.program.lexicon import Reading, opens_sentence
 from cdpc.research.rules.examples import is_word
 from cdpc.research.rules.inventory import Inventory
 from cdpc.research.rules.spelling import quoted
+from cdpc.text.spelling import fold
 from cdpc.trees.tree import Tree
 
 Decision = Literal["reading", "word", "phrase"]

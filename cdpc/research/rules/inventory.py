@@ -9,11 +9,12 @@ from pathlib import Path
 import attrs
 
 from cdpc.compiler.driver import Analysis, analyse
-from cdpc.program.lexicon import Lexicon, fold
+from cdpc.program.lexicon import Lexicon
 from cdpc.research.rules.borrowing import borrowed_text
 from cdpc.research.rules.examples import is_word
 from cdpc.research.rules.spelling import Names, name_for, quoted
 from cdpc.research.rules.wording import missing_words, observed_words
+from cdpc.text.spelling import fold
 from cdpc.trees.normalise import category
 from cdpc.trees.tree import Tree
 

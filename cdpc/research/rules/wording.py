@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cdpc.compiler.words import MOST_LISTED
-from cdpc.program.lexicon import Lexicon, Reading, opens_sentence, straighten
+from cdpc.program.lexicon import Lexicon, Reading, opens_sentence
 from cdpc.research.rules.spelling import quoted
+from cdpc.text.spelling import straighten
 
 Tagged = Sequence[tuple[str, str]]
 """A sentence's words, each with the name of its tag."""

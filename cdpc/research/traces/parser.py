@@ -15,6 +15,7 @@ from cdpc.program.compiled import CompiledGrammar
 from cdpc.research.traces.model_file import read_model
 from cdpc.research.traces.network import Network
 from cdpc.research.traces.running import Outcome, Runner
+from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
 
@@ -32,7 +33,12 @@ class TraceParser(Parser):
     def tags(self) -> Collection[str]:
         return self._rules.tags
 
+    @property
+    def listed_words(self) -> ListedWords:
+        return self._rules.listed_words
+
     def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
+        sentences = self.listed_words.join_all(sentences)
         pairs = zip(self._runner.run(sentences), self._rules.parse_batch(sentences), strict=True)
         name = self._runner.engine.step_name
         return [TraceResult(outcome, by_rules, name) for outcome, by_rules in pairs]

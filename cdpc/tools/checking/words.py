@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 
 from cdpc.program.formula import Formula, word_atom
-from cdpc.program.lexicon import Lexicon, fold
+from cdpc.program.lexicon import Lexicon
 from cdpc.program.program import Program
+from cdpc.text.spelling import fold
 
 Reading = frozenset[str]
 

@@ -106,6 +106,7 @@ class Comparison:
 class _Parses:
     def __init__(self, bench: Workbench, sentences: Sequence[Sentence]) -> None:
         self.templates = bench.grammar.templates
+        sentences = bench.grammar.listed_words.join_all(sentences)
         possible = [n for n, s in enumerate(sentences) if set(s.pins or ()) - {None} <= bench.tags]
         self.rows = {n: row for row, n in enumerate(possible)}
         self.run = bench.engine.run([sentences[n] for n in possible], "rules", logged=True)

@@ -24,7 +24,8 @@ BATCH_SIZE = 1024
 
 def measure_coverage(bench: Workbench, sentences: Iterable[Sentence | str]) -> Coverage:
     """Run the rules on a stream of sentences. Those with no words are left out."""
-    read = (bench.sentence(item) if isinstance(item, str) else item for item in sentences)
+    join = bench.grammar.listed_words.join
+    read = (bench.sentence(item) if isinstance(item, str) else join(item) for item in sentences)
     source, tally = (sentence for sentence in read if sentence.tokens), _Tally(bench)
     while batch := list(islice(source, BATCH_SIZE)):
         tally.add(batch)

@@ -62,7 +62,7 @@ def _has_valid_checksum(path: Path) -> bool:
 def net_inputs(parser: Parser, sentence: Parsable) -> Inputs:
     """The model's inputs, with a row for each step that the net takes on a sentence."""
     engine = _engine_of(parser)
-    stepper = Stepper(engine, as_sentence(sentence, parser.tags))
+    stepper = Stepper(engine, parser.listed_words.join(as_sentence(sentence, parser.tags)))
     bits, contexts = [], []
     while not (stepper.is_over or stepper.is_over_budget):
         bits.append(stepper.bits())

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from cdpc.api.load import DEFAULT_GRAMMAR, load
 from cdpc.api.parser import Parser
 from cdpc.api.result import Problem, Result
 from cdpc.errors import CdpcError
+from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
-from cdpc.text.splitter import split_sentences
-from cdpc.trees.tree import Tree
+from cdpc.text.spelling import INVISIBLE, plain_marks
+from cdpc.text.splitter import split_sentences, tokenize
+from cdpc.trees.tree import EMPTY_TAG, Tree, escape
 
 FIELDS = ("tree", "grammatical", "problems", "strength", "subject", "verb")
+
+_LEAF = re.compile(r"\(([^ ()]+) [^ ()]+\)|(?<= )[^ ()]+")
+"""A word with its tag, or one that a context-free rule puts among other children."""
 
 
 @Language.factory(
@@ -52,22 +58,48 @@ class Component:
             yield from batch
 
     def _annotate(self, docs: list[Doc]) -> None:
-        spans = [span for doc in docs for span in _sentences(doc)]
-        words = [[token for token in span if token.text.strip()] for span in spans]
-        sentences = [Sentence(["_".join(word.text.split()) for word in row]) for row in words]
-        for span, row, result in zip(spans, words, self.parser.parse_batch(sentences), strict=True):
-            positions = [word.i - span.start for word in row] + [len(span)]
-            span.doc.user_data[_key(self.prefix, span)] = _plain(result, positions)
+        listed = self.parser.listed_words
+        spans = [span for doc in docs for span in _sentences(doc, listed)]
+        rows = [_words(span, listed) for span in spans]
+        sentences = [Sentence(["".join(map(_text, word)) for word in row]) for row in rows]
+        for span, row, result in zip(spans, rows, self.parser.parse_batch(sentences), strict=True):
+            span.doc.user_data[_key(self.prefix, span)] = _plain(result, span, row)
 
 
-def _sentences(doc: Doc) -> Iterable[Span]:
+def _sentences(doc: Doc, listed: ListedWords) -> Iterable[Span]:
     """Boundaries that an earlier component set are kept. Without any, cdpc's splitter sets them."""
     if len(doc) and not doc.has_annotation("SENT_START"):
-        starts = {offsets[0][0] for s in split_sentences(doc.text)[1:] if (offsets := s.offsets)}
-        flags = [[1 if token.i == 0 or token.idx in starts else -1] for token in doc]
+        sentences = split_sentences(doc.text, listed)[1:]
+        starts = {offsets[0][0] for sentence in sentences if (offsets := sentence.offsets)}
+        flags = [[1 if token.i == 0 or _start(token) in starts else -1] for token in doc]
         column: Any = np.array(flags).astype(np.uint64)
         doc.from_array(["SENT_START"], column)
     return doc.sents if len(doc) else ()
+
+
+def _start(token: Token) -> int:
+    """Where the token's first visible character is."""
+    start = 0
+    while INVISIBLE.match(token.text, start):
+        start += 1
+    return token.idx + start
+
+
+def _text(token: Token) -> str:
+    return "_".join(token.text.split())
+
+
+def _words(span: Span, listed: ListedWords) -> list[list[Token]]:
+    """spaCy's visible tokens, in runs that are one token to cdpc, as `re`, `-`, `elected` are."""
+    offsets = listed.join(tokenize(span.text)).offsets or ()
+    inside = {span.start_char + n for start, end in offsets for n in range(start + 1, end)}
+    words: list[list[Token]] = []
+    for token in span:
+        if token.idx in inside:
+            words[-1].append(token)
+        elif plain_marks(token.text).strip():
+            words.append([token])
+    return words
 
 
 def _key(prefix: str, span: Span) -> Any:
@@ -75,17 +107,36 @@ def _key(prefix: str, span: Span) -> Any:
     return "._.", f"{prefix}cdpc", span.start_char, span.end_char
 
 
-def _plain(result: Result, positions: list[int]) -> dict[str, Any]:
+def _plain(result: Result, span: Span, words: list[list[Token]]) -> dict[str, Any]:
     """Positions now count spaCy's tokens from the sentence's start, white space included."""
+    starts = [word[0].i - span.start for word in words] + [len(span)]
+    heads = [_head(word).i - span.start for word in words]
     problems = result.problems
     return {
-        "tree": None if result.tree is None else str(result.tree),
+        "tree": None if result.tree is None else _over_tokens(result.tree, words),
         "grammatical": result.grammatical,
-        "problems": problems and [(positions[p.token], p.rule, p.message) for p in problems],
+        "problems": problems and [(starts[p.token], p.rule, p.message) for p in problems],
         "strength": result.strength,
-        "subject": positions[subjects[0]] if (subjects := result.subjects) else None,
-        "verb": positions[verbs[0]] if (verbs := result.verbs) else None,
+        "subject": heads[subjects[0]] if (subjects := result.subjects) else None,
+        "verb": heads[verbs[0]] if (verbs := result.verbs) else None,
     }
+
+
+def _head(word: list[Token]) -> Token:
+    return next((token for token in reversed(word) if token.is_alpha), word[0])
+
+
+def _over_tokens(tree: Tree, words: list[list[Token]]) -> str:
+    """The tree's brackets, where each token of a run has a copy of the run's tag."""
+    remaining = iter(words)
+
+    def leaves(leaf: re.Match[str]) -> str:
+        if leaf[1] == EMPTY_TAG or len(word := next(remaining)) == 1:
+            return leaf[0]
+        texts = (escape(_text(token)) for token in word)
+        return " ".join(f"({leaf[1]} {text})" if leaf[1] else text for text in texts)
+
+    return _LEAF.sub(leaves, str(tree))
 
 
 def _field(prefix: str, name: str, span: Span) -> Any:

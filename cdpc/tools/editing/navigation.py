@@ -14,7 +14,8 @@ from cdpc.language.locations import find_import
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node
 from cdpc.language.tokens import TOKEN, unquoted
-from cdpc.program.lexicon import Lexicon, fold
+from cdpc.program.lexicon import Lexicon
+from cdpc.text.spelling import fold
 from cdpc.tools.editing.context import context_after
 from cdpc.tools.editing.documents import Documents, outline
 

@@ -73,7 +73,8 @@ def trace(
     if decider not in DECIDERS:
         raise CdpcError(f"there is no decider {decider!r}; choose from {', '.join(DECIDERS)}")
     asked = None if why is None else bench.rule(why)
-    sentence = bench.sentence(sentence) if isinstance(sentence, str) else sentence
+    join = bench.grammar.listed_words.join
+    sentence = bench.sentence(sentence) if isinstance(sentence, str) else join(sentence)
     if not sentence.tokens:
         raise CdpcError("the sentence is empty")
     engine = bench.engine_for(decider)

@@ -26,8 +26,7 @@ if TYPE_CHECKING:
     "--input",
     "input_format",
     type=click.Choice(["text", "lines", "tokens", "tagged", "conllu", "trees"]),
-    default="lines",
-    help="As for cdpc parse.",
+    help="As for cdpc parse.  [default: by each file's ending; else lines]",
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0)
 @click.option(
@@ -50,7 +49,7 @@ def command(
     files: tuple[str, ...],
     grammar: str | None,
     target: Target,
-    input_format: str,
+    input_format: str | None,
     seed: int,
     memory: str | None,
     width: int,
@@ -65,6 +64,7 @@ def command(
     from cdpc.cli.options import chosen_grammar, input_sentences
     from cdpc.language.locations import SUFFIX, find_grammar
     from cdpc.program.store import read_compiled
+    from cdpc.text.formats import format_of
 
     if memory is None:
         _check_usage_without_memory(files)
@@ -72,8 +72,11 @@ def command(
         raise click.UsageError(f"{target.path} is a grammar's name; name another file")
     target.check_model(files, "trace net", "memory net")
     compiled = read_compiled(find_grammar(chosen_grammar(grammar)))
-    tags = compiled.lexicon.bare.keys()
-    given = [s for s in input_sentences(input_format, (), files, tags) if s.tokens] if files else []
+    tags, listed = compiled.lexicon.bare.keys(), compiled.listed_words
+    given = []
+    for file in files:
+        read = input_sentences(format_of(file, input_format, "lines"), (), [file], tags, listed)
+        given += [listed.join(sentence) for sentence in read if sentence.tokens]
     if memory is None:
         _learn_steps(compiled, given, target, seed)
     else:
