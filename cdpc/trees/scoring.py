@@ -16,6 +16,8 @@ from cdpc.trees.tree import EMPTY_TAG, Tree
 Bracket = tuple[str, int, int]
 """A label, its first word, and one past its last."""
 
+_QUOTES = ("'", '"', "/")  # the only words to which EVALB applies QUOTE_LABEL
+
 
 @attrs.frozen
 class Score:
@@ -168,15 +170,31 @@ def _kept_words(
     if parameters.gold_decides and len(kept_gold) == len(kept_test):
         return kept_gold, kept_gold
     if parameters.quote_labels and sum(kept_gold) != sum(kept_test):
-        # A quote that only one tree takes for punctuation, such as ' as POS, stays in both.
-        for g, t in zip(_spoken(gold), _spoken(test), strict=False):
-            if {gold.tags[g], test.tags[t]} <= parameters.quote_labels:
-                kept_gold[g] = kept_test[t] = kept_gold[g] or kept_test[t]
+        _restore_quotes(kept_gold, kept_test, _quotes(gold, parameters), _quotes(test, parameters))
     return kept_gold, kept_test
 
 
-def _spoken(flat: _Flattened) -> list[int]:
-    return [position for position, tag in enumerate(flat.tags) if tag != EMPTY_TAG]
+def _quotes(flat: _Flattened, parameters: Parameters) -> list[int]:
+    pairs = enumerate(zip(flat.words, flat.tags, strict=True))
+    return [n for n, (word, tag) in pairs if word in _QUOTES and tag in parameters.quote_labels]
+
+
+def _restore_quotes(
+    kept_gold: list[bool], kept_test: list[bool], gold_quotes: list[int], test_quotes: list[int]
+) -> None:
+    """Keep a deleted quote if the other tree keeps one after as many words, as `'` tagged POS."""
+    gold_places, test_places = (list(accumulate(k, initial=0)) for k in (kept_gold, kept_test))
+    candidates: dict[int, list[int]] = {}
+    for quote in gold_quotes:
+        candidates.setdefault(gold_places[quote], []).append(quote)
+    shift = 0  # the quotes restored so far to the test tree, less those to the gold tree
+    for quote in test_quotes:
+        others = candidates.get(test_places[quote] + shift, [])
+        other = next((other for other in others if kept_gold[other] != kept_test[quote]), None)
+        if other is not None:
+            others.remove(other)
+            shift += kept_gold[other] - kept_test[quote]
+            kept_test[quote] = kept_gold[other] = True
 
 
 def _reduce(flat: _Flattened, kept: list[bool], parameters: Parameters) -> _Flattened:
