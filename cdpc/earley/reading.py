@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,14 +13,18 @@ from cdpc.earley import induced, learned
 from cdpc.earley.grammar import Grammar, Rule, Symbol, Word
 from cdpc.errors import InputError
 from cdpc.files import BOM, without_nul
+from cdpc.language.locations import FEATURE_GRAMMAR_ADVICE
 
 GR_START = "ROOT"
+_NLTK_TOLERANCE = 0.01
+"""How far from 1 NLTK lets the probabilities of a symbol's rules sum."""
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _NUMBER = re.compile(r"\+?(\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 _LEFT_SIDE = re.compile(r"(\S+(?=\s+->)|\S+?)\s*->")  # a label may hold an arrow: NP|<-LRB->
 _POUND_RULE = re.compile(r"""#\s+->\s+(?:'[^']+'|"[^"]+")\s*\[[\d.eE+-]+\]""")
-_DIRECTIVE = re.compile(r"%start\s+(\S+)\s*(?:#.*)?")
+_FEATURES = re.compile(r"[+-][^\W\d]|\w+\s*=")
+_DIRECTIVE = re.compile(r"%\s*start\s+(\S+)\s*(?:#.*)?")
 _TOKEN = re.compile(
     r"""
       (?P<word> '(?:\\'(?=[^\s|\[\#])|[^'])*' | "(?:\\"(?=[^\s|\[\#])|[^"])*" )
@@ -82,6 +87,8 @@ def _at(source: str, line: int) -> Iterator[None]:
 
 def _weight(text: str) -> float:
     number = _NUMBER.fullmatch(text)
+    if number is None and _FEATURES.match(text):
+        raise _Fault(f"[{text[:40]}] holds features; {FEATURE_GRAMMAR_ADVICE}")
     if number is None:
         raise _Fault(f"expected a probability such as 0.25 or 1e-05, found {text[:40]!r}")
     if float(text) == 0 and number[1].strip("0."):
@@ -119,22 +126,44 @@ def _read_nltk(lines: list[str], source: str, is_pcfg: bool) -> Grammar:
     odd_labels = {"#"} if pound_rules and is_pcfg else set()
     odd_labels.update("''" for _, line in statements if line.startswith("''"))
     start = None
-    rules: list[Rule] = []
+    written: list[tuple[Rule, int]] = []
     for number, line in statements + (pound_rules if is_pcfg else []):
         with _at(source, number):
             if line[0] == "%":
                 start = _start_symbol(line)
             else:
-                rules += _rules(line, number, odd_labels)
-    is_weighted = is_pcfg or not all(math.isnan(rule.weight) for rule in rules)
-    for rule in rules if is_weighted else ():
-        if math.isnan(rule.weight):
-            cause = f"an alternative of {rule.lhs} has no probability; end it with one, as in [0.5]"
-            raise InputError(source, rule.line, cause)
+                written += _rules(line, number, odd_labels)
+    if is_weighted := is_pcfg or any(weights for _, weights in written):
+        _check_weights(written, source)
+    rules = [rule if is_weighted else rule._replace(weight=1.0) for rule, _ in written]
     start = start or (rules[0].lhs if rules else "")
-    rules = rules if is_weighted else [rule._replace(weight=1.0) for rule in rules]
-    header = _learned_header(lines, source)
-    return Grammar(start, rules, is_weighted, header is not None, source, header == induced.HEADER)
+    if (header := _learned_header(lines, source)) is None:
+        return Grammar(start, map(_with_single_words, rules), is_weighted, source=source)
+    return Grammar(start, rules, is_weighted, True, source, header == induced.HEADER)
+
+
+def _check_weights(written: list[tuple[Rule, int]], source: str) -> None:
+    """NLTK takes a missing weight for 0 and the last of several, if the symbol's still sum to 1."""
+    totals: dict[str, float] = defaultdict(float)
+    for rule, _ in written:
+        totals[rule.lhs] += rule.weight
+    for rule, weights in written:
+        if weights != 1 and abs(totals[rule.lhs] - 1) >= _NLTK_TOLERANCE:
+            fault = (
+                "several probabilities; is a | missing?"
+                if weights
+                else "no probability, such as [0.5]"
+            )
+            raise InputError(source, rule.line, f"an alternative of {rule.lhs} has {fault}")
+
+
+def _with_single_words(rule: Rule) -> Rule:
+    """No token holds a space, so `'new york'` is read as `'new' 'york'`."""
+    rhs: list[Symbol] = []
+    for symbol in rule.rhs:
+        words = symbol.text.split() if isinstance(symbol, Word) else []
+        rhs += list(map(Word, words)) or [symbol]
+    return rule._replace(rhs=tuple(rhs))
 
 
 def _learned_header(lines: list[str], source: str) -> str | None:
@@ -171,31 +200,29 @@ def _start_symbol(line: str) -> str:
     return directive[1]
 
 
-def _rules(line: str, number: int, odd_labels: set[str]) -> Iterator[Rule]:
-    """A line's alternatives. A missing weight is NaN."""
+def _rules(line: str, number: int, odd_labels: set[str]) -> Iterator[tuple[Rule, int]]:
+    """A line's alternatives, each with the number of weights written in it."""
     left = _LEFT_SIDE.match(line)
     if left is None:
         raise _Fault(f"expected a rule such as S -> NP VP, found {line[:40]!r}")
     if left[1][0] in "'\"" and left[1] not in odd_labels:
         raise _Fault("a left side is a label, without quotes")
     rhs: list[Symbol] = []
-    weight = math.nan
+    weight, weights = 0.0, 0
     for token in _TOKEN.finditer(line, left.end()):
         kind, text = token.lastgroup, token[0]
         if kind == "bar":
-            yield Rule(left[1], tuple(rhs), weight, number)
-            rhs, weight = [], math.nan
-        elif not math.isnan(weight) and kind != "pound":
-            raise _Fault(f"expected | or the end of the line, found {text[:40]!r}")
-        elif text in odd_labels and math.isnan(weight):
+            yield Rule(left[1], tuple(rhs), weight, number), weights
+            rhs, weight, weights = [], 0.0, 0
+        elif text in odd_labels and not (weights and kind == "pound"):
             rhs.append(text)
         elif kind == "pound":
             break
         elif kind == "weight":
-            weight = _weight(text[1:-1].strip())
+            weight, weights = _weight(text[1:-1].strip()), weights + 1
         else:
             rhs.append(_symbol(kind, text))
-    yield Rule(left[1], tuple(rhs), weight, number)
+    yield Rule(left[1], tuple(rhs), weight, number), weights
 
 
 def _symbol(kind: str | None, text: str) -> Symbol:

@@ -9,6 +9,7 @@ from cdpc.errors import CdpcError, InputError
 from cdpc.language.diagnostics import suggest
 
 SUFFIX = ".cdpg"
+FEATURE_GRAMMAR_ADVICE = "feature grammars are written in .cdpg, as `cdpc init` shows"
 GRAMMARS_FOLDER = "grammars"
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -24,6 +25,8 @@ def grammars_in(project: Path) -> list[Path]:
 def find_grammar(name: str | Path) -> Path:
     """The file that a path, a name in ./grammars or a bundled name stands for."""
     path = Path(name)
+    if path.suffix.lower() == ".fcfg":
+        raise InputError(path, None, f"cdpc does not read NLTK's .fcfg; {FEATURE_GRAMMAR_ADVICE}")
     if path.suffix.lower() == SUFFIX or len(path.parts) > 1:
         if not path.is_file():
             raise InputError(path, None, "no such grammar file")

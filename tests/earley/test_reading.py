@@ -1,9 +1,13 @@
 """Grammar files, as people and programs write them."""
 
+import nltk
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+import cdpc
 from cdpc.earley.grammar import Word
-from cdpc.earley.reading import read_grammar
+from cdpc.earley.reading import grammar_from_text, read_grammar
 from cdpc.errors import InputError
 
 
@@ -68,8 +72,9 @@ def test_gr(read):
         ("g.cfg", "S -> A B -> C", "two arrows"),
         ("g.cfg", "# nothing", "no rules"),
         ("g.cfg", "%start T\nS -> 'a'", "start symbol T has no rule"),
-        ("g.pcfg", "S -> 'a' [1] | 'b'", ":1: an alternative of S has no probability"),
-        ("g.pcfg", "S -> 'a' [0.5] 'b' [0.5]", "expected | or the end"),
+        ("g.pcfg", "S -> 'a' [0.5] | 'b'", ":1: an alternative of S has no probability"),
+        ("g.pcfg", "S -> 'a' [0.5] 'b' [0.5]", "is a | missing?"),
+        ("g.cfg", "S -> NP[NUM=?n] VP[+AUX]", "feature grammars are written in .cdpg"),
         ("g.pcfg", "S -> 'a' [-1]", "expected a probability"),
         ("g.pcfg", "S -> 'a' [0,5]", "expected a probability"),
         ("g.pcfg", "S -> 'a' [1e-400]", "too small"),
@@ -83,3 +88,43 @@ def test_faults(read, name, content, message):
     with pytest.raises(InputError) as fault:
         read(name, content)
     assert message in str(fault.value)
+
+
+@st.composite
+def nltk_grammars(draw):
+    """Weighted grammars in every arrangement that NLTK's reader allows."""
+    space = st.sampled_from([" ", "\t", "  ", " \\\n "])
+    labels = ["S", "NP-1", "A/B", "N^S<x>", "É", "2"]
+    symbols = st.sampled_from([*labels, "'a'", '"it\'s"', "'a  b'", "'#'", "'|'", "'[1]'", "''"])
+    lines = [draw(st.sampled_from(["", "# note", "%start S", "% start A/B", "%\tstart  2"]))]
+    for label in labels:
+        weights = draw(st.sampled_from([["[1.]"], ["[.25]", "[0.75]"], ["", "[0.3][1]"]]))
+        sides = [draw(st.permutations([w, *draw(st.lists(symbols, max_size=3))])) for w in weights]
+        right = draw(st.sampled_from(["|", " | "])).join(draw(space).join(s) for s in sides)
+        lines.append(f"{label}{draw(space)}->{draw(st.sampled_from(['', ' ']))}{right}")
+    return "\n".join(draw(st.permutations(lines))) + "\n"
+
+
+@given(nltk_grammars())
+def test_what_nltk_reads_is_read_alike(text):
+    theirs, ours = nltk.PCFG.fromstring(text), grammar_from_text(text, ".pcfg")
+    expected = {}
+    for rule in theirs.productions():
+        parts = [
+            map(Word, s.split() or [s]) if isinstance(s, str) else [str(s)] for s in rule.rhs()
+        ]
+        key = str(rule.lhs()), tuple(symbol for part in parts for symbol in part)
+        expected[key] = expected.get(key, 0) + rule.prob()
+    assert ours.start == str(theirs.start())
+    assert {rule[:2]: rule.weight for rule in ours.rules} == expected
+
+
+def test_a_terminal_with_a_space_matches_its_words(tmp_path):
+    (tmp_path / "g.pcfg").write_text("S -> 'to' N [1]\nN -> 'new york' [.5] | 'new' [.5]")
+    result = cdpc.load(tmp_path / "g.pcfg").parse("to new york")
+    assert (str(result.tree), result.log2_probability) == ("(S to (N new york))", -1)
+
+
+def test_a_feature_grammar_is_told_apart(tmp_path):
+    with pytest.raises(InputError, match=r"feature grammars are written in \.cdpg"):
+        cdpc.load(tmp_path / "g.fcfg")
