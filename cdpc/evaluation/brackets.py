@@ -87,9 +87,13 @@ def _test_rows(source: Source, expected: int) -> list[list[str]]:
     if Path(source).is_dir():
         lines = [[str(tree)] for tree in read_treebank(source)]
     else:
-        reader, lines, is_one_a_line = BracketReader(source_name(source)), [], True
+        reader, lines, is_one_a_line = (
+            BracketReader(source_name(source), check_leaves=False),
+            [],
+            True,
+        )
         for number, line in read_lines(source):
-            lines.append([str(tree) for tree in reader.feed(number, line)])
+            lines.append([str(tree) for _, tree in reader.feed([(number, line)])])
             is_one_a_line &= bool(lines[-1]) or not line.strip()
         reader.finish()
         if is_one_a_line and len(lines) >= expected and not any(lines[expected:]):

@@ -14,10 +14,11 @@ from cdpc.errors import CdpcError, InputError
 from cdpc.streams import MAX_LINE_LENGTH, STDIN, Source, line_batches, read_blocks, source_name
 from cdpc.text.conllu import conllu_batches
 from cdpc.text.listed import NO_WORDS, ListedWords
-from cdpc.text.pins import PENN_TAGS, read_pinned
+from cdpc.text.pins import read_pinned
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import Splitter, tokenize
 from cdpc.trees.penn import TREEBANK_SUFFIXES, tree_batches, treebank_files
+from cdpc.trees.tree import PENN_TAGS
 
 FORMATS = ("text", "lines", "tokens", "tagged", "conllu", "trees")
 _CONLLU_SUFFIXES = (".conllu", ".conll", ".conllx")

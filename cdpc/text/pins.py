@@ -6,12 +6,7 @@ import re
 from collections.abc import Callable, Collection
 
 from cdpc.text.sentence import Sentence
-
-_PENN_TAGS = """
-    CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH
-    VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB . , : `` '' $ # -LRB- -RRB- HYPH NFP ADD AFX
-"""
-PENN_TAGS = frozenset(_PENN_TAGS.split())
+from cdpc.trees.tree import PENN_TAGS
 
 _TAG_SHAPE = re.compile(r"[A-Z]{1,5}\$?")
 

@@ -4,28 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from cdpc.errors import InputError
-from cdpc.streams import Source, line_batches, read_blocks, source_name
-from cdpc.trees.tree import Tree
+from cdpc.streams import Source, line_batches, read_blocks, read_lines, source_name
+from cdpc.trees.layout import Lines, TreeSplitter
+from cdpc.trees.tree import EMPTY_TAG, PENN_TAGS, Tree, escape, read_brackets
 
 TREEBANK_SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".parse", ".gld", ".tst")
-COMMENT_STARTS = ("*x*", "#")  # the first is the Treebank's copyright banner
 
 FaultHandler = Callable[[InputError], None]
 
-# A wrapper in the first column starts a tree, so the one before it must have been closed.
-_WRAPPER_START = re.compile(r"\(\s*(?:(?:ROOT|TOP)\s*)?\(|\((?:ROOT|TOP)\s*$")
+_SURE_ESCAPE = re.compile(r"\\\(|-RRB- \\\)")
+_ESCAPED = re.compile(r"\\([()])|(\\\\)")
 
 
 def read_tree(text: str) -> Tree:
     """The one tree in `text`, exactly as written."""
-    batches = tree_batches([(1, text.removeprefix("\ufeff").split("\n"))], "<text>")
-    trees = [tree for batch in batches for tree in batch]
+    reader = BracketReader("<text>", check_leaves=False)
+    trees = list(reader.read(enumerate(text.removeprefix("\ufeff").split("\n"), 1)))
     if len(trees) != 1:
         raise InputError("<text>", None, f"expected one tree, found {len(trees)}")
-    return trees[0]
+    return trees[0][1]
 
 
 def read_treebank(path: Source, *, on_fault: FaultHandler | None = None) -> Iterator[Tree]:
@@ -44,6 +45,13 @@ def read_tree_batches(
     for file in treebank_files(path):
         name = source_name(file)
         yield from tree_batches(line_batches(read_blocks(file), name), name, on_fault)
+
+
+def numbered_trees(
+    file: Source, on_fault: FaultHandler | None = None
+) -> Iterator[tuple[int, Tree]]:
+    """The trees of one file, each after the number of its last line."""
+    return BracketReader(source_name(file), on_fault).read(read_lines(file))
 
 
 def treebank_files(path: Source) -> list[Source]:
@@ -70,84 +78,88 @@ def tree_batches(
     for first, lines in batches:
         trees: list[Tree] = []
         try:
-            for number, line in enumerate(lines, first):
-                trees += reader.feed(number, line)
+            trees += (tree for _, tree in reader.feed(enumerate(lines, first)))
         except InputError:
             if trees:
                 yield trees
             raise
         if trees:
             yield trees
-    reader.finish()
+    if trees := [tree for _, tree in reader.finish()]:
+        yield trees
 
 
 class BracketReader:
-    """Builds trees from lines, however the trees are spread over them."""
+    """Builds trees from lines, and gives each after the number of its last line."""
 
-    def __init__(self, name: str, on_fault: FaultHandler | None = None) -> None:
-        self._name = name
-        self._on_fault = on_fault
-        self._labels: list[str] = []
-        self._levels: list[list[Tree | str]] = []
-        self._wants_label = False
-        self._first_line = 0
-        self._skipping = False
+    def __init__(
+        self, name: str, on_fault: FaultHandler | None = None, *, check_leaves: bool = True
+    ) -> None:
+        self._name, self._on_fault, self._check_leaves = name, on_fault, check_leaves
+        self._splitter = TreeSplitter(eager=on_fault is None)
+        self._has_escapes = False
 
-    def feed(self, number: int, line: str) -> list[Tree]:
-        """The trees that end on this line."""
-        if self._labels and _WRAPPER_START.match(line):
-            self.finish()
-        if self._skipping and not line.startswith("("):
-            return []
-        self._skipping = False
-        if not self._labels and line.startswith(COMMENT_STARTS):
-            return []
-        return self._read(number, line.replace("(", " ( ").replace(")", " ) ").split())
+    def read(self, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Tree]]:
+        yield from self.feed(lines)
+        yield from self.finish()
 
-    def finish(self) -> None:
-        """Check that no tree is left open."""
-        if self._labels:
-            self._fault(
-                self._first_line, f"the tree that starts here lacks {len(self._labels)} ')'"
-            )
+    def feed(self, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Tree]]:
+        """The trees that these lines complete. With `on_fault`, they come a tree later."""
+        return self._build(self._splitter.feed(self._with_penn_brackets(lines)))
 
-    def _read(self, number: int, tokens: list[str]) -> list[Tree]:
-        labels, levels = self._labels, self._levels
-        trees: list[Tree] = []
-        for token in tokens:
-            if token == "(":
-                if not labels:
-                    self._first_line = number
-                labels.append("")
-                levels.append([])
-            elif not labels:
-                self._fault(number, self._describe_stray(token))
-                return trees[:-1]  # the last one may have been closed too early
-            elif token == ")":
-                tree = Tree(labels.pop(), levels.pop())
-                if levels:
-                    levels[-1].append(tree)
-                else:
-                    trees.append(tree)
-            elif self._wants_label:
-                labels[-1] = token
-            else:
-                levels[-1].append(token)
-            self._wants_label = token == "("
+    def finish(self) -> list[tuple[int, Tree]]:
+        """The remaining trees. One that is still open is a fault."""
+        return list(self._build(self._splitter.finish()))
+
+    def _with_penn_brackets(self, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+        r"""`(SYM \)` is a backslash, unless the file has shown that it escapes brackets."""
+        for number, line in lines:
+            if "\\" in line and (self._has_escapes or _SURE_ESCAPE.search(line)):
+                self._has_escapes = True
+                line = _ESCAPED.sub(lambda match: escape(match[1] or match[2]), line)
+            if "RB- " in line:
+                line = line.replace("(-LRB- ()", "(-LRB- -LRB-)")
+                line = line.replace("(-RRB- ))", "(-RRB- -RRB-)")
+            yield number, line
+
+    def _build(self, groups: Iterable[Lines]) -> Iterator[tuple[int, Tree]]:
+        for lines in groups:
+            try:
+                for tree in self._trees_of(lines):
+                    yield lines[-1][0], tree
+            except InputError as fault:
+                if self._on_fault is None:
+                    raise
+                self._on_fault(fault)
+
+    def _trees_of(self, lines: Lines) -> list[Tree]:
+        check = partial(self._check_leaf, lines[0][0]) if self._check_leaves else None
+        if (trees := read_brackets(" ".join([line for _, line in lines]), check)) is None:
+            raise InputError(self._name, *_bracket_fault(lines))
         return trees
 
-    def _describe_stray(self, token: str) -> str:
-        if token != ")":
-            return f"{token[:40]!r} stands outside any tree; expected Penn brackets"
-        if self._first_line:
-            return f"surplus ')' in the tree that starts on line {self._first_line}"
-        return "surplus ')' outside any tree"
+    def _check_leaf(self, start: int, label: str, *words: str) -> None:
+        """Refuse `(NNS dogs dog)`, but not `(NP the dog)`, which a context-free grammar builds."""
+        stem = words[1][: max(3, len(words[1]) - 2)].lower()
+        is_lemma = len(stem) > 2 and words[0].lower().startswith(stem)
+        if is_lemma or label in PENN_TAGS or label == EMPTY_TAG:
+            cause = (
+                f"in the tree that starts here, ({label} {' '.join(words)[:60]}) has more than one "
+                "word under a tag; remove any lemma, and join the parts of a word with _"
+            )
+            raise InputError(self._name, start, cause)
 
-    def _fault(self, number: int, cause: str) -> None:
-        error = InputError(self._name, number, cause)
-        if self._on_fault is None:
-            raise error
-        self._on_fault(error)
-        self._labels.clear()
-        self._levels.clear()
-        self._skipping = True
+
+def _bracket_fault(lines: Lines) -> tuple[int, str]:
+    """The line of the first fault, and its cause."""
+    depth, start, hint = 0, lines[0][0], ""
+    for number, line in lines:
+        if "\\)" in line:
+            hint = "; if \\) stands for a bracket, write -RRB-"
+        for token in re.findall(r"[()]|[^\s()]+", line):
+            if depth == 0 and token == ")":
+                return number, f"surplus ')' in the tree that starts on line {start}{hint}"
+            if depth == 0 and token != "(":
+                return number, f"{token[:40]!r} stands outside any tree; expected Penn brackets"
+            depth += (token == "(") - (token == ")")
+    return start, f"the tree that starts here lacks {depth} ')'"

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 EMPTY_TAG = "-NONE-"
 SKIPPED_LABEL = "X"
+_PENN_TAGS = """
+    CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH
+    VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB . , : `` '' $ # -LRB- -RRB- HYPH NFP ADD AFX
+"""
+PENN_TAGS = frozenset(_PENN_TAGS.split())
 
 _TAGGED_LEAF = re.compile(r"\(([^ ()]*) ([^ ()]+)\)")
-_BRACKET_TOKEN = re.compile(r"\(\s*[^\s()]*|\)|[^\s()]+")
 
 
 def escape(word: str) -> str:
@@ -47,17 +51,7 @@ class Tree:
 
     def _unfold(self) -> tuple[Tree | str, ...]:
         if self._children is None:
-            labels: list[str] = []
-            levels: list[list[Tree | str]] = [[]]
-            for token in _BRACKET_TOKEN.findall(str(self)):
-                if token[0] == "(":
-                    labels.append(token[1:].strip())
-                    levels.append([])
-                elif token == ")":
-                    root = Tree(labels.pop(), levels.pop())
-                    levels[-1].append(root)
-                else:
-                    levels[-1].append(token)
+            (root,) = read_brackets(str(self)) or ()
             self._label, self._children = root.label, root.children
         return self._children
 
@@ -140,3 +134,28 @@ class Tree:
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return Tree.from_printed, (str(self),)
+
+
+def read_brackets(text: str, check: Callable[..., None] | None = None) -> list[Tree] | None:
+    """The trees in a text. None if its brackets do not balance, or a word is outside them.
+
+    `check` is called with the label and words of each node that is just several words.
+    """
+    before, *pieces = text.split("(")
+    node: list[Any] = [""]  # a label, then children
+    above = []
+    for piece in pieces:
+        opening, is_closed, rest = piece.partition(")")
+        above.append(node)
+        node = opening.split() or [""]
+        if len(node) > 2 and is_closed and check:
+            check(*node)
+        for words in rest.split(")") if is_closed else ():
+            if not above:
+                return None
+            tree, node = Tree(node.pop(0), node), above.pop()
+            node.append(tree)
+            if words and not words.isspace():
+                node += words.split()
+    trees = node[1:]
+    return None if above or before.strip() or str in map(type, trees) else trees

@@ -1,4 +1,5 @@
 import gzip
+from itertools import product
 
 import nltk
 import pytest
@@ -58,6 +59,83 @@ def test_faults_name_file_and_line_or_cost_one_tree(tmp_path, text, line, cause)
     assert str(caught.value).startswith(f"{file}:{line}: ") and cause in str(caught.value)
     faults = []
     assert len(list(read_treebank(file, on_fault=faults.append))) == len(faults) == 1
+
+
+SENTENCES = [
+    f"({root} (NP (DT the) (NN dog{n})) (VP (VBD saw) (S (NP (PRP it)) (VP (VB go)))) (. .))"
+    for n, root in enumerate(["S", "SINV", "S", "S", "FRAG", "S"])
+]
+LAYOUTS = {
+    "one a line": lambda tree: tree,
+    "indented": lambda tree: tree.replace(" (", "\n  ("),
+    "indented, with a comment": lambda tree: "# a (note\n" + tree.replace(" (", "\n  ("),
+    "wrapped, off the margin": lambda tree: " ( " + tree.replace(" (", "\n    (") + "\n )",
+    "flush, under ROOT": lambda tree: "(ROOT\n" + tree.replace(" (", "\n(") + ")",
+}
+SLIPS = [
+    lambda tree: tree[:-1],
+    lambda tree: tree.replace("saw)", "saw"),
+    lambda tree: tree + ")",
+    lambda tree: tree.replace("saw)", "saw)))"),
+    lambda tree: tree.replace("(DT", "DT"),
+]
+
+
+def read_with_faults(file, text):
+    file.write_text(text)
+    faults = []
+    return [str(strip_wrapper(t)) for t in read_treebank(file, on_fault=faults.append)], len(faults)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_faulty_tree_is_counted_and_costs_only_itself(tmp_path, layout, gap):
+    for places in [(0,), (2,), (5,), (0, 3), (1, 2), (2, 5)]:
+        for slips in product(SLIPS, repeat=len(places)):
+            faulty = dict(zip(places, slips, strict=True))
+            written = [faulty.get(n, str)(tree) for n, tree in enumerate(SENTENCES)]
+            text = gap.join(map(LAYOUTS[layout], written))
+            sound = [tree for n, tree in enumerate(SENTENCES) if n not in faulty]
+            assert read_with_faults(tmp_path / "a.mrg", text) == (sound, len(faulty)), text
+            with pytest.raises(InputError):
+                list(read_treebank(tmp_path / "a.mrg"))
+
+
+@given(st.randoms())
+def test_sound_trees_may_be_broken_into_lines_anywhere(tmp_path_factory, rng):
+    text = "".join(rng.choice(" \n") if c == " " else c for c in "\n".join(SENTENCES))
+    assert read_with_faults(tmp_path_factory.mktemp("a") / "a.mrg", text) == (SENTENCES, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (r"(S (-LRB- \() (NN a) (-RRB- \)))", "-LRB- a -RRB-"),
+        (r"(S (P \() (NN f\(x\)) (P \)) (SYM \\))", r"-LRB- f-LRB-x-RRB- -RRB- \\"),
+        (r"(S (LS 1) (-RRB- \)))", "1 -RRB-"),
+        ("(S (-LRB- () (NN a) (-RRB- )))", "-LRB- a -RRB-"),
+        (r"(S (CD 1\/2) (SYM \))", "1\\/2 \\"),
+        ("(S (NP the theory) (VP holds up))", "the theory holds up"),
+    ],
+)
+def test_unusual_leaves(tmp_path, text, words):
+    (tmp_path / "a.mrg").write_text(text)
+    assert [tree.words() for tree in read_treebank(tmp_path)] == [words.split()]
+
+
+@pytest.mark.parametrize(
+    ("leaf", "cause"),
+    [
+        ("(NNS dogs dog)", "lemma"),
+        ("(VBD was be)", "lemma"),
+        ("(ncmp000 perros perro)", "lemma"),
+        (r"(NFP :-\))", "write -RRB-"),
+    ],
+)
+def test_a_leaf_that_would_give_wrong_words_is_refused(tmp_path, leaf, cause):
+    (tmp_path / "a.mrg").write_text(f"(S (DT a)\n {leaf})")
+    with pytest.raises(InputError, match=f"a.mrg:.: .*{cause}"):
+        list(read_treebank(tmp_path))
 
 
 def test_a_folder_is_read_in_order_whatever_the_files_were_saved_with(tmp_path):

@@ -14,7 +14,7 @@ def test_every_line_of_evalbs_sample_is_reproduced(data):
     tests = (folder / "sample.tst").read_text().splitlines()
     rows = [line.split() for line in (folder / "sample.rsl").read_text().splitlines()[3:27]]
     for gold, test, row in zip(read_treebank(folder / "sample.gld"), tests, rows, strict=True):
-        s = score(gold, BracketReader("test").feed(1, test), parameters)
+        s = score(gold, [tree for _, tree in BracketReader("test").feed([(1, test)])], parameters)
         assert [s.length, ("valid", "error", "skipped").index(s.status)] == [*map(int, row[1:3])]
         if s.status == "valid":
             counts = [s.matched, s.gold, s.test, s.crossing, s.words, s.right_tags]
@@ -61,3 +61,27 @@ def test_parameter_files(tmp_path):
     file.write_text("\nLABELLED 0\n")
     with pytest.raises(InputError, match=":2: unknown parameter"):
         read_parameters(file)
+
+
+@pytest.mark.parametrize(
+    ("gold", "test", "words"),
+    [
+        ("(POS ')", "('' ')", 2),
+        ("('' /) (. .)", "(POS /)", 2),
+        ("(, ,) (POS ') (NN b) (POS ')", "('' ') (NN b) ('' ')", 4),
+        ("(POS 's)", "('' 's)", 0),
+        ("(POS '')", "('' '')", 0),
+        ("(NN ')", "('' ')", 0),
+    ],
+)
+def test_quote_labels_restore_only_quote_marks(tmp_path, gold, test, words):
+    lines = [
+        "DELETE_LABEL ''",
+        "DELETE_LABEL .",
+        "DELETE_LABEL ,",
+        "QUOTE_LABEL ''",
+        "QUOTE_LABEL POS",
+    ]
+    (tmp_path / "a.prm").write_text("\n".join(lines))
+    trees = [read_tree(f"(NP (NN a) {rest})") for rest in (gold, test)]
+    assert score(*trees, read_parameters(tmp_path / "a.prm")).words == words

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from cdpc.errors import InputError
-from cdpc.streams import Source, line_batches, read_blocks, source_name
+from cdpc.streams import Source, source_name
 from cdpc.trees.normalise import strip_indices, strip_traces, strip_wrapper
-from cdpc.trees.penn import BracketReader, treebank_files
+from cdpc.trees.penn import numbered_trees, treebank_files
 from cdpc.trees.tree import Tree
 
 
@@ -38,12 +38,8 @@ def fault_in(tree: Tree) -> str | None:
 def read_examples(paths: Iterable[Source]) -> Iterator[Tree]:
     """The overt trees of files and folders. A faulty one raises InputError."""
     for file in (file for path in paths for file in treebank_files(path)):
-        name = source_name(file)
-        reader = BracketReader(name)
-        for first, lines in line_batches(read_blocks(file), name):
-            for number, line in enumerate(lines, first):
-                for tree in filter(None, map(overt, reader.feed(number, line))):
-                    if cause := fault_in(tree):
-                        raise InputError(name, number, cause)
-                    yield tree
-        reader.finish()
+        for number, written in numbered_trees(file):
+            if tree := overt(written):
+                if cause := fault_in(tree):
+                    raise InputError(source_name(file), number, cause)
+                yield tree

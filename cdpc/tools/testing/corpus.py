@@ -79,7 +79,7 @@ def read_corpus(path: Path) -> Corpus:
             raise InputError(path, number, "this is not UTF-8 text; save the file as UTF-8")
         is_open = bool(entries and entries[-1].tree_lines and entries[-1].tree is None)
         if content[0] in "()" or (is_open and line[0].isspace()):
-            _read_tree_line(path, number, content, entries[-1] if entries else None, brackets)
+            _read_tree_line(path, number, line, entries[-1] if entries else None, brackets)
         else:
             brackets.finish()
             entries.append(_read_sentence(path, number, content))
@@ -96,19 +96,18 @@ def _read_sentence(path: Path, number: int, content: str) -> Entry:
 
 
 def _read_tree_line(
-    path: Path, number: int, content: str, entry: Entry | None, brackets: BracketReader
+    path: Path, number: int, line: str, entry: Entry | None, brackets: BracketReader
 ) -> None:
-    if content[0] == "(" and (entry is None or entry.tree is not None):
+    if line.lstrip()[0] == "(" and (entry is None or entry.tree is not None):
         cause = r"this tree follows no sentence; write \( to start a sentence with a bracket"
         raise InputError(path, number, cause)
-    trees = brackets.feed(number, " " + split_tree_line(content)[0])
+    trees = [tree for _, tree in brackets.feed([(number, " " + split_tree_line(line)[0])])]
     assert entry is not None  # the reader refuses a `)` that closes nothing
     if entry.starred:
         cause = f"the sentence on line {entry.line} is starred, so it cannot have a tree"
         raise InputError(path, number, cause)
     entry.tree_lines.append(number)
     if trees:
-        brackets.finish()
         if len(trees) > 1 or not any(isinstance(child, Tree) for child in trees[0].children):
             cause = (
                 r"expected one tree of tagged words; write \( to start a sentence with a bracket"

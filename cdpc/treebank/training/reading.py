@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from cdpc.errors import InputError
-from cdpc.streams import Source, read_lines, source_name
+from cdpc.streams import Source, source_name
 from cdpc.text.conllu import Word, read_conllu
 from cdpc.treebank.model import MOST_TALLEST
 from cdpc.trees.normalise import WRAPPER_LABELS, normalise
-from cdpc.trees.penn import BracketReader, FaultHandler, treebank_files
+from cdpc.trees.penn import FaultHandler, numbered_trees, treebank_files
 from cdpc.trees.tree import Tree
 
 LONGEST_SENTENCE = 2_000
@@ -32,22 +32,16 @@ def read_trees(paths: Iterable[Source], on_fault: FaultHandler | None = None) ->
 
 
 def _read_file(file: Source, on_fault: FaultHandler | None) -> Iterator[Tree]:
-    name = source_name(file)
-    reader, report = BracketReader(name, on_fault), on_fault or _raise
-    for number, line in read_lines(file):
-        for tree in reader.feed(number, line):
-            bare = normalise(tree)
-            if bare is None:
-                continue
-            if fault := _fault(bare):
-                report(InputError(name, number, f"in the tree that ends here, {fault}"))
-            else:
-                yield Tree("TOP", [bare]) if is_word(bare) else bare
-    reader.finish()
-
-
-def _raise(fault: InputError) -> None:
-    raise fault
+    for number, tree in numbered_trees(file, on_fault):
+        if (bare := normalise(tree)) is None:
+            continue
+        if cause := _fault(bare):
+            fault = InputError(source_name(file), number, f"in the tree that ends here, {cause}")
+            if on_fault is None:
+                raise fault
+            on_fault(fault)
+        else:
+            yield Tree("TOP", [bare]) if is_word(bare) else bare
 
 
 def _fault(tree: Tree) -> str | None:
