@@ -15,7 +15,7 @@ from cdpc.text.formats import Warn, batches_from_lines, whole_chunks
 from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import Splitter, certain_ends
-from cdpc.trees.penn import COMMENT_STARTS
+from cdpc.trees.layout import COMMENT_STARTS
 
 _MOST_HELD_LINES = 10_000
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 Lines = list[tuple[int, str]]
 """Lines after their numbers."""
 
-_COMMENT_STARTS = ("*x*", "#")  # the first is the Treebank's copyright banner
+COMMENT_STARTS = ("*x*", "#")  # the first is the Treebank's copyright banner
 _WRAPPER_START = re.compile(r"\(\s*(?:(?:ROOT|TOP)\s*)?\(|\((?:ROOT|TOP)\s*$")
 _ONLY_LABELS = re.compile(r"\s*(?:\([^\s()]*\s*)+")
 _FIRST_LABEL = re.compile(r"\s*\(\s*(\w*)")
@@ -39,7 +39,7 @@ class TreeSplitter:
             if not text:
                 continue
             if indent <= self._margin or self._depth <= 0:
-                if line.startswith(_COMMENT_STARTS) and self._is_after_bracket():
+                if line.startswith(COMMENT_STARTS) and self._is_after_bracket():
                     continue
                 if not self._parts or self._may_start_tree(number, text, indent):
                     yield from self._start_part(line, indent)
