@@ -58,7 +58,7 @@ class Complaints:
         cells = [place for place in (failed.left, failed.right) if place in CELLS]
         place = max(cells, default=failed.left)  # as in the kernel's tables
         other = failed.left if place == failed.right else failed.right
-        value = "" if step[at.OTHER_VALUE] < 0 else self.grammar.atom_names[step[at.OTHER_VALUE]]
+        value = "" if step[at.OTHER_VALUE] < 0 else self.grammar.atoms.names[step[at.OTHER_VALUE]]
         has_words = step[at.OTHER_START] != at.NONE
         # An open node's features say what it expects, so its words would mislead.
         gloss = self._glosses.get(frozenset([value]), value)
@@ -78,7 +78,7 @@ class Complaints:
             return f"{article} {_place_name(place)}"
         subject = f"the {_place_name(place)}"
         if place in _OPEN_NODES and step[at.FOUND_NAME] > at.TRACE_NAME:
-            subject = f"the {_OPEN_NODES[place]} {self.grammar.atom_names[step[at.FOUND_NAME]]}"
+            subject = f"the {_OPEN_NODES[place]} {self.grammar.atoms.names[step[at.FOUND_NAME]]}"
         elif place not in _OPEN_NODES and step[at.FOUND_START] != at.NONE:
             subject = quoted(tokens, step[at.FOUND_START], step[at.FOUND_END])
         wording = failed.wording.removeprefix("something other than ")

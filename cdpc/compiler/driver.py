@@ -57,9 +57,6 @@ def build_program(program: Program, lexicon: Lexicon) -> CompiledGrammar:
         lexicon=lexicon,
         atom_names=atom_names(program),
         register_count=len(program.registers),
-        packet_bits=list(encoding.packet_bits.values()),
-        packet_activators=_activator_numbers(program),
-        template_packets=_template_packets(program),
         read_program=partial(_itself, program),
     )
     grammar.encoding = encoding  # spares working it out again
@@ -69,16 +66,6 @@ def build_program(program: Program, lexicon: Lexicon) -> CompiledGrammar:
 def _itself(program: Program) -> Program:
     """In place of a lambda, which could not be sent to a worker process."""
     return program
-
-
-def _activator_numbers(program: Program) -> list[list[int]]:
-    number = {packet.name: position for position, packet in enumerate(program.packets)}
-    return [[number[name] for name in packet.activators] for packet in program.packets]
-
-
-def _template_packets(program: Program) -> list[int]:
-    number = {packet.name: position for position, packet in enumerate(program.packets)}
-    return [number[template.rule.packet] for template in program.templates]
 
 
 def compile_text(text: str, name: str = "grammar") -> CompiledGrammar:

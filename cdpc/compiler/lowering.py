@@ -20,8 +20,9 @@ from cdpc.program.lexicon import Lexicon
 from cdpc.program.program import Feature, Packet, Program, Rule
 
 DEFAULT_PRIORITY = 10
-MOST_TEMPLATES = 10_000
-MOST_PACKETS = 1000
+MOST_TEMPLATES = 200_000
+MOST_PACKETS = 50_000
+MOST_USES = 1_000_000
 
 _PACKETS = ("packet", "ordered_packet", "packet_extension")
 
@@ -120,7 +121,7 @@ class _Lowering:
 
     def packets(self) -> Iterator[Packet]:
         symbols = self.symbols.of_kind("packet")
-        if len(symbols) > MOST_PACKETS:  # each may use all the others
+        if len(symbols) > MOST_PACKETS:
             span, message = (
                 symbols[MOST_PACKETS].span,
                 f"a grammar may have {MOST_PACKETS:,} packets",
@@ -135,10 +136,15 @@ class _Lowering:
             for name in leaves(node.parts[0]):
                 with self.symbols.reporting():
                     users[self.symbols.resolve(name, "packet").name].append(user.text)
+        uses = 0
         for symbol in symbols:
             assert symbol.node and symbol.span
+            activators = _activators(symbol.name, users)
+            if (uses := uses + len(activators)) > MOST_USES:
+                message = f"packets use one another, directly or not, over {MOST_USES:,} times"
+                raise fault("limit", symbol.span, message, "shorten the chains of `use`")
             ordered = symbol.node.kind == "ordered_packet"
-            yield Packet(symbol.name, _activators(symbol.name, users), ordered, symbol.span)
+            yield Packet(symbol.name, activators, ordered, symbol.span)
 
     def inherited(self) -> Iterator[str]:
         for node in self.sources.of_kind("inherited"):

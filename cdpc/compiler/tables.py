@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
 from cdpc.program import layout as at
 from cdpc.program.atoms import Atoms, atom_names, blocks_for
-from cdpc.program.encoding import AgreementBit, Bit, Encoding, agreement_bit
-from cdpc.program.formula import BUILT_IN, EMPTY, Formula, packet_atom
+from cdpc.program.encoding import AgreementBit, Bit, DescriptionBit, Encoding, agreement_bit
+from cdpc.program.formula import BUILT_IN, Formula, is_packet_atom, is_word_atom
 from cdpc.program.program import CELLS, Action, Agreement, Program, Template
 from cdpc.trees.tree import EMPTY_TAG, SKIPPED_LABEL
 
@@ -32,14 +32,12 @@ class _Builder:
         self.atoms = Atoms(atom_names(program))
         self.values = {feature.name: feature.values for feature in program.features}
         self.kinds = {category.name: category.kind for category in program.categories}
-        self.packet_atoms = [packet_atom(packet.name) for packet in program.packets]
+        self.packets = {packet.name: number for number, packet in enumerate(program.packets)}
         self.names = [SKIPPED_LABEL, EMPTY_TAG, *[""] * (len(BUILT_IN) - 2)]
         self.names += [*(c.spelling for c in program.categories), *program.functions]
         self.category_blocks = blocks_for(len(self.names))
         inherited = [n for n, name in enumerate(program.registers) if name in program.inherited]
-        self.tested = {encoding.bits[bit] for cube in encoding.cubes for bit in cube}
         self.masks = [
-            self.atoms.pack([EMPTY, *map(packet_atom, program.start)]),
             self.atoms.pack(program.inherited_values),
             self.atoms.pack(program.functions),
             (sum(1 << n for n in inherited), *[0] * (self.atoms.blocks - 1)),
@@ -55,42 +53,49 @@ class _Builder:
         self.code: list[list[int]] = []
 
     def tables(self) -> at.Tables:
-        bits = [self.bit(bit) for bit in self.encoding.bits]
+        in_play = {bit: self.packets[name] for name, bit in self.encoding.packet_bits.items()}
+        bits = [
+            [at.IN_PLAY, in_play[number]] if number in in_play else self.bit(bit)
+            for number, bit in enumerate(self.encoding.bits)
+        ]
         rule_numbers = {rule.name: number for number, rule in enumerate(self.program.rules)}
         templates = [
             [rule_numbers[template.rule.name], *self.template(number, template)]
             for number, template in enumerate(self.program.templates)
         ]
         descriptions = [self.branch(f, at.FAILS, at.HOLDS) for f in self.descriptions]
-        members = self.members()
         spellings = [name.encode() for name in self.names]
         ends = list(accumulate(map(len, spellings)))
         return at.Tables(
-            sizes=np.array(self.sizes(), dtype=np.int64),
+            sizes=np.array(self.sizes(templates), dtype=np.int64),
             masks=_matrix(self.masks, self.atoms.blocks),
             branches=_matrix(list(self.branches), 4),
             descriptions=np.array(descriptions, dtype=np.int64),
-            bits=_matrix(bits, 3),
+            bits=_matrix(bits, 2),
+            bit_words=at.pack_lists(list(map(self.first_words, self.encoding.bits))),
             joints=_matrix(self.joint_rows, 5),
             agreements=_matrix(self.agreements, 4),
             templates=_matrix(templates, at.NARROW_CELLS + len(CELLS)),
             literals=_matrix(self.literals, 2),
             wants=_matrix(self.wants, 3),
-            members=at.pack_lists(members),
-            member_blocks=at.pack_bit_sets(members),
+            members=at.pack_lists(self.members()),
+            uses=at.pack_lists(self.uses()),
+            start=np.array([self.packets[name] for name in self.program.start], dtype=np.int64),
             code=_matrix(self.code, 6),
             names=_matrix(list(zip([0, *ends], ends, strict=False)), 2),
             spellings=np.frombuffer(b"".join(spellings), dtype=np.uint8).copy(),
         )
 
-    def sizes(self) -> list[int]:
+    def sizes(self, templates: list[list[int]]) -> list[int]:
         fragment = self.program.fragment
+        # No instruction makes more than one item or link, and a repair may restart the packets.
+        longest = max((row[at.CODE_END] - row[at.CODE_START] for row in templates), default=1)
         return [
             self.category_blocks,
-            2 * self.category_blocks,
-            blocks_for(len(self.packet_atoms)),
+            self.atoms.word_block,
+            self.atoms.first_packet,
             self.atoms.number[fragment] if fragment else at.SKIPPED_NAME,
-            max((len(rule.actions) for rule in self.program.rules), default=1),
+            max(longest, len(self.program.start)),
         ]
 
     def mask(self, atoms: Sequence[str]) -> int:
@@ -116,9 +121,12 @@ class _Builder:
         parts = formula.parts if formula.op == "any" else (formula,)
         for part in reversed([part for part in parts if part.op != "is"]):
             if_false = self.branch(part, if_false, if_true)
-        for block, mask in enumerate(self.atoms.pack(part.atom for part in parts)):
-            if mask:
-                row = (block, mask, if_false, if_true)
+        names = [part.atom for part in parts if part.op == "is"]
+        masks = enumerate(self.atoms.pack(name for name in names if not is_word_atom(name)))
+        words = ((self.atoms.word_block, self.atoms.number[n]) for n in names if is_word_atom(n))
+        for block, wanted in chain(words, masks):
+            if wanted:
+                row = (block, wanted, if_false, if_true)
                 if_false = self.branches.setdefault(row, len(self.branches))
         return if_false
 
@@ -138,15 +146,19 @@ class _Builder:
 
     def bit(self, bit: Bit) -> list[int]:
         if isinstance(bit, AgreementBit):
-            return [at.JOINT, self.joint(bit), False]
-        place = self.place(bit.place)
-        return [place, self.description(bit.formula), place < at.MEMO_PLACES and bit in self.tested]
+            return [at.JOINT, self.joint(bit)]
+        return [self.place(bit.place), self.description(bit.formula)]
+
+    def first_words(self, bit: Bit) -> list[int]:
+        if isinstance(bit, DescriptionBit) and bit.place == CELLS[0]:
+            return [self.atoms.number[word] for word in bit.formula.required_words()]
+        return []
 
     def template(self, number: int, template: Template) -> list[int]:
         pattern, cube, legal = template.pattern, self.encoding.cubes, self.encoding.legal
         # The members table already answers the packet's bit.
         implied = {*legal[number], self.encoding.packet_bits[template.rule.packet]}
-        row = [len(self.literals)]
+        row = [self.packets[template.rule.packet], len(self.literals)]
         self.literals += sorted(item for item in cube[number].items() if item[0] not in implied)
         row.append(len(self.literals))
         self.literals += sorted(legal[number].items())
@@ -159,7 +171,10 @@ class _Builder:
                 [at.WANT_AGREEMENT, self.blamed(agreement), self.agreement(agreement)]
             )
         row += [len(self.wants), len(self.code)]
-        self.code += ([*self.instruction(a), *self.blocks(a)] for a in template.rule.actions)
+        for action in template.rule.actions:
+            self.code += self.packet_code(action) or [
+                self.instruction(action) + self.blocks(action)
+            ]
         row.append(len(self.code))
         row.append(self.joint(agreement_bit(pattern)) if pattern.agreements else at.NONE)
         described = {test.place for test in pattern.tests if test.mode == "is"}
@@ -173,6 +188,16 @@ class _Builder:
         cells = [place for place in (agreement.left, agreement.right) if place in CELLS]
         return self.place(max(cells, default=agreement.left))
 
+    def packet_code(self, action: Action) -> list[list[int]]:
+        """An instruction for each packet. The last comes first, for lists grow at their heads."""
+        code = [[at.DEACTIVATE_ALL, 0, 0, 0, 0, 0]] if action.clears_packets else []
+        for op, names in ((at.DEACTIVATE, action.removed), (at.ACTIVATE, action.added)):
+            numbers = sorted(
+                (self.atoms.number[n] for n in names if is_packet_atom(n)), reverse=True
+            )
+            code += ([op, number - self.atoms.first_packet, 0, 0, 0, 0] for number in numbers)
+        return code
+
     def instruction(self, action: Action) -> list[int]:
         place, source = self.place(action.place), self.place(action.source)
         match action.op:
@@ -184,24 +209,27 @@ class _Builder:
                 self.names.append(action.name)
                 return [at.INSERT, len(self.names) - 1, source, 0]
             case "change":
-                removed = [*action.removed, *(self.packet_atoms if action.clears_packets else ())]
-                return [at.CHANGE, place, self.mask(removed), self.mask(action.added)]
+                return [at.CHANGE, place, self.mask(action.removed), self.mask(action.added)]
             case "copy":
                 return [at.COPY, place, source, self.mask(action.removed)]
             case "set":
                 return [at.SET, place, self.program.registers.index(action.name), source]
         return [_BARE_OPERATIONS[action.op], 0, 0, 0]
 
-    def blocks(self, action: Action) -> tuple[int, int]:
+    def blocks(self, action: Action) -> list[int]:
         """The range of blocks in which an action changes atoms."""
-        atoms = [*action.removed, *action.added, *(self.packet_atoms * action.clears_packets)]
-        blocks = [self.atoms.number[name] // at.ATOMS_PER_BLOCK for name in atoms]
-        return min(blocks, default=0), max(blocks, default=-1) + 1
+        blocks = [self.atoms.number[n] // at.ATOMS_PER_BLOCK for n in action.removed + action.added]
+        return [min(blocks, default=0), max(blocks, default=-1) + 1]
 
     def members(self) -> list[list[int]]:
-        activators = {packet.name: packet.activators for packet in self.program.packets}
-        lists: dict[str, list[int]] = {name: [] for name in activators}
+        lists: list[list[int]] = [[] for _ in self.packets]
         for number, template in enumerate(self.program.templates):
-            for activator in activators[template.rule.packet]:
-                lists[activator].append(number)
-        return list(lists.values())
+            lists[self.packets[template.rule.packet]].append(number)
+        return lists
+
+    def uses(self) -> list[list[int]]:
+        lists: list[list[int]] = [[] for _ in self.packets]
+        for number, packet in enumerate(self.program.packets):
+            for activator in packet.activators:
+                lists[self.packets[activator]].append(number)
+        return lists

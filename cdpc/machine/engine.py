@@ -13,16 +13,16 @@ import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.machine.batch_text import packed_tokens, printed_text
+from cdpc.machine.candidates import plan_search
 from cdpc.machine.kernel.baselines import TUNING
 from cdpc.machine.kernel.memo import new_memo
 from cdpc.machine.kernel.running import run_batch
-from cdpc.machine.memo_plan import plan_memo
 from cdpc.machine.menu import Repair, repair_name
 from cdpc.machine.net import Net, arrange, blank_net
+from cdpc.machine.outputs import net_outputs, rule_outputs
 from cdpc.machine.vocabulary import Vocabulary
 from cdpc.native.jit import compiled
 from cdpc.program import layout as at
-from cdpc.program.atoms import blocks_for
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.lexicon import Reading
 from cdpc.text.sentence import Sentence
@@ -68,8 +68,10 @@ class Engine:
         models = [self.vocabulary.class_of([model.reading]) for model in self.net.repairs.models]
         self.weights = arrange(self.net, grammar, models)
         self.tuning = np.array(TUNING, np.int64)
-        self._memo = self._new_memo()
-        self._memo_plan = plan_memo(grammar.tables, self.weights)
+        tables = grammar.tables
+        outputs = rule_outputs(tables), net_outputs(tables, *self.net.templates.as_losses())
+        self._search_plan, self._memo_columns = plan_search(tables, *outputs)
+        self._memo = new_memo(self._memo_columns)
         self._lock = threading.Lock()
 
     def repair_of(self, step: int) -> Repair | None:
@@ -83,9 +85,6 @@ class Engine:
             return repair_name(self.grammar, self.net.repairs.models, repair)
         return self.grammar.templates[step].rule.name
 
-    def _new_memo(self) -> Array:
-        return new_memo(self.grammar.atoms.blocks, blocks_for(len(self.grammar.tables.templates)))
-
     def new_state(self, items: int, memo: Array | None = None) -> at.State:
         """Room for this many words and nodes. It knows the word classes that exist so far."""
         vocabulary, registers = self.vocabulary, self.grammar.register_count
@@ -94,16 +93,19 @@ class Engine:
             counters=np.zeros(at.COUNTERS, np.int64),
             items=np.empty((rows, at.REGISTERS + registers), np.int32),
             atoms=np.empty((rows, self.grammar.atoms.blocks), np.int64),
+            links=np.empty((rows, 2), np.int32),
+            in_play=np.empty(len(self.grammar.tables.templates), np.int64),
+            is_listed=np.zeros(len(self.grammar.packet_bits), np.uint8),
             places=np.zeros(at.FIRST_REGISTER + registers, np.int64),
             fits=np.zeros(3, np.int64),
             entries=vocabulary.entries,
             readings=vocabulary.readings,
             reading_tags=vocabulary.reading_tags,
             satisfying=vocabulary.satisfying,
-            memo=self._new_memo() if memo is None else memo,
+            memo=new_memo(self._memo_columns) if memo is None else memo,
             memo_rows=np.zeros(at.MEMO_PLACES, np.int64),
             tuning=self.tuning,
-            **self._memo_plan,
+            **self._search_plan,
         )
 
     def new_batch(self, sentences: Sequence[Sentence]) -> at.Batch:

@@ -33,7 +33,7 @@ class TemplateLayer:
             np.cumsum([0, *map(len, rows)], dtype=np.int64),
             np.array([bit for bit, _ in pairs], dtype=np.int32),
             np.array([weight for _, weight in pairs], dtype=np.int32),
-            np.array(bias, dtype=np.int32),
+            np.array(bias, dtype=np.int64),
         )
 
     def rows(self) -> list[dict[int, int]]:
@@ -43,8 +43,18 @@ class TemplateLayer:
         return [dict(pairs[start:end]) for start, end in pairwise(ends)]
 
     def outputs(self, bits: Array) -> Array:
-        sums = np.cumsum([0, *(self.weights.astype(np.int64) * bits[self.bits])], dtype=np.int64)
+        return self.biased_sums(self.weights * bits[self.bits])
+
+    def biased_sums(self, terms: Array) -> Array:
+        """For each output, its bias and the terms that stand in the places of its weights."""
+        sums = np.append(0, np.cumsum(terms, dtype=np.int64))
         return self.bias + np.diff(sums[self.starts])
+
+    def as_losses(self) -> tuple[Array, Array]:
+        """Each output's highest value, and rows of output, bit, suitable value and loss."""
+        owners, weights = np.arange(len(self.bias)), self.weights.astype(np.int64)
+        rows = [np.repeat(owners, np.diff(self.starts)), self.bits, weights > 0, abs(weights)]
+        return self.biased_sums(np.maximum(weights, 0)), np.column_stack(rows)
 
 
 @attrs.frozen(eq=False)
@@ -55,13 +65,24 @@ class RepairLayers:
     """int8, inputs by units. The signals come first, and then each atom in each view."""
     hidden_bias: Array
     repair_weights: Array
-    """int8, outputs by units."""
+    """int8, rows by units: see `output_rows`."""
     repair_bias: Array
     scales: Array
     """The hidden units' right shift and floor, and the outputs' right shift."""
     atoms: tuple[str, ...] = ()
-    """By name, since declaring a feature renumbers them but leaves the net fresh."""
+    """Those that it sees, by name: declaring a feature renumbers them but leaves the net fresh."""
     models: tuple[Model, ...] = ()
+    shared_rules: tuple[int, ...] = ()
+    """The rules, in order, that are forced by one row of weights between them."""
+
+    @property
+    def input_count(self) -> int:
+        return len(self.hidden_weights)
+
+    @property
+    def output_rows(self) -> Array:
+        """The row of weights for each repair on the menu, and then for each suspect."""
+        return output_rows(len(self.repair_bias) + len(self.shared_rules[1:]), self.shared_rules)
 
     def outputs(self, inputs_on: Array) -> Array:
         """By the definition, given the numbers of the inputs that are on."""
@@ -69,25 +90,13 @@ class RepairLayers:
         shifted = sums >> self.scales[at.HIDDEN_SHIFT]
         hidden = np.clip(shifted, self.scales[at.HIDDEN_FLOOR], at.HIDDEN_CAP)
         totals = self.repair_weights @ hidden + self.repair_bias
-        return np.clip(totals >> self.scales[at.REPAIR_SHIFT], 1, at.REPAIR_CAP)
-
-    def hidden_weights_for(self, grammar: CompiledGrammar) -> Array:
-        """The first layer, with its rows in the order of the grammar's own atoms."""
-        weights = np.zeros((input_count(grammar), len(self.hidden_bias)), np.int8)
-        weights[: at.SIGNALS] = self.hidden_weights[: at.SIGNALS]
-        for old, name in enumerate(self.atoms):
-            if (new := grammar.atoms.number.get(name)) is not None:
-                weights[_rows_of(new)] = self.hidden_weights[_rows_of(old)]
-        return weights
+        return np.clip(totals >> self.scales[at.REPAIR_SHIFT], 1, at.REPAIR_CAP)[self.output_rows]
 
 
-def _rows_of(atom: int) -> slice:
-    return slice(at.SIGNALS + atom * at.VIEWS, at.SIGNALS + (atom + 1) * at.VIEWS)
-
-
-def input_count(grammar: CompiledGrammar) -> int:
-    """How many inputs the hidden layer has."""
-    return at.SIGNALS + len(grammar.atom_names) * at.VIEWS
+def output_rows(outputs: int, shared_rules: Sequence[int]) -> Array:
+    owners, shared = np.arange(outputs), at.FIRST_FORCED + np.array(shared_rules, np.int64)
+    owners[shared] = shared[:1]
+    return np.unique(owners, return_inverse=True)[1]
 
 
 @attrs.frozen(eq=False)
@@ -124,57 +133,56 @@ def blank_net(grammar: CompiledGrammar) -> Net:
 
 
 def arrange(net: Net, grammar: CompiledGrammar, model_classes: Sequence[int]) -> at.Weights:
-    """Write each template output as its highest value less a loss for each unsuitable bit.
-
-    An output that cannot pass the repairs' cap while some packet's bit is off is listed only under
-    the packets that turn that bit on. This is read from the weights, not from the rules.
-    """
-    activators = dict(zip(grammar.packet_bits, grammar.packet_activators, strict=True))
-    ranked: list[tuple[int, int, int]] = []
-    losses: list[tuple[int, int, int]] = []
-    gated: list[list[int]] = [[] for _ in grammar.packet_bits]
-    for output, (row, bias) in enumerate(
-        zip(net.templates.rows(), net.templates.bias.tolist(), strict=True)
-    ):
-        highest = bias + sum(weight for weight in row.values() if weight > 0)
-        gates = (
-            b for b, w in row.items() if b in activators and highest - w <= at.REPAIR_CAP < highest
-        )
-        gate = next(gates, None)
-        if highest > at.REPAIR_CAP:
-            for packet in range(len(gated)) if gate is None else activators[gate]:
-                gated[packet].append(output)
-        start = len(losses)
-        losses += ((bit, weight > 0, abs(weight)) for bit, weight in row.items() if bit != gate)
-        ranked.append((highest, start, len(losses)))
-    by_rank = sorted(range(len(ranked)), key=lambda output: -ranked[output][0])
-    rank = {output: position for position, output in enumerate(by_rank)}
+    highest, losses = net.templates.as_losses()
+    starts = net.templates.starts
+    menu = np.array(repair_menu(grammar, net.repairs.models), dtype=np.int64)
     return at.Weights(
-        ranked=np.array(ranked, dtype=np.int64).reshape(-1, 3),
-        losses=np.array(losses, dtype=np.int64).reshape(-1, 3),
-        by_rank=np.array(by_rank, dtype=np.int64),
-        gated=at.pack_lists([sorted(outputs, key=rank.__getitem__) for outputs in gated]),
-        gated_blocks=at.pack_bit_sets([[rank[n] for n in outputs] for outputs in gated]),
+        ranked=np.column_stack([highest, starts[:-1], starts[1:]]),
+        losses=losses[:, 1:].copy(),
         models=np.array(model_classes, dtype=np.int64),
-        **arrange_repairs(net.repairs, grammar),
+        menu=menu,
+        forcible=_forcible(net.repairs, grammar.tables, menu),
+        output_rows=net.repairs.output_rows,
+        **_arrange_inputs(net.repairs, grammar),
+        **arrange_repairs(net.repairs),
     )
 
 
-def arrange_repairs(layers: RepairLayers, grammar: CompiledGrammar) -> dict[str, Array]:
-    """The fields of Weights that come from the repair layers."""
+def _arrange_inputs(layers: RepairLayers, grammar: CompiledGrammar) -> dict[str, Array]:
     atoms = grammar.atoms
+    inputs = {name: at.SIGNALS + n * at.VIEWS for n, name in enumerate(layers.atoms) if name}
     kept = [atoms.pack(n for n in m.kept or () if n in atoms.number) for m in layers.models]
     return {
-        "hidden_weights": aligned_copy(layers.hidden_weights_for(grammar)),
+        "first_inputs": np.array([inputs.get(name, at.NONE) for name in atoms.names], np.int64),
+        "kept": np.array(kept, dtype=np.int64).reshape(-1, atoms.blocks),
+    }
+
+
+def _forcible(layers: RepairLayers, g: at.Tables, menu: Array) -> Array:
+    """Rules that share weights would only tie, so a packet offers just the first of them."""
+    templates = menu[menu[:, at.REPAIR_KIND] == at.FORCES, at.REPAIR_OPERAND]
+    lists: list[list[int]] = [[] for _ in range(g.members[0] - 1)]
+    shared, offering = set(layers.shared_rules), set[int]()
+    for rule, packet in enumerate(g.templates[templates, at.PACKET].tolist()):
+        if rule not in shared or packet not in offering:
+            lists[packet].append(at.FIRST_FORCED + rule)
+        if rule in shared:
+            offering.add(packet)
+    return at.pack_lists(lists)
+
+
+def arrange_repairs(layers: RepairLayers) -> dict[str, Array]:
+    """The fields of Weights that change as the repair layers learn, and fresh scratch space."""
+    outputs = len(layers.output_rows)
+    return {
+        "hidden_weights": aligned_copy(layers.hidden_weights),
         "hidden_bias": np.array(layers.hidden_bias, dtype=np.int32),
-        "repair_weights": aligned_copy(layers.repair_weights.astype(np.int8)),
+        "repair_weights": aligned_copy(layers.repair_weights),
         "repair_bias": np.array(layers.repair_bias, dtype=np.int64),
         "scales": np.array(layers.scales, dtype=np.int64),
-        "menu": np.array(repair_menu(grammar, layers.models), dtype=np.int64),
-        "kept": np.array(kept, dtype=np.int64).reshape(-1, atoms.blocks),
-        "context": np.zeros(1 + input_count(grammar), np.int64),
+        "context": np.zeros(1 + layers.input_count, np.int64),
         "sums": aligned(layers.hidden_bias.shape, np.int32),
         "hidden": aligned(layers.hidden_bias.shape, np.int16),
-        "open": np.zeros(1 + len(layers.repair_bias), np.int64),
-        "repairs": np.zeros(len(layers.repair_bias), np.int64),
+        "open": np.zeros(1 + outputs, np.int64),
+        "repairs": np.zeros(outputs, np.int64),
     }

@@ -25,6 +25,7 @@ def write_net(path: Path, net: Net) -> None:
     arrays |= {name: getattr(net.repairs, name) for name in _REPAIR_ARRAYS}
     models = [attrs.astuple(model) for model in net.repairs.models]
     header = {"fingerprint": net.fingerprint, "atoms": net.repairs.atoms, "models": models}
+    header["shared_rules"] = net.repairs.shared_rules
     write_tensors(path, _KIND, _FORMAT_VERSION, header, arrays)
 
 
@@ -43,6 +44,7 @@ def read_net(path: Path, grammar: CompiledGrammar) -> Net | None:
             **{name: arrays[name] for name in _REPAIR_ARRAYS},
             atoms=_names(header["atoms"]),
             models=models,
+            shared_rules=tuple(sorted(set(map(int, header.get("shared_rules", ()))))),
         )
         if _layer_fits(layer, grammar) and _repairs_fit(repairs, grammar):
             return Net(grammar.fingerprint, layer, repairs)
@@ -60,18 +62,22 @@ def _layer_fits(layer: TemplateLayer, grammar: CompiledGrammar) -> bool:
     count = len(grammar.tables.templates)
     return bool(
         (layer.starts.dtype, layer.bits.dtype) == (np.int64, np.int32)
-        and layer.weights.dtype == layer.bias.dtype == np.int32
+        and layer.weights.dtype == np.int32
+        and layer.bias.dtype in (np.int32, np.int64)
         and (layer.starts.shape, layer.bias.shape) == ((count + 1,), (count,))
         and layer.bits.shape == layer.weights.shape == (layer.starts[-1],)
         and layer.starts[0] == 0
         and np.all(np.diff(layer.starts) >= 0)
         and np.all((layer.bits >= 0) & (layer.bits < grammar.bit_count))
         and sum(map(len, layer.rows())) == len(layer.bits)
+        and np.all(abs(layer.as_losses()[0]) < 2**31)
     )
 
 
 def _repairs_fit(layers: RepairLayers, grammar: CompiledGrammar) -> bool:
     repairs = len(repair_menu(grammar, layers.models)) + at.SUSPECTS
+    repairs -= len(layers.shared_rules[1:])
+    rules = range(grammar.tables.templates[:, at.RULE].max(initial=-1) + 1)
     (units,), (hidden_shift, floor, repair_shift) = layers.hidden_bias.shape, layers.scales
     return bool(
         layers.hidden_weights.dtype == layers.repair_weights.dtype == np.int8
@@ -80,6 +86,7 @@ def _repairs_fit(layers: RepairLayers, grammar: CompiledGrammar) -> bool:
         and (layers.repair_weights.shape, layers.repair_bias.shape)
         == ((repairs, units), (repairs,))
         and 0 <= min(hidden_shift, repair_shift) <= max(hidden_shift, repair_shift) < 31
+        and all(rule in rules for rule in layers.shared_rules)
         and floor in (0, NO_FLOOR)
         and all(model.reading for model in layers.models)
     )

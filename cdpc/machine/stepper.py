@@ -16,6 +16,7 @@ from cdpc.machine.kernel import (
     matching,
     moves,
     nearest,
+    packets,
     printing,
     repairs,
     running,
@@ -54,16 +55,23 @@ class Stepper:
     def is_legal(self, template: int) -> bool:
         return bool(matching.is_legal(self.tables, self.state, template))
 
+    def templates_in_play(self) -> list[int]:
+        count = packets.list_members(self.tables, self.state, self.tables.members)
+        return sorted(self.state.in_play[:count].tolist())
+
+    def packets(self, item: int) -> list[int]:
+        """A node's active packets, in order."""
+        found, link = [], self.state.items[item, at.PACKETS]
+        while link:
+            packet, link = self.state.links[link].tolist()
+            found.append(packet)
+        return found
+
     def near_misses(self) -> list[list[int]]:
         """A row as in the log for each legal rule in play, the one that scores best first."""
-        tables, state, scores = self.tables, self.state, {}
-        weights = state.tuning[at.FOR_MESSAGES]
-        packet = matching.next_packet(tables, state, at.NONE)
-        while packet != at.NONE:
-            members = tables.members[tables.members[packet] : tables.members[packet + 1]]
-            for template in filter(self.is_legal, members.tolist()):
-                scores[template] = nearest.score_template(tables, state, template, weights)
-            packet = matching.next_packet(tables, state, packet)
+        tables, state, weights = self.tables, self.state, self.state.tuning[at.FOR_MESSAGES]
+        legal = filter(self.is_legal, self.templates_in_play())
+        scores = {n: nearest.score_template(tables, state, n, weights) for n in legal}
         rows: dict[int, list[int]] = {}
         for template in sorted(scores, key=lambda template: (-scores[template], template)):
             row = np.full(at.LOG_COLUMNS, at.NONE)
@@ -82,8 +90,8 @@ class Stepper:
 
     def take(self, step: int) -> None:
         if not repairs.has_room(self.tables, self.state):
-            items, atoms = (np.concatenate([a, a]) for a in (self.state.items, self.state.atoms))
-            self.state = self.state._replace(items=items, atoms=atoms)
+            arrays = {name: getattr(self.state, name) for name in ("items", "atoms", "links")}
+            self.state = self.state._replace(**{n: np.vstack([a, a]) for n, a in arrays.items()})
         repairs.take_step(self.tables, self.state, self.engine.weights, step)
         matching.look(self.state)
 
@@ -105,7 +113,7 @@ class Stepper:
     def context(self) -> Array:
         """The hidden layer's inputs that are on."""
         listed = np.zeros_like(self.engine.weights.context)
-        context.list_context(self.tables, self.state, listed)
+        context.list_context(self.tables, self.state, self.engine.weights._replace(context=listed))
         return listed[1 : listed[0] + 1]
 
     def item_at(self, place: str) -> int:
@@ -133,7 +141,9 @@ class Stepper:
         """The readings that an item still has, as sets of atoms."""
         entry, alive = self.state.items[item, [at.ENTRY, at.ALIVE]].tolist()
         if entry == at.NONE:
-            return [frozenset(self.engine.grammar.atoms.unpack(self.state.atoms[item].tolist()))]
+            atoms = self.engine.grammar.atoms
+            active = (atoms.names[atoms.first_packet + packet] for packet in self.packets(item))
+            return [frozenset([*atoms.unpack(self.state.atoms[item].tolist()), *active])]
         listed = self.engine.vocabulary.classes[entry]
         return [frozenset(reading) for n, reading in enumerate(listed) if alive >> n & 1]
 

@@ -18,6 +18,8 @@ from cdpc.text.spelling import fold
 MOST_REMEMBERED = 100_000
 LONGEST_REMEMBERED = 40
 
+_CACHED_CLASSES, _CACHED_DESCRIPTIONS = 8192, 2048
+"""Both grow with a grammar's quoted words, so a cache of all pairs would be quadratic."""
 _CLASS_BITS = 30
 _CLASS_MASK = (1 << _CLASS_BITS) - 1
 
@@ -52,7 +54,8 @@ class Vocabulary:
         self.entries = np.zeros((1, 2), np.int64)
         self.readings = np.zeros((1, grammar.atoms.blocks), np.int64)
         self.reading_tags = np.zeros(1, np.int64)
-        self.satisfying = np.zeros((1, len(grammar.tables.descriptions)), np.int32)
+        columns = min(len(grammar.tables.descriptions), _CACHED_DESCRIPTIONS)
+        self.satisfying = np.zeros((_CACHED_CLASSES, columns), np.int32)
         self._reading_count = 0
         self._numbers: dict[tuple[Reading, ...], int] = {}
         self._rows: dict[Reading, int] = {}
@@ -70,7 +73,6 @@ class Vocabulary:
         self.classes.append(readings)
         self._reading_count += len(readings)
         self.entries = _with_rows(self.entries, len(self.classes))
-        self.satisfying = _with_rows(self.satisfying, len(self.classes))
         self.readings = _with_rows(self.readings, self._reading_count)
         self.reading_tags = _with_rows(self.reading_tags, self._reading_count)
         self.entries[len(self.classes) - 1] = first, len(readings)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import Any
 
 import attrs
@@ -52,11 +51,6 @@ class _Contest:
         self.stepper, self.engine = stepper, stepper.engine
         self.view = StateView(stepper)
         self.judge = Judge(self.view)
-        activators = {packet.name: packet.activators for packet in self.view.program.packets}
-        self._templates: dict[str, list[int]] = defaultdict(list)
-        for number, template in enumerate(self.engine.grammar.templates):
-            for packet in activators[template.rule.packet]:
-                self._templates[packet].append(number)
 
     def record(self, choice: int | None, decider: str) -> dict[str, Any]:
         view, matching = self.view, self.judge.matching_rules()
@@ -85,7 +79,7 @@ class _Contest:
     def _scores(self) -> list[tuple[Rule, int, int]]:
         """For each template in play, its rule, the tests that pass, and all its tests."""
         tables, state, scores = self.stepper.tables, self.stepper.state, []
-        for number in sorted({n for name in self.view.packets() for n in self._templates[name]}):
+        for number in self.stepper.templates_in_play():
             total = (
                 tables.templates[number, at.WANTS_END] - tables.templates[number, at.WANTS_START]
             )

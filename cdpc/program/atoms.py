@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from cdpc.program.formula import BUILT_IN, has_atom, packet_atom, word_atom
+from cdpc.program.formula import (
+    BUILT_IN,
+    has_atom,
+    is_packet_atom,
+    is_word_atom,
+    packet_atom,
+    word_atom,
+)
 from cdpc.program.layout import ATOMS_PER_BLOCK
 from cdpc.program.program import Program
 
-_BLOCK = (1 << ATOMS_PER_BLOCK) - 1
-
 
 def atom_names(program: Program) -> list[str]:
-    """Each atom at its number. `has X` lies whole blocks after X, so that attaching is one OR."""
+    """The atoms in the order that stored models know.
+
+    `has X` lies whole blocks after X, so that attaching is one OR.
+    """
     categories = _padded([*BUILT_IN, *(c.name for c in program.categories), *program.functions])
     return [
         *categories,
@@ -32,20 +40,35 @@ def blocks_for(count: int) -> int:
 
 
 class Atoms:
+    """The kernel's numbers: first the atoms that are bits of a row, then packets, then words."""
+
     def __init__(self, names: list[str]) -> None:
-        self.names = names
-        self.number = {name: number for number, name in enumerate(names) if name}
-        self.blocks = blocks_for(len(names))
+        packets, words = list(filter(is_packet_atom, names)), list(filter(is_word_atom, names))
+        first = names.index(packets[0])
+        values = [n for n in names[first + len(packets) : len(names) - len(words)] if n]
+        bits = _padded(names[:first] + values)
+        self.names = [*bits, *packets, *words]
+        self.number = {name: number for number, name in enumerate(self.names) if name}
+        self.first_packet, self.word_block = len(bits), blocks_for(len(bits))
+        self.blocks = self.word_block + 1
 
     def pack(self, atoms: Iterable[str]) -> tuple[int, ...]:
-        whole = sum(1 << self.number[name] for name in set(atoms) if name)
-        return tuple(whole >> block * ATOMS_PER_BLOCK & _BLOCK for block in range(self.blocks))
+        """The row for some atoms, of which none is a packet and at most one a word."""
+        row = [0] * self.blocks
+        for number in map(self.number.__getitem__, atoms):
+            if number < self.first_packet:
+                row[number // ATOMS_PER_BLOCK] |= 1 << number % ATOMS_PER_BLOCK
+            else:
+                row[self.word_block] = number
+        return tuple(row)
 
-    def unpack(self, blocks: Iterable[int]) -> list[str]:
+    def unpack(self, row: Sequence[int]) -> list[str]:
+        *blocks, word = row
         names = []
         for number, block in enumerate(blocks):
             while block:
-                lowest = int(block & -block).bit_length() - 1
-                names.append(self.names[number * ATOMS_PER_BLOCK + lowest])
+                names.append(
+                    self.names[number * ATOMS_PER_BLOCK + (block & -block).bit_length() - 1]
+                )
                 block &= block - 1
-        return names
+        return [*names, self.names[word]] if word else names

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import attrs
+import numpy as np
 
 from cdpc.program import layout as at
 from cdpc.program.atoms import Atoms
@@ -26,10 +27,6 @@ class CompiledGrammar:
     lexicon: Lexicon
     atom_names: list[str]
     register_count: int
-    packet_bits: list[int]
-    """The input bit that says whether each packet's rules are in play."""
-    packet_activators: list[list[int]]
-    template_packets: list[int]
     read_program: Callable[[], Program]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -57,13 +54,19 @@ class CompiledGrammar:
         return Atoms(self.atom_names)
 
     @cached_property
+    def packet_bits(self) -> list[int]:
+        """The input bit that says whether each packet's rules are in play."""
+        (bits,) = np.nonzero(self.tables.bits[:, 0] == at.IN_PLAY)
+        return list(bits[self.tables.bits[bits, 1].argsort()].tolist())
+
+    @cached_property
     def cubes(self) -> list[Cube]:
         """The templates, as the kernel tests them."""
         literals = self.tables.literals.tolist()
-        ranges = self.tables.templates[:, [at.TESTS_START, at.TESTS_END]].tolist()
+        ranges = self.tables.templates[:, [at.PACKET, at.TESTS_START, at.TESTS_END]].tolist()
         return [
             {**{bit: bool(on) for bit, on in literals[start:end]}, self.packet_bits[packet]: True}
-            for (start, end), packet in zip(ranges, self.template_packets, strict=True)
+            for packet, start, end in ranges
         ]
 
     @property

@@ -6,6 +6,7 @@ A reading is a set of atoms: its tag or label, its features, and the kinds spell
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator
+from itertools import chain
 from typing import Literal
 
 import attrs
@@ -25,12 +26,20 @@ def word_atom(word: str) -> str:
     return f'"{word}"'
 
 
+def is_word_atom(name: str) -> bool:
+    return name.startswith('"')
+
+
 def has_atom(category: str) -> str:
     return f"has {category}"
 
 
 def packet_atom(packet: str) -> str:
     return f"packet {packet}"
+
+
+def is_packet_atom(name: str) -> bool:
+    return name.startswith(packet_atom(""))
 
 
 @attrs.frozen(cache_hash=True)
@@ -52,6 +61,15 @@ class Formula:
             yield self.atom
         for part in self.parts:
             yield from part.atoms()
+
+    def required_words(self) -> list[str]:
+        """Quoted words of which a reading must be one; none if other words may do."""
+        if self.op in ("is", "not"):
+            return [self.atom] if is_word_atom(self.atom) else []
+        lists = [part.required_words() for part in self.parts]
+        if self.op == "all":
+            return min(filter(None, lists), key=len, default=[])
+        return list(dict.fromkeys(chain.from_iterable(lists))) if all(lists) else []
 
     def __str__(self) -> str:
         if self.op == "is":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ STEPS_AT_START = 100
 STEPS_PER_WORD = 40
 MOST_READINGS = 30
 
-# A set of atoms is a row of int64 blocks; the sign bit is unused.
+# A set of atoms is a row of int64 blocks, whose sign bit is unused. Packets and quoted words may
+# run to thousands, so they get no bits: the row ends with its word's atom, as a number, or 0.
 ATOMS_PER_BLOCK = 63
 EMPTY_BIT, PHRASE_BIT, FILLED_BIT, SHIFTED_BIT = 1, 2, 4, 8
 
@@ -25,11 +26,13 @@ class Tables(NamedTuple):
     masks: Array
     """Sets of atoms."""
     branches: Array
-    """Formulas as decision diagrams: block, atoms, next if none is on, next if one is."""
+    """Formulas as decision diagrams: block, atoms or a word, next if none is on, next if one is."""
     descriptions: Array
     """The first branch of each formula."""
     bits: Array
-    """Place and description, or JOINT and a row of `joints`; then whether the memo covers it."""
+    """Place and description, JOINT and a row of `joints`, or IN_PLAY and a packet."""
+    bit_words: Array
+    """A list for each bit: the words of which the first cell must be one, if it needs any."""
     joints: Array
     """A description for each cell, or NONE; then a range of `agreements`."""
     agreements: Array
@@ -40,9 +43,11 @@ class Tables(NamedTuple):
     wants: Array
     """The tests of each pattern one by one: kind, place, description or agreement."""
     members: Array
-    """First a start for each packet and an end; then the templates that each brings into play."""
-    member_blocks: Array
-    """The same templates as bit sets: see `pack_bit_sets`."""
+    """A list for each packet: its own templates. Lists are packed by `pack_lists`."""
+    uses: Array
+    """A list for each packet: those whose rules it brings into play, itself included."""
+    start: Array
+    """The packets that are active before any node exists."""
     code: Array
     """Operation, three operands, and the range of blocks in which it changes atoms."""
     names: Array
@@ -51,17 +56,19 @@ class Tables(NamedTuple):
 
 
 # Tables.sizes
-CATEGORY_BLOCKS, FIRST_PACKET_BLOCK, PACKET_BLOCKS, FRAGMENT_NAME, MOST_NEW_ITEMS = range(5)
+CATEGORY_BLOCKS, WORD_BLOCK, FIRST_PACKET_ATOM, FRAGMENT_NAME, MOST_NEW_ITEMS = range(5)
 # Tables.masks, first rows
-START_MASK, INHERITED_MASK, FUNCTION_MASK, INHERITED_REGISTERS = range(4)
+INHERITED_MASK, FUNCTION_MASK, INHERITED_REGISTERS = range(3)
 # Tables.names, first rows: the built-in atoms never print, so their numbers are free
 SKIPPED_NAME, TRACE_NAME = range(2)
 # Tables.branches, ends
 FAILS, HOLDS = -1, -2
 JOINT = NONE = -1
+IN_PLAY = -2
 # Tables.templates
 (
     RULE,
+    PACKET,
     TESTS_START,
     LEGAL_START,
     TESTS_END,
@@ -71,11 +78,12 @@ JOINT = NONE = -1
     CODE_END,
     NARROW_JOINT,
     NARROW_CELLS,
-) = range(10)
+) = range(11)
 # Tables.wants, kinds
 WANT_IS, WANT_MAYBE, WANT_NEVER, WANT_AGREEMENT = range(4)
 # Tables.code, operations
 CREATE, WRAP, ATTACH, DROP, FINISH, INSERT, CHANGE, COPY, SET, RELABEL = range(10)
+ACTIVATE, DEACTIVATE, DEACTIVATE_ALL = range(10, 13)
 # Places
 FIRST, SECOND, THIRD, CURRENT, PARENT, CLAUSE, LAST, FIRST_REGISTER = range(8)
 
@@ -88,6 +96,12 @@ class State(NamedTuple):
     """Words and nodes. The buffer and the stack are lists linked through these rows."""
     atoms: Array
     """The atoms of each item that has settled on one reading."""
+    links: Array
+    """Each node's active packets, as a list in order: packet, next row. Row 0 ends a list."""
+    in_play: Array
+    """Scratch: the templates in play, or the repairs that force them."""
+    is_listed: Array
+    """Scratch: the packets whose members are in `in_play` so far."""
     places: Array
     """The item at each place, as of the last `look`."""
     fits: Array
@@ -97,27 +111,36 @@ class State(NamedTuple):
     readings: Array
     reading_tags: Array
     satisfying: Array
-    """Cache: for each class and description, the readings that satisfy it, with KNOWN set."""
+    """Cache: for the first classes and descriptions, the readings that fit, with KNOWN set."""
     memo: Array
     """Cache: for the content of a place, the templates and outputs that it fails or passes."""
     memo_rows: Array
+    candidates: Array
+    """Lists of outputs, highest first, as a block's first output, members and memo column or 0.
+
+    The rules have one list for each packet, then the net has. The rest belong to `index_words`.
+    """
+    indexes: Array
+    """For each packet's list, ranges of `index_words` that hold more of its candidates."""
+    index_words: Array
+    """Words, in order within a range. Each has a list of the outputs that need it first."""
     tested: Array
-    """The atoms that the memo tells apart, as bit sets: in each cell, then the node by packet."""
+    """The atoms that the memo tells apart: in each cell, then in the node, by packet's list."""
     tests: Array
     """Place, description, wanted value, and what an output loses otherwise."""
-    test_ranges: Array
-    """For each template, and then for each of the net's outputs by rank."""
+    outputs: Array
+    """Each template as an output that one failed test takes to 0, and then the net's outputs."""
     tuning: Array
     """A row of settings for finding the nearest rule, and one for `scored` and `skip`."""
 
 
 KNOWN = 1 << MOST_READINGS
 MEMO_PLACES = CURRENT + 1
-# State.test_ranges. The tests that the memo covers come first.
-RANGE_START, COVERED_END, RANGE_END, HIGHEST = range(4)
+# State.outputs: a range of `tests`, in which those that the memo covers come first
+RANGE_START, COVERED_END, RANGE_END, HIGHEST, TEMPLATE = range(5)
 # State.counters
 ITEM_COUNT, TOP, HEAD, DEPTH, STEPS, TAKEN, LOWEST_DEPTH, STALLS, FINISHED, WORD_COUNT = range(10)
-REPAIRS_MADE, LAST_REPAIR, TAKEN_AT_REPAIR, COUNTERS = range(10, 14)
+REPAIRS_MADE, LAST_REPAIR, TAKEN_AT_REPAIR, LINK_COUNT, COUNTERS = range(10, 15)
 FOR_MESSAGES, FOR_BASELINES = range(2)
 # State.tuning, columns: what passing and failing a test of each sort is worth; two switches
 AGREEMENT_TEST, TEST_SORTS = CURRENT + 1, CURRENT + 2
@@ -146,8 +169,9 @@ NOTHING, BOTTOM, FIRST_WORD = range(3)
     CLASS,  # the word's class, for good
     COVER,  # the node over a word that was skipped in the 2nd or 3rd cell
     PARTNER,  # the word that this one has exchanged readings with
+    PACKETS,  # the first row of `links`
     REGISTERS,
-) = range(22)
+) = range(23)
 ABSENT, WORD, NODE, TRACE, STAND_IN = range(5)
 
 
@@ -156,19 +180,18 @@ class Weights(NamedTuple):
 
     ranked: Array
     """Template outputs: highest possible value, and a range of `losses`."""
-    by_rank: Array
-    """The outputs from the highest to the lowest."""
     losses: Array
     """Bit, the value that suits the output, and what the output loses otherwise."""
-    gated: Array
-    """Like Tables.members: the outputs that can be positive under each packet, highest first."""
-    gated_blocks: Array
-    """The same outputs, by rank, as bit sets."""
+    first_inputs: Array
+    """For each atom, the hidden layer's input for its first view, or NONE."""
     hidden_weights: Array
     hidden_bias: Array
     repair_weights: Array
-    """A row for each repair on the menu, and then one for each suspect."""
     repair_bias: Array
+    output_rows: Array
+    """The row of those weights for each repair on the menu, and then for each suspect."""
+    forcible: Array
+    """A list for each packet: the repairs by which the net may force its rules."""
     scales: Array
     menu: Array
     """The repairs: kind, cell, and a template or a row of `models`."""
@@ -262,12 +285,6 @@ def pack_lists(lists: list[list[int]]) -> Array:
     return np.array([*starts, *chain.from_iterable(lists)], dtype=np.int64)
 
 
-def pack_bit_sets(sets: list[list[int]]) -> Array:
-    """Like `pack_lists`, for sets of numbers. Each is pairs of a block and its members' bits."""
-    lists = []
-    for numbers in sets:
-        blocks: dict[int, int] = {}
-        for block, position in (divmod(number, ATOMS_PER_BLOCK) for number in sorted(numbers)):
-            blocks[block] = blocks.get(block, 0) | 1 << position
-        lists.append(list(chain.from_iterable(blocks.items())))
-    return pack_lists(lists)
+def unpack_lists(packed: Array) -> list[list[int]]:
+    members = packed.tolist()
+    return [members[start:end] for start, end in pairwise(members[: members[0]])]

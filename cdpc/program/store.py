@@ -21,20 +21,12 @@ from cdpc.program.layout import Tables
 from cdpc.program.lexicon import Lexicon
 from cdpc.program.program import Program
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 GENERATED_FOLDER = "generated"
 PARSER_FILE, TEMPLATES_FILE = "parser.py", "templates.txt"
 MANIFEST_FILE, _TABLES = "manifest.json", "tables.safetensors"
 _MACHINE, _PROGRAM = "machine.json", "program.json"
-_PLAIN_FIELDS = (
-    "name",
-    "fingerprint",
-    "atom_names",
-    "register_count",
-    "packet_bits",
-    "packet_activators",
-    "template_packets",
-)
+_PLAIN_FIELDS = ("name", "fingerprint", "atom_names", "register_count")
 
 
 class StaleOutput(CdpcError):

@@ -6,8 +6,8 @@ import math
 
 from cdpc.arrays import Array
 from cdpc.machine.kernel.context import suspect_token
-from cdpc.machine.kernel.matching import next_packet
 from cdpc.machine.kernel.network import best_repair, hidden_output, output_above
+from cdpc.machine.kernel.packets import list_members
 from cdpc.native.jit import kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
@@ -22,17 +22,14 @@ _DEEPEST = 4
 @kernel
 def log_template_win(g: Tables, s: State, net: Weights, step: int, row: Array) -> None:
     rival, rival_value, squares = at.NONE, 0, 0.0
-    packet = next_packet(g, s, at.NONE)
-    while packet != at.NONE:
-        for member in range(net.gated[packet], net.gated[packet + 1]):
-            output = net.gated[member]
-            if g.templates[output, at.RULE] != g.templates[step, at.RULE]:
-                peak = net.ranked[output, 0]
-                value = output_above(g, s, net, output, -_DEEPEST * peak)
-                squares += (RIVAL_ACTIVATION * 4.0 ** (value / peak - 1)) ** 2
-                if rival == at.NONE or value > rival_value:
-                    rival, rival_value = output, value
-        packet = next_packet(g, s, packet)
+    for listed in range(list_members(g, s, g.members)):
+        output = s.in_play[listed]
+        peak = net.ranked[output, 0]
+        if g.templates[output, at.RULE] != g.templates[step, at.RULE] and peak > at.REPAIR_CAP:
+            value = output_above(g, s, net, output, -_DEEPEST * peak)
+            squares += (RIVAL_ACTIVATION * 4.0 ** (value / peak - 1)) ** 2
+            if rival == at.NONE or value > rival_value:
+                rival, rival_value = output, value
     value = output_above(g, s, net, step, 0)
     row[at.RUNNER_UP] = rival
     row[at.MARGIN] = round((value - rival_value) / value * at.DISTANCE_UNIT)

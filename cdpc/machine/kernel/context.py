@@ -2,8 +2,8 @@
 
 Where no rule matches, the bits that stand for whole descriptions are off and say little. So the
 hidden layer sees single atoms, and a little more of the state than a rule can: the cell that a skip
-would bring into the window; the two words just read, where the fault often lies; and the final
-stop, which stands in for the tune of a question.
+would bring into the window; the two words just read, where the fault often lies; and the last
+token, because a question mark changes the parse.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from __future__ import annotations
 from cdpc.arrays import Array
 from cdpc.native.jit import inlined, kernel, lowest_bit
 from cdpc.program import layout as at
-from cdpc.program.layout import State, Tables
+from cdpc.program.layout import State, Tables, Weights
 
 _ALL_READINGS = at.KNOWN - 1
 _MOST_REGISTERS = 16
@@ -45,8 +45,16 @@ def _turn_on(context: Array, number: int) -> None:
     context[context[0]] = number
 
 
+@inlined
+def _show(net: Weights, atom: int, view: int) -> None:
+    if net.first_inputs[atom] != at.NONE:
+        _turn_on(net.context, net.first_inputs[atom] + view)
+
+
 @kernel
-def _list_view(s: State, context: Array, view: int, item: int, entry: int, readings: int) -> None:
+def _list_view(
+    g: Tables, s: State, net: Weights, view: int, item: int, entry: int, readings: int
+) -> None:
     """The atoms of some readings of a class or, without a class, the item's own."""
     for block in range(s.atoms.shape[1]):
         atoms = s.atoms[item, block]
@@ -55,10 +63,16 @@ def _list_view(s: State, context: Array, view: int, item: int, entry: int, readi
             for reading in range(s.entries[entry, 1]):
                 if readings >> reading & 1:
                     atoms |= s.readings[s.entries[entry, 0] + reading, block]
+        if atoms and block == g.sizes[at.WORD_BLOCK]:
+            _show(net, atoms, view)
+            break
         while atoms:
-            atom = block * at.ATOMS_PER_BLOCK + lowest_bit(atoms)
-            _turn_on(context, at.SIGNALS + atom * at.VIEWS + view)
+            _show(net, block * at.ATOMS_PER_BLOCK + lowest_bit(atoms), view)
             atoms &= atoms - 1
+    link = s.items[item, at.PACKETS]
+    while link:
+        _show(net, g.sizes[at.FIRST_PACKET_ATOM] + s.links[link, 0], view)
+        link = s.links[link, 1]
 
 
 @inlined
@@ -78,9 +92,9 @@ def _item_in_view(s: State, view: int, token: int) -> int:
 
 
 @kernel
-def list_context(g: Tables, s: State, context: Array) -> None:
-    """Leave in `context` the number of inputs that are on, and then each."""
-    context[0], token = 0, next_token(s)
+def list_context(g: Tables, s: State, net: Weights) -> None:
+    """Leave in `net.context` the number of inputs that are on, and then each."""
+    net.context[0], token = 0, next_token(s)
     for view in range(at.VIEWS):
         item = _item_in_view(s, view, token)
         entry, readings = s.items[item, at.ENTRY], s.items[item, at.ALIVE]
@@ -88,8 +102,8 @@ def list_context(g: Tables, s: State, context: Array) -> None:
             readings &= -readings
         elif view >= 15 and item != at.NOTHING:
             entry, readings = s.items[item, at.CLASS], _ALL_READINGS
-        _list_view(s, context, view, item, entry, readings)
-    _list_signals(s, context, token)
+        _list_view(g, s, net, view, item, entry, readings)
+    _list_signals(s, net.context, token)
 
 
 @inlined

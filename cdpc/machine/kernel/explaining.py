@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from cdpc.arrays import Array
 from cdpc.machine.kernel.competition import blamed_token, log_repair_win, log_template_win
-from cdpc.machine.kernel.matching import (
-    atoms_block,
-    look,
-    matching_template,
-    next_packet,
-)
+from cdpc.machine.kernel.matching import atoms_block, look
 from cdpc.machine.kernel.nearest import count_misses, nearest_alternative, nearest_template
+from cdpc.machine.kernel.packets import is_in_play
 from cdpc.machine.kernel.repairs import take_step
+from cdpc.machine.kernel.search import matching_template
 from cdpc.native.jit import inlined, kernel, lowest_bit
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
@@ -65,7 +62,7 @@ def explain(g: Tables, s: State, net: Weights, decider: int, log: Array, outcome
         look(s)
         if number + 1 == outcome[at.ASKED_STEP]:
             asked = outcome[at.ASKED_TEMPLATE]
-            if _is_in_play(g, s, asked) and count_misses(g, s, asked)[0]:
+            if is_in_play(g, s, g.templates[asked, at.PACKET]) and count_misses(g, s, asked)[0]:
                 row[at.NEAREST] = asked
                 log_failed_test(g, s, row)
         elif row[at.MATCHED] == at.NONE:
@@ -108,23 +105,12 @@ def _rule_let_through(g: Tables, s: State, net: Weights, log: Array, number: int
             if net.menu[repair, at.REPAIR_KIND] != at.FORCES:
                 continue
             template = nearest_alternative(g, s, net.menu[repair, at.REPAIR_OPERAND])
-        if template != at.NONE and _is_in_play(g, s, template):
+        if template != at.NONE and is_in_play(g, s, g.templates[template, at.PACKET]):
             is_forced_now = ahead == number
             if is_forced_now or count_misses(g, s, template)[1] != at.NONE:
                 return template
         break
     return at.NONE
-
-
-@kernel
-def _is_in_play(g: Tables, s: State, template: int) -> bool:
-    packet = next_packet(g, s, at.NONE)
-    while packet != at.NONE:
-        for member in range(g.members[packet], g.members[packet + 1]):
-            if g.members[member] == template:
-                return True
-        packet = next_packet(g, s, packet)
-    return False
 
 
 @kernel

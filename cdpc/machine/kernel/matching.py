@@ -3,15 +3,7 @@
 from __future__ import annotations
 
 from cdpc.arrays import Array
-from cdpc.machine.kernel.memo import (
-    find_cell_rows,
-    find_node_row,
-    memo_column,
-    note_pass,
-    passed,
-    rule_out,
-    ruled_out,
-)
+from cdpc.machine.kernel.packets import is_in_play
 from cdpc.native.jit import inlined, kernel, lowest_bit
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables
@@ -50,18 +42,27 @@ def look(s: State) -> None:
 def describes(g: Tables, description: int, sets: Array, row: int) -> bool:
     branch = g.descriptions[description]
     while branch >= 0:
-        on = sets[row, g.branches[branch, 0]] & g.branches[branch, 1]
+        block, wanted = g.branches[branch, 0], g.branches[branch, 1]
+        found = sets[row, block]
+        on = found == wanted if block == g.sizes[at.WORD_BLOCK] else found & wanted != 0
         branch = g.branches[branch, 3 if on else 2]
     return branch == at.HOLDS
 
 
+@inlined
+def _is_cached(s: State, entry: int, description: int) -> bool:
+    return (entry < len(s.satisfying)) & (description < s.satisfying.shape[1])
+
+
 @kernel
-def _remember_satisfying(g: Tables, s: State, entry: int, description: int) -> None:
+def _satisfying(g: Tables, s: State, entry: int, description: int) -> int:
     found = at.KNOWN
     for reading in range(s.entries[entry, 1]):
         if describes(g, description, s.readings, s.entries[entry, 0] + reading):
             found |= 1 << reading
-    s.satisfying[entry, description] = found
+    if _is_cached(s, entry, description):
+        s.satisfying[entry, description] = found
+    return found
 
 
 @inlined
@@ -70,9 +71,8 @@ def fitting(g: Tables, s: State, item: int, description: int) -> int:
     entry = s.items[item, at.ENTRY]
     if entry == at.NONE:
         return 1 if describes(g, description, s.atoms, item) else 0
-    if s.satisfying[entry, description] == 0:
-        _remember_satisfying(g, s, entry, description)
-    return s.satisfying[entry, description] & s.items[item, at.ALIVE]
+    found = s.satisfying[entry, description] if _is_cached(s, entry, description) else 0
+    return (found or _satisfying(g, s, entry, description)) & s.items[item, at.ALIVE]
 
 
 @inlined
@@ -143,30 +143,15 @@ def solve_joint(g: Tables, s: State, joint: int) -> bool:
 
 
 @inlined
-def _holds_at(g: Tables, s: State, place: int, description: int) -> bool:
-    if place == at.JOINT:
-        return solve_joint(g, s, description)
-    return fitting(g, s, s.places[place], description) != 0
+def holds_at(g: Tables, s: State, place: int, description: int) -> bool:
+    if place >= at.FIRST:
+        return fitting(g, s, s.places[place], description) != 0
+    return solve_joint(g, s, description) if place == at.JOINT else is_in_play(g, s, description)
 
 
 @inlined
 def bit_is_on(g: Tables, s: State, bit: int) -> bool:
-    return _holds_at(g, s, g.bits[bit, 0], g.bits[bit, 1])
-
-
-@inlined
-def first_failing(g: Tables, s: State, start: int, end: int) -> int:
-    """The first of a range of `s.tests` that does not hold, or the range's end."""
-    test = start
-    while test < end and _holds_at(g, s, s.tests[test, 0], s.tests[test, 1]) == s.tests[test, 2]:
-        test += 1
-    return test
-
-
-@inlined
-def first_unknown(s: State, tests: int, column: int, member: int) -> int:
-    """Where to start on a row of `s.test_ranges`, given what the memo knows to pass."""
-    return s.test_ranges[tests, at.COVERED_END if passed(s, column) & member else at.RANGE_START]
+    return holds_at(g, s, g.bits[bit, 0], g.bits[bit, 1])
 
 
 @inlined
@@ -181,57 +166,6 @@ def literals_hold(g: Tables, s: State, start: int, end: int) -> bool:
 def is_legal(g: Tables, s: State, template: int) -> bool:
     row = g.templates[template]
     return literals_hold(g, s, row[at.LEGAL_START], row[at.TESTS_END])
-
-
-@inlined
-def next_packet(g: Tables, s: State, after: int) -> int:
-    """The first packet of the current node past `after`, or NONE. Start from NONE."""
-    block, position = divmod(after + 1, at.ATOMS_PER_BLOCK)
-    while block < g.sizes[at.PACKET_BLOCKS]:
-        active = s.atoms[s.counters[at.TOP], g.sizes[at.FIRST_PACKET_BLOCK] + block] >> position
-        if active:
-            return block * at.ATOMS_PER_BLOCK + position + lowest_bit(active)
-        block, position = block + 1, 0
-    return at.NONE
-
-
-@inlined
-def _first_match_in_block(g: Tables, s: State, block: int, members: int, limit: int) -> int:
-    """The first of a block's members that matches and comes before `limit`; else `limit`."""
-    column = memo_column(s, block)
-    members &= ~ruled_out(s, column)
-    while members:
-        template = block * at.ATOMS_PER_BLOCK + lowest_bit(members)
-        if template >= limit:
-            break
-        member, covered_end = members & -members, s.test_ranges[template, at.COVERED_END]
-        start = first_unknown(s, template, column, member)
-        end = s.test_ranges[template, at.RANGE_END]
-        failing = first_failing(g, s, start, end)
-        if failing < covered_end:
-            rule_out(s, s.tests[failing, 0], column, member)
-        elif start < covered_end:
-            note_pass(s, column, member)
-        if failing == end:
-            return template
-        members &= members - 1
-    return limit
-
-
-@kernel
-def matching_template(g: Tables, s: State) -> int:
-    """The first template in the total order that matches, or NONE."""
-    find_cell_rows(s, False)
-    best, blocks = len(g.templates), g.member_blocks
-    packet = next_packet(g, s, at.NONE)
-    while packet != at.NONE:
-        find_node_row(s, False, packet)
-        pair = blocks[packet]
-        while pair < blocks[packet + 1] and blocks[pair] * at.ATOMS_PER_BLOCK < best:
-            best = _first_match_in_block(g, s, blocks[pair], blocks[pair + 1], best)
-            pair += 2
-        packet = next_packet(g, s, packet)
-    return best if best < len(g.templates) else at.NONE
 
 
 @kernel

@@ -24,12 +24,12 @@ _PROBES = 5
 _ROWS = 1 + _OWN_ROWS + _SHARED_ROWS + _PROBES - 1
 
 
-def new_memo(atom_blocks: int, template_blocks: int) -> Array:
-    """A row has its key, and then failures and passes for each block of templates.
+def new_memo(columns: int) -> Array:
+    """A row has its key, an item's atoms, and then failures and passes for blocks of outputs.
 
     The rules' rows come before the net's, so a decider leaves half of the pages untouched.
     """
-    return np.zeros((2 * at.MEMO_PLACES * _ROWS, 1 + atom_blocks + 2 * template_blocks), np.int64)
+    return np.zeros((2 * at.MEMO_PLACES * _ROWS, columns), np.int64)
 
 
 @kernel
@@ -103,16 +103,12 @@ def find_cell_rows(s: State, for_net: bool) -> None:
 
 
 @inlined
-def find_node_row(s: State, for_net: bool, packet: int) -> None:
-    """The current node's row, for the templates that one of its packets brings into play."""
-    table = for_net * at.MEMO_PLACES + at.CURRENT
-    s.memo_rows[at.CURRENT] = _settled_row(s, table, s.places[at.CURRENT], at.CURRENT + packet)
-
-
-@inlined
-def memo_column(s: State, block: int) -> int:
-    """Of a block's failures. The next column has its passes."""
-    return 1 + s.atoms.shape[1] + 2 * block
+def find_node_row(s: State, for_net: bool, number: int) -> None:
+    """The current node's row, for one packet's candidates. Packets that test nothing share one."""
+    table, view = for_net * at.MEMO_PLACES + at.CURRENT, at.CURRENT + number
+    s.memo_rows[at.CURRENT] = table * _ROWS
+    if s.tested[view] < s.tested[view + 1]:
+        s.memo_rows[at.CURRENT] = _settled_row(s, table, s.places[at.CURRENT], view)
 
 
 @inlined

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cdpc.arrays import Array
 from cdpc.machine.kernel.matching import atoms_block, fitting, item_at, solve_joint
+from cdpc.machine.kernel.packets import set_active
 from cdpc.native.jit import inlined, kernel, lowest_bit
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables
@@ -32,8 +33,12 @@ def new_word(s: State, kind: int, entry: int) -> int:
 
 @inlined
 def restart_packets(g: Tables, s: State) -> None:
+    """With no node open, `current` is empty and holds the start packets."""
     for block in range(s.atoms.shape[1]):
-        s.atoms[at.BOTTOM, block] = g.masks[at.START_MASK, block]
+        s.atoms[at.BOTTOM, block] = 0
+    s.atoms[at.BOTTOM, 0], s.items[at.BOTTOM, at.PACKETS] = at.EMPTY_BIT, 0
+    for packet in range(len(g.start)):
+        set_active(s, g.start[packet], True)
 
 
 @kernel
@@ -255,6 +260,10 @@ def act(g: Tables, s: State, template: int) -> None:
             _change(g, s, item_at(s, a), b, c, line)
         elif op == at.ATTACH:
             attach_first(g, s)
+        elif op == at.DEACTIVATE_ALL:
+            s.items[s.counters[at.TOP], at.PACKETS] = 0
+        elif op >= at.ACTIVATE:
+            set_active(s, a, op == at.ACTIVATE)
         elif op == at.CREATE:
             _create(g, s, a, b, c)
         elif op == at.DROP:

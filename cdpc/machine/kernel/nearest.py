@@ -3,12 +3,8 @@
 from __future__ import annotations
 
 from cdpc.arrays import Array
-from cdpc.machine.kernel.matching import (
-    agreement_holds,
-    fitting,
-    is_legal,
-    next_packet,
-)
+from cdpc.machine.kernel.matching import agreement_holds, fitting, is_legal
+from cdpc.machine.kernel.packets import list_members
 from cdpc.native.jit import inlined, kernel, lowest_bit
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables
@@ -104,19 +100,12 @@ def score_template(g: Tables, s: State, template: int, weights: Array) -> int:
 def best_template(g: Tables, s: State, weights: Array, legal: bool) -> int:
     """Of the legal templates in play, or else of the others, the one that scores best; or NONE."""
     best, best_score = at.NONE, 0
-    packet = next_packet(g, s, at.NONE)
-    while packet != at.NONE:
-        for member in range(g.members[packet], g.members[packet + 1]):
-            template = g.members[member]
-            if is_legal(g, s, template) == legal:
-                score = score_template(g, s, template, weights)
-                if (
-                    best == at.NONE
-                    or score > best_score
-                    or (score == best_score and template < best)
-                ):
-                    best, best_score = template, score
-        packet = next_packet(g, s, packet)
+    for listed in range(list_members(g, s, g.members)):
+        template = s.in_play[listed]
+        if is_legal(g, s, template) == legal:
+            score = score_template(g, s, template, weights)
+            if best == at.NONE or score > best_score or (score == best_score and template < best):
+                best, best_score = template, score
     return best
 
 

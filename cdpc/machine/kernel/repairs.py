@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from cdpc.machine.kernel import moves
-from cdpc.machine.kernel.matching import is_legal, item_at, next_packet
+from cdpc.machine.kernel.matching import is_legal, item_at
 from cdpc.machine.kernel.nearest import count_misses, nearest_alternative
+from cdpc.machine.kernel.packets import list_members
 from cdpc.native.jit import inlined, kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
@@ -27,7 +28,8 @@ def is_over_budget(s: State) -> bool:
 
 @inlined
 def has_room(g: Tables, s: State) -> bool:
-    return s.counters[at.ITEM_COUNT] + g.sizes[at.MOST_NEW_ITEMS] <= len(s.items)
+    used = max(s.counters[at.ITEM_COUNT], s.counters[at.LINK_COUNT] + 1)
+    return used + g.sizes[at.MOST_NEW_ITEMS] <= len(s.items)
 
 
 @inlined
@@ -89,15 +91,9 @@ def list_legal_repairs(g: Tables, s: State, net: Weights) -> None:
 
 @inlined
 def _list_forced(g: Tables, s: State, net: Weights) -> None:
-    packet = next_packet(g, s, at.NONE)
-    while packet != at.NONE:
-        for member in range(g.members[packet], g.members[packet + 1]):
-            template = g.members[member]
-            repair = at.FIRST_FORCED + g.templates[template, at.RULE]
-            is_new = net.menu[repair, at.REPAIR_OPERAND] == template and not net.repairs[repair]
-            if is_new and is_legal(g, s, template):
-                _open(net, repair)
-        packet = next_packet(g, s, packet)
+    for listed in range(list_members(g, s, net.forcible)):
+        if is_legal(g, s, net.menu[s.in_play[listed], at.REPAIR_OPERAND]):
+            _open(net, s.in_play[listed])
 
 
 @inlined

@@ -5,11 +5,12 @@ from __future__ import annotations
 from cdpc.arrays import Array
 from cdpc.machine.kernel.baselines import scored_step, skipping_step
 from cdpc.machine.kernel.explaining import explain, log_step, token_from
-from cdpc.machine.kernel.matching import look, matching_template
+from cdpc.machine.kernel.matching import look
 from cdpc.machine.kernel.moves import reset
 from cdpc.machine.kernel.network import net_step
 from cdpc.machine.kernel.printing import NEWLINE, put, put_tree
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
+from cdpc.machine.kernel.search import matching_template
 from cdpc.native.jit import by_reference, kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import Batch, State, Tables, Weights

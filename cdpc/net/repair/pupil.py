@@ -8,7 +8,7 @@ import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.machine.menu import Model, repair_menu
-from cdpc.machine.net import NO_FLOOR, RepairLayers, input_count
+from cdpc.machine.net import NO_FLOOR, RepairLayers
 from cdpc.net.repair import descent
 from cdpc.net.repair.rollouts import Lessons
 from cdpc.program import layout as at
@@ -30,7 +30,10 @@ class Pupil:
         random: np.random.Generator,
     ) -> None:
         self.grammar, self.models, self.is_linear, self.random = grammar, models, is_linear, random
-        inputs, outputs = input_count(grammar) + 1, len(repair_menu(grammar, models)) + at.SUSPECTS
+        inputs, outputs = (
+            at.SIGNALS + len(grammar.atom_names) * at.VIEWS + 1,
+            len(repair_menu(grammar, models)) + at.SUSPECTS,
+        )
         self.layers = descent.Layers(
             random.normal(0, _SPREAD, (inputs, units)).astype(np.float32),
             random.normal(0, _SPREAD, (outputs, units + 1)).astype(np.float32),

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from cdpc.arrays import Array
 from cdpc.machine.kernel.context import suspect_token
-from cdpc.machine.kernel.matching import look, matching_template
+from cdpc.machine.kernel.matching import look
 from cdpc.machine.kernel.moves import reset
 from cdpc.machine.kernel.nearest import count_misses, nearest_alternative
 from cdpc.machine.kernel.network import best_repair, score_repairs
 from cdpc.machine.kernel.printing import gather_root, printed_tag
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
+from cdpc.machine.kernel.search import matching_template
 from cdpc.native.jit import by_reference, inlined, kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
@@ -88,6 +89,8 @@ def _copy_state(s: State, t: State) -> None:
             t.items[item, column] = s.items[item, column]
         for block in range(s.atoms.shape[1]):
             t.atoms[item, block] = s.atoms[item, block]
+    for link in range(s.counters[at.LINK_COUNT] + 1):
+        t.links[link, 0], t.links[link, 1] = s.links[link, 0], s.links[link, 1]
 
 
 @kernel

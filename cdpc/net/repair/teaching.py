@@ -88,7 +88,7 @@ class _Collector:
         self, cases: rollouts.Cases, layers: RepairLayers, round_number: int
     ) -> tuple[Any, ...]:
         engine, rows = self.engine, 20 * LONGEST
-        weights = engine.weights._replace(**arrange_repairs(layers, engine.grammar))
+        weights = engine.weights._replace(**arrange_repairs(layers))
         # An untaught net has no favourites worth trying, so the first rounds probe everything.
         probed = 1000 if round_number < 2 else _PROBED_SHARE
         search = rollouts.Search(

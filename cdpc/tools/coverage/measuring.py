@@ -11,7 +11,6 @@ import numpy as np
 from cdpc.checker.diagnosis import Diagnosis
 from cdpc.machine.engine import Run
 from cdpc.program import layout as at
-from cdpc.program.formula import packet_atom
 from cdpc.program.program import Agreement, Test
 from cdpc.text.sentence import Sentence
 from cdpc.tools.coverage.replay import Replay, replay, template_ranks
@@ -83,12 +82,7 @@ class _Tally:
         if outcome[at.STATUS] == at.LOOPED:
             cause = Cause((), None, problem.rule, f"{problem.rule} loops until the steps run out")
         else:
-            first, count = self.bench.grammar.tables.sizes[
-                [at.FIRST_PACKET_BLOCK, at.PACKET_BLOCKS]
-            ]
-            packets = (0,) * first + tuple(
-                replayed.top_atoms[number, first : first + count].tolist()
-            )
+            packets = tuple(replayed.packets[number].tolist())
             is_unknown = problem.token == last[at.UNKNOWN_TOKEN]
             category = at.SKIPPED_NAME if is_unknown else int(replayed.categories[number])
             cause = self._stuck(
@@ -97,10 +91,10 @@ class _Tally:
         self.causes.setdefault(cause.message, cause).add(sentence.tokens, problem.token)
 
     def _stuck_cause(
-        self, blocks: tuple[int, ...], category: int, rule: str | None, nearest: int, want: int
+        self, active: tuple[int, ...], category: int, rule: str | None, nearest: int, want: int
     ) -> Cause:
-        atoms = set(self.bench.grammar.atoms.unpack(blocks))
-        packets = tuple(name for name in self.bench.packets if packet_atom(name) in atoms)
+        declared = self.bench.grammar.program.packets
+        packets = tuple(declared[packet].name for packet in active if packet != at.NONE)
         found = None if category == at.NONE else self.bench.grammar.atom_names[category]
         where = f"{found or 'the end'} in {', '.join(packets) or 'no packet'}"
         if category == at.SKIPPED_NAME:

@@ -9,8 +9,9 @@ import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.machine.engine import MOST_PLAIN_WORDS, Engine, Run
-from cdpc.machine.kernel.matching import literals_hold, look, next_packet
+from cdpc.machine.kernel.matching import literals_hold, look
 from cdpc.machine.kernel.moves import reset
+from cdpc.machine.kernel.packets import first_link, list_members
 from cdpc.machine.kernel.repairs import fire
 from cdpc.native.jit import by_reference, compiled, inlined, kernel, lowest_bit
 from cdpc.program import layout as at
@@ -19,6 +20,7 @@ from cdpc.program.program import Program
 from cdpc.text.sentence import Sentence
 
 PRIORITY, CIRCLE = range(2)
+MOST_SHOWN_PACKETS = 64
 
 
 class Replay(NamedTuple):
@@ -26,8 +28,8 @@ class Replay(NamedTuple):
     """For each template, its priority and its circle, within which order is deliberate."""
     ties: Array
     """For each row of the log, the best template that tied with the one that fired, or NONE."""
-    top_atoms: Array
-    """For each stuck sentence, the atoms of the current node."""
+    packets: Array
+    """For each stuck sentence, the first of the active packets, and then NONE."""
     categories: Array
     """For each stuck sentence, the category in the cell that is to blame, or NONE."""
 
@@ -52,7 +54,7 @@ def replay(engine: Engine, ranks: Array, sentences: Sequence[Sentence], run: Run
     found = Replay(
         ranks=ranks,
         ties=np.full(steps.sum(), at.NONE, np.int64),
-        top_atoms=np.zeros((len(sentences), engine.grammar.atoms.blocks), np.int64),
+        packets=np.full((len(sentences), MOST_SHOWN_PACKETS), at.NONE, np.int64),
         categories=np.full(len(sentences), at.NONE, np.int64),
     )
     is_small = engine.mode == "auto" and len(batch.classes) <= MOST_PLAIN_WORDS
@@ -74,8 +76,10 @@ def _replay_batch(g: Tables, s: State, batch: Batch, found: Replay) -> None:
             look(s)
             step = batch.log[row, at.STEP]
             if step == at.NONE:
-                for block in range(s.atoms.shape[1]):
-                    found.top_atoms[sentence, block] = s.atoms[s.counters[at.TOP], block]
+                link, shown = first_link(s), 0
+                while link and shown < MOST_SHOWN_PACKETS:
+                    found.packets[sentence, shown] = s.links[link, 0]
+                    link, shown = s.links[link, 1], shown + 1
                 found.categories[sentence] = _blamed(g, s, batch.log[row, at.FAILED_WANT])
             else:
                 found.ties[row] = _tying_template(g, s, found.ranks, step)
@@ -96,15 +100,10 @@ def _blamed(g: Tables, s: State, want: int) -> int:
 @kernel
 def _tying_template(g: Tables, s: State, ranks: Array, winner: int) -> int:
     best = len(g.templates)
-    packet = next_packet(g, s, at.NONE)
-    while packet != at.NONE:
-        for member in range(g.members[packet], g.members[packet + 1]):
-            template = g.members[member]
-            if template >= best or ranks[template, PRIORITY] > ranks[winner, PRIORITY]:
-                break
-            if template > winner and ranks[template, CIRCLE] != ranks[winner, CIRCLE]:
-                row = g.templates[template]
-                if literals_hold(g, s, row[at.TESTS_START], row[at.TESTS_END]):
-                    best = template
-        packet = next_packet(g, s, packet)
+    for listed in range(list_members(g, s, g.members)):
+        template, row = s.in_play[listed], g.templates[s.in_play[listed]]
+        is_level = winner < template < best and ranks[template, PRIORITY] == ranks[winner, PRIORITY]
+        is_rival = is_level and ranks[template, CIRCLE] != ranks[winner, CIRCLE]
+        if is_rival and literals_hold(g, s, row[at.TESTS_START], row[at.TESTS_END]):
+            best = template
     return best if best < len(g.templates) else at.NONE

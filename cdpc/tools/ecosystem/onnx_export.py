@@ -6,7 +6,6 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-import attrs
 import numpy as np
 
 from cdpc.api.deterministic import DeterministicParser
@@ -16,7 +15,6 @@ from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError, CheckFailed, InputError, needing_extra
 from cdpc.files import check_replaceable, write_atomically
 from cdpc.machine.engine import Engine
-from cdpc.machine.net import input_count
 from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 
@@ -66,13 +64,13 @@ def net_inputs(parser: Parser, sentence: Parsable) -> Inputs:
     bits, contexts = [], []
     while not (stepper.is_over or stepper.is_over_budget):
         bits.append(stepper.bits())
-        contexts.append(np.bincount(stepper.context(), minlength=input_count(engine.grammar)))
+        contexts.append(np.bincount(stepper.context(), minlength=engine.net.repairs.input_count))
         step = stepper.decide("net")
         assert step is not None
         stepper.take(step)
     return {
         "bits": np.array(bits, np.uint8).reshape(-1, engine.grammar.bit_count),
-        "context": np.array(contexts, np.uint8).reshape(-1, input_count(engine.grammar)),
+        "context": np.array(contexts, np.uint8).reshape(-1, engine.net.repairs.input_count),
     }
 
 
@@ -89,12 +87,10 @@ def check_model(content: bytes, engine: Engine) -> int:
 
     session = onnxruntime.InferenceSession(content, providers=["CPUExecutionProvider"])
     net, states = engine.net, 0
-    first = net.repairs.hidden_weights_for(engine.grammar)
-    repairs = attrs.evolve(net.repairs, hidden_weights=first)
     for inputs in _trial_inputs(engine):
         found = np.hstack(session.run(["steps", "blame"], inputs))
         for row, bits, context in zip(found, inputs["bits"], inputs["context"], strict=True):
-            expected = net.templates.outputs(bits), repairs.outputs(np.flatnonzero(context))
+            expected = net.templates.outputs(bits), net.repairs.outputs(np.flatnonzero(context))
             if not np.array_equal(row, np.concatenate(expected)):
                 raise CheckFailed("onnxruntime's outputs differ from the net's; nothing is written")
             states += 1
@@ -109,5 +105,5 @@ def _trial_inputs(engine: Engine) -> Iterator[Inputs]:
         for row in bits if grammar.cubes else ():
             cube = grammar.cubes[random.integers(len(grammar.cubes))]
             row[list(cube)] = list(cube.values())
-        context = random.random((_STATES_A_DENSITY, input_count(grammar))) < density / 5
+        context = random.random((_STATES_A_DENSITY, engine.net.repairs.input_count)) < density / 5
         yield {"bits": bits.astype(np.uint8), "context": context.astype(np.uint8)}

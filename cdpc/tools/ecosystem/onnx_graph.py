@@ -10,7 +10,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from cdpc.machine.engine import Engine
-from cdpc.machine.net import RepairLayers, TemplateLayer, input_count
+from cdpc.machine.net import RepairLayers, TemplateLayer
 from cdpc.program import layout as at
 
 _OPSET, _IR_VERSION = 17, 8
@@ -57,27 +57,28 @@ def _dense(graph: _Graph, inputs: str, weights: at.Array, bias: at.Array, *limit
     return graph.add("Clip", graph.add("Div", multiples, 1 << shift), floor, cap)
 
 
-def _repair_outputs(graph: _Graph, layers: RepairLayers, first: at.Array) -> str:
+def _repair_outputs(graph: _Graph, layers: RepairLayers) -> str:
     shift, floor, last_shift = layers.scales.tolist()
-    bias, second = layers.hidden_bias, layers.repair_weights.T
+    first, bias, second = layers.hidden_weights, layers.hidden_bias, layers.repair_weights.T
     if not len(bias):  # a net with no hidden units gets one that is always 0
         first, bias = np.zeros((len(first), 1), np.int8), np.zeros(1, np.int32)
         second = np.zeros((1, second.shape[1]), np.int8)
     hidden = _dense(graph, graph.wide("context"), first, bias, shift, floor, at.HIDDEN_CAP)
-    return _dense(graph, hidden, second, layers.repair_bias, last_shift, 1, at.REPAIR_CAP)
+    rows = _dense(graph, hidden, second, layers.repair_bias, last_shift, 1, at.REPAIR_CAP)
+    return graph.add("Gather", rows, layers.output_rows, axis=1)
 
 
 def build_model(engine: Engine) -> onnx.ModelProto:
     """From `bits` and `context` to `steps`, the templates and then the repairs, and `blame`."""
     grammar, net, graph = engine.grammar, engine.net, _Graph()
     templates = _template_outputs(graph, net.templates)
-    hidden_fed = _repair_outputs(graph, net.repairs, net.repairs.hidden_weights_for(grammar))
-    count = len(net.repairs.repair_bias) - at.SUSPECTS
+    hidden_fed = _repair_outputs(graph, net.repairs)
+    count = len(net.repairs.output_rows) - at.SUSPECTS
     repairs = graph.add("Slice", hidden_fed, [0], [count], [1])
     graph.add("Concat", templates, repairs, axis=1, output="steps")
     graph.add("Slice", hidden_fed, [count], [count + at.SUSPECTS], [1], output="blame")
     steps = list(map(engine.step_name, range(len(grammar.templates) + count)))
-    inputs = _rows(TensorProto.UINT8, bits=grammar.bit_count, context=input_count(grammar))
+    inputs = _rows(TensorProto.UINT8, bits=grammar.bit_count, context=net.repairs.input_count)
     outputs = _rows(TensorProto.INT64, steps=len(steps), blame=at.SUSPECTS)
     model = helper.make_model(
         helper.make_graph(graph.nodes, grammar.name, inputs, outputs, graph.constants),

@@ -30,21 +30,20 @@ class Judge:
     def __init__(self, view: StateView) -> None:
         self.view, self.stepper = view, view.stepper
         self.templates = self.stepper.engine.grammar.templates
-        self._packet_numbers = {packet.name: n for n, packet in enumerate(view.program.packets)}
         self._alternatives = defaultdict(list)
         for number, template in enumerate(self.templates):
             self._alternatives[template.rule.name].append(number)
 
     def matching_rules(self) -> list[Rule]:
         """In the total order, so the first is the one that fires."""
-        return self._rules_of(filter(self._matches, self._templates_in_play()))
+        return self._rules_of(filter(self._matches, self.stepper.templates_in_play()))
 
     def nearest_rule(self) -> Rule | None:
         """The one that `parse` blames or, if no rule is legal, the one that fails least."""
         template = nearest.nearest_template(self.stepper.tables, self.stepper.state)
         if template != at.NONE:
             return self.templates[template].rule
-        rules = self._rules_of(self._templates_in_play())
+        rules = self._rules_of(self.stepper.templates_in_play())
         return min(rules, key=lambda rule: len(self.misses(rule)), default=None)
 
     def misses(self, rule: Rule) -> list[Miss]:
@@ -54,12 +53,6 @@ class Judge:
         blamed = {miss.place for miss in misses}
         unmet = (t for t in rule.preconditions if t.place not in blamed and not self._holds(t))
         return misses + [self._miss(test, True) for test in unmet]
-
-    def _templates_in_play(self) -> list[int]:
-        members, in_play = self.stepper.tables.members, set()
-        for packet in map(self._packet_numbers.__getitem__, self.view.packets()):
-            in_play.update(members[members[packet] : members[packet + 1]].tolist())
-        return sorted(in_play)
 
     def _rules_of(self, templates: Iterable[int]) -> list[Rule]:
         return list(

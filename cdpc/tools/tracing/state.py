@@ -7,7 +7,7 @@ import attrs
 from cdpc.machine.kernel.explaining import unknown_token
 from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
-from cdpc.program.formula import FILLED, SHIFTED, has_atom, packet_atom
+from cdpc.program.formula import FILLED, SHIFTED, has_atom
 from cdpc.program.program import CELLS
 
 MOST_NODES = 12
@@ -82,8 +82,8 @@ class StateView:
 
     def packets(self) -> list[str]:
         """Those of the current node, without the ones that they use."""
-        (atoms,) = self.stepper.readings(self.stepper.item_at("current"))
-        return [p.name for p in self.program.packets if packet_atom(p.name) in atoms]
+        active = self.stepper.packets(self.stepper.item_at("current"))
+        return [self.program.packets[packet].name for packet in active]
 
     def _item(self, row: int, children: bool = False) -> Item | None:
         kind, start, end = self.stepper.state.items[row, [at.KIND, at.START, at.END]].tolist()
