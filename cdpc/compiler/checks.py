@@ -1,169 +1,130 @@
-"""Checks on a whole Program: patterns that can never match, and rules that overlap."""
+"""Checks on a whole Program: patterns that can never match, idle packets, and overlaps."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import combinations, product
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 import attrs
 
-from cdpc.compiler.satisfying import Solver, TooHard
+from cdpc.compiler.alternatives import Alternative, Demands, alternative_of, demands_of
+from cdpc.compiler.overlaps import Overlaps
+from cdpc.compiler.possible import Possible
+from cdpc.compiler.satisfying import TooHard
+from cdpc.compiler.word_readings import Demand
 from cdpc.language.diagnostics import Diagnostic, GrammarError
 from cdpc.program.encoding import literal, pattern_literals
-from cdpc.program.formula import EMPTY, Formula, all_of, atom, negation, word_atom
+from cdpc.program.formula import EMPTY, Formula, all_of, atom, negation, packet_atom
 from cdpc.program.lexicon import Lexicon
-from cdpc.program.program import CELLS, Pattern, Program, Rule, Test
-from cdpc.text.spelling import fold
-
-MOST_COMPARISONS = 50_000
+from cdpc.program.program import CELLS, Program, Rule
 
 
-def check_program(program: Program, lexicon: Lexicon) -> tuple[Program, list[Diagnostic]]:
-    """The program without the alternatives that cannot match, and its warnings."""
-    solver = Solver(program, lexicon)
-    checked = [_possible_part(rule, solver) for rule in program.rules]
-    if errors := [error for _, errors in checked for error in errors]:
-        raise GrammarError(errors)
-    program = attrs.evolve(program, rules=tuple(rule for rule, _ in checked))
-    witnesses = _Witnesses(program, lexicon, solver)
-    return program, [*_inactive_packets(program), *_overlaps(program, witnesses)]
+@attrs.frozen
+class Checked:
+    program: Program
+    """Without the alternatives that cannot match."""
+    alternatives: list[list[Alternative]]
+    """Of each rule."""
+    possible: Possible
+    warnings: list[Diagnostic]
 
 
-def single_reading(tests: tuple[Test, ...], place: str) -> Formula:
-    """What the tests demand of a place that has just one reading."""
-    here = [test for test in tests if test.place == place]
-    return all_of(negation(t.formula) if t.mode == "never" else t.formula for t in here)
+def check_program(program: Program, lexicon: Lexicon) -> Checked:
+    possible = Possible(program, lexicon)
+    pruner, overlaps = _Pruner(possible), Overlaps(possible)
+    alternatives = list(map(pruner.possible_alternatives, program.rules))
+    if pruner.errors:
+        raise GrammarError(pruner.errors)
+    warnings = [*_inactive_packets(program), *overlaps.warnings(alternatives)]
+    warnings += unchecked(pruner.unchecked, "patterns that never match")
+    warnings += unchecked(overlaps.unchecked, "overlaps")
+    rules = (
+        attrs.evolve(rule, patterns=tuple(a.pattern for a in kept))
+        if len(kept) < len(rule.patterns)
+        else rule
+        for rule, kept in zip(program.rules, alternatives, strict=True)
+    )
+    return Checked(attrs.evolve(program, rules=tuple(rules)), alternatives, possible, warnings)
 
 
-def _possible_part(rule: Rule, solver: Solver) -> tuple[Rule, list[Diagnostic]]:
-    """Expanding a pattern may give some impossible alternatives; one must be left."""
-    causes = [(pattern, _contradiction(pattern, rule, solver)) for pattern in rule.patterns]
-    possible = tuple(pattern for pattern, cause in causes if cause is None)
-    dead = {pattern.written: cause for pattern, cause in causes}
-    for pattern in possible:
-        dead.pop(pattern.written, None)
-    subject = "a pattern of rule" if possible else "rule"
-    messages = (f"{subject} {rule.name} can never match: {cause}" for cause in dead.values())
-    remedy = "remove one of these demands"
-    errors = [Diagnostic("never-matches", rule.span, message, remedy) for message in messages]
-    return attrs.evolve(rule, patterns=possible), errors
+def unchecked(rules: Iterable[Rule], sought: str) -> Iterator[Diagnostic]:
+    """Says where a check gave up, once for each packet and file."""
+    groups: dict[tuple[str, str], dict[str, Rule]] = defaultdict(dict)
+    for rule in rules:
+        groups[rule.packet, rule.span.file][rule.name] = rule
+    for first, *others in map(dict.values, groups.values()):
+        more = f" and {len(others):,} more of packet {first.packet}" if others else ""
+        message = f"the check for {sought} gave up on rule {first.name}{more}"
+        remedy = "simplify the tests, or split the packet"
+        yield Diagnostic("unchecked", first.span, message, remedy, "warning")
 
 
-def _contradiction(pattern: Pattern, rule: Rule, solver: Solver) -> str | None:
-    with suppress(TooHard):
-        if cause := _conflict(pattern.tests, solver):
-            return cause
-        if cause := _conflict(pattern.tests + rule.preconditions, solver):
-            return f"{cause}, counting what its actions need"
-    literals = {*pattern_literals(pattern), *map(literal, rule.preconditions)}
-    if clash := sorted(str(bit) for bit, wanted in literals if (bit, not wanted) in literals):
-        return f"{clash[0]} is both wanted and barred"
-    agreements = {(frozenset((a.left, a.right)), a.feature, a.wanted) for a in pattern.agreements}
-    if any((places, feature, not wanted) in agreements for places, feature, wanted in agreements):
-        return "two places are to both agree and disagree"
-    return None
+class _Pruner:
+    def __init__(self, possible: Possible) -> None:
+        self.solver = possible.solver
+        self.errors: list[Diagnostic] = []
+        self.unchecked: list[Rule] = []
+        self._judge = cache(self._judge_anew)
 
+    def possible_alternatives(self, rule: Rule) -> list[Alternative]:
+        """Expanding a written pattern may give some impossible alternatives; one must be left."""
+        expanded = (alternative_of(rule, pattern) for pattern in rule.patterns)
+        causes = {alternative: self._contradiction(alternative) for alternative in expanded}
+        kept = [alternative for alternative, cause in causes.items() if cause is None]
+        dead = {alternative.pattern.written: cause for alternative, cause in causes.items()}
+        subject = "a pattern of rule" if kept else "rule"
+        for written in sorted(dead.keys() - {alternative.pattern.written for alternative in kept}):
+            message = f"{subject} {rule.name} can never match: {dead[written]}"
+            remedy = "remove one of these demands"
+            self.errors.append(Diagnostic("never-matches", rule.span, message, remedy))
+        return kept
 
-def _conflict(tests: tuple[Test, ...], solver: Solver) -> str | None:
-    ended = None
-    for place in dict.fromkeys((*CELLS, *(test.place for test in tests))):
-        here = [test for test in tests if test.place == place]
-        barred = [negation(test.formula) for test in here if test.mode == "never"]
-        wanted = [all_of(test.formula for test in here if test.mode == "is")]
-        wanted += [test.formula for test in here if test.mode == "maybe"]
-        demands = [all_of([formula, *barred]) for formula in wanted]
-        for demand in demands:
-            if solver.solve(place, demand) is None:
-                return f"nothing at {place} can be [{demand}]"
-        if ended and place in CELLS and not all(demand.holds({EMPTY}) for demand in demands):
-            return f"{place} cannot hold anything when {ended} is empty"
-        present = negation(atom(EMPTY))
-        if place in CELLS and any(
-            solver.solve(place, all_of([d, present])) is None for d in demands
-        ):
-            ended = place
-    return None
+    def _contradiction(self, alternative: Alternative) -> str | None:
+        rule, pattern, agreements = alternative.rule, alternative.pattern, alternative.agreements
+        try:
+            if cause := self._conflict(alternative.demands):
+                own = self._conflict(demands_of(pattern.tests))
+                return own or f"{cause}, counting what its actions need"
+        except TooHard:
+            self.unchecked.append(rule)
+            bits = {*pattern_literals(pattern), *map(literal, rule.preconditions)}
+            if clash := sorted(str(bit) for bit, wanted in bits if (bit, not wanted) in bits):
+                return f"{clash[0]} is both wanted and barred"
+        if any((*compared, not wanted) in agreements for *compared, wanted in agreements):
+            return "two places are to both agree and disagree"
+        return None
+
+    def _conflict(self, demands: Demands) -> str | None:
+        ended = None
+        for place in sorted(demands):  # the cells come in their order
+            unmet, may_be_empty, may_be_filled = self._judge(place, demands[place])
+            if unmet:
+                return f"nothing at {place} can be [{unmet}]"
+            if ended and place in CELLS and not may_be_empty:
+                return f"{place} cannot hold anything when {ended} is empty"
+            ended = ended if may_be_filled else place
+        return None
+
+    def _judge_anew(
+        self, place: str, demands: tuple[Demand, ...]
+    ) -> tuple[Formula | None, bool, bool]:
+        """A demand that nothing meets; and whether a cell may be empty, and may be filled."""
+        barred = [negation(formula) for formula, wanted in demands if not wanted]
+        formulas = [all_of([formula, *barred]) for formula, wanted in demands if wanted]
+        filled = [negation(atom(EMPTY))] * (place in CELLS)
+        may_be_empty = place in CELLS and all(formula.holds({EMPTY}) for formula in formulas)
+        if all(self.solver.solve(place, all_of([f, *filled])) is not None for f in formulas):
+            return None, may_be_empty, True
+        unmet = (formula for formula in formulas if self.solver.solve(place, formula) is None)
+        return next(unmet, None), may_be_empty, False
 
 
 def _inactive_packets(program: Program) -> Iterator[Diagnostic]:
     activated = {name for rule in program.rules for a in rule.actions for name in a.added}
+    activated.update(map(packet_atom, program.start))
     for packet in program.packets:
-        if not packet.active.holds(activated) and not set(packet.activators) & set(program.start):
+        if activated.isdisjoint(map(packet_atom, packet.activators)):
             message = f"packet {packet.name} is never activated"
             remedy = f"add `activate {packet.name}` to a rule, or remove the packet"
             yield Diagnostic("inactive-packet", packet.span, message, remedy, "warning")
-
-
-class _Witnesses:
-    """States in which two patterns both match, with each word on a single reading."""
-
-    def __init__(self, program: Program, lexicon: Lexicon, solver: Solver) -> None:
-        self.program, self.lexicon, self.solver = program, lexicon, solver
-        self._words: dict[frozenset[str], str] = {}
-
-    def words(self) -> dict[frozenset[str], str]:
-        if not self._words:
-            named = set(self.program.words)
-            kinds = {(n, fold(w) if fold(w) in named else ""): w for w, n in self._entries()}
-            for (_, name), word in kinds.items():
-                for reading in self.lexicon.readings(word):
-                    self._words[frozenset((*reading, word_atom(name)))] = word
-        return self._words
-
-    def _entries(self) -> Iterator[tuple[str, int]]:
-        return reversed(self.lexicon.entries.items())
-
-    def common_state(self, first: tuple[Test, ...], second: tuple[Test, ...]) -> str | None:
-        tests, found = first + second, {}
-        for place in self.program.places:
-            formula = single_reading(tests, place)
-            if (atoms := self.solver.solve(place, formula)) is None:
-                return None
-            if any(test.place == place for test in tests):
-                found[place] = (formula, atoms)
-        shown = [self._show(place, *solution) for place, solution in found.items()]
-        return None if None in shown else ", ".join(filter(None, shown)) or "any state"
-
-    def _show(self, place: str, formula: Formula, atoms: frozenset[str]) -> str | None:
-        if place in CELLS:
-            for reading, word in self.words().items():
-                if formula.holds(reading):
-                    return f'{place} "{word}"'
-            if not atoms & self.solver.of_nodes and EMPTY not in atoms:
-                not_words = [negation(atom(name)) for name in sorted(self.solver.tags)]
-                other = self.solver.solve(place, all_of([formula, *not_words]))
-                if other is None or not (other & self.solver.of_nodes or EMPTY in other):
-                    return None
-                atoms = other
-        return f"{place} [{', '.join(sorted(atoms))}]" if atoms else ""
-
-
-def _overlaps(program: Program, witnesses: _Witnesses) -> Iterator[Diagnostic]:
-    unordered = {packet.name for packet in program.packets if not packet.ordered}
-    rivals = defaultdict(list)
-    for rule in program.rules:
-        if rule.packet in unordered:
-            rivals[rule.packet, rule.priority].append(rule)
-    comparisons = 0
-    for winner, loser in (pair for rules in rivals.values() for pair in combinations(rules, 2)):
-        comparisons += len(winner.patterns) * len(loser.patterns)
-        if comparisons > MOST_COMPARISONS:
-            return
-        with suppress(TooHard):
-            if example := _common_state(winner, loser, witnesses):
-                message = f"rule {loser.name} overlaps {winner.name}, which wins by being first"
-                remedy = "add a test that tells them apart, or give one a priority"
-                yield Diagnostic("overlap", loser.span, message, remedy, "warning", example)
-
-
-def _common_state(winner: Rule, loser: Rule, witnesses: _Witnesses) -> str | None:
-    for first, second in product(winner.patterns, loser.patterns):
-        opposite = {(a.left, a.right, a.feature, not a.wanted) for a in first.agreements}
-        if any((a.left, a.right, a.feature, a.wanted) in opposite for a in second.agreements):
-            continue
-        tests = first.tests + winner.preconditions, second.tests + loser.preconditions
-        if state := witnesses.common_state(*tests):
-            return state
-    return None

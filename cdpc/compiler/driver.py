@@ -7,7 +7,7 @@ from pathlib import Path
 
 import attrs
 
-from cdpc.compiler.checks import check_program
+from cdpc.compiler.checks import Checked, check_program
 from cdpc.compiler.lowering import lower
 from cdpc.compiler.python_parser import python_parser
 from cdpc.compiler.symbols import Symbols
@@ -33,15 +33,16 @@ class Analysis:
     program: Program
     lexicon: Lexicon
     warnings: list[Diagnostic]
+    checked: Checked
 
 
 def analyse(path: Path, text: str | None = None, read: Read = read_text) -> Analysis:
     """Read and check a grammar, or raise GrammarError. `text` stands in for the file's content."""
     sources = read_sources(path, text, read)
     lowered = lower(sources, Span(str(path), 1, 1, 1))
-    program, warnings = check_program(lowered.program, lowered.lexicon)
-    warnings = lowered.symbols.warnings + warnings
-    return Analysis(sources, lowered.symbols, program, lowered.lexicon, warnings)
+    checked = check_program(lowered.program, lowered.lexicon)
+    warnings = lowered.symbols.warnings + checked.warnings
+    return Analysis(sources, lowered.symbols, checked.program, lowered.lexicon, warnings, checked)
 
 
 def build(analysis: Analysis) -> CompiledGrammar:

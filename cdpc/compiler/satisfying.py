@@ -12,7 +12,7 @@ MOST_STEPS = 20_000
 
 
 class TooHard(Exception):
-    """The search gave up. Callers then report nothing, rather than something wrong."""
+    """The search gave up. Callers then say so, rather than report something wrong."""
 
 
 class Solver:

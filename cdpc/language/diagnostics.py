@@ -92,11 +92,12 @@ def suggest(name: str, known: Iterable[str], otherwise: str) -> str:
 
 
 def near_names(name: str, known: Iterable[str]) -> list[str]:
-    """Nearest first: about as long, and with three letters in four the same, or two in three."""
+    """Nearest first: about as long, and with three letters in four the same, or all but one."""
     if len(name) > _LONGEST_SUGGESTED:  # comparing takes quadratic time
         return []
     similar = sorted(other for other in known if abs(len(other) - len(name)) <= 1 + len(name) // 4)
-    by_lower_case = {other.lower(): other for other in similar}
-    cutoff = 0.66 if len(name) == 3 else 0.75
+    initial = name[0].lower() if len(name) == 2 else ""  # one letter in two says little otherwise
+    by_lower_case = {other.lower(): other for other in similar if other.lower().startswith(initial)}
+    cutoff = {2: 0.5, 3: 0.66}.get(len(name), 0.75)
     near = difflib.get_close_matches(name.lower(), by_lower_case, cutoff=cutoff)
     return [by_lower_case[other] for other in near]

@@ -97,7 +97,10 @@ def _remedy(parser: Parser, refused: Token) -> str:
     if found in IN_PACKET and parser.accepts(END):
         return "no packet is open here; look above for a surplus } or a missing `packet NAME {`"
     expected = parser.expected()
-    choices = " or ".join(name if " " in name else repr(name) for name in expected)
+    shown = expected
+    if END in expected:
+        shown = [*(name for name in expected if name not in _DECLARATIONS), "a new declaration"]
+    choices = " or ".join(name if " " in name else repr(name) for name in shown)
     return suggest(found, filter(str.isalpha, expected), f"write {choices} here")
 
 

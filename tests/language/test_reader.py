@@ -74,6 +74,7 @@ def test_a_local_grammar_hides_a_bundled_one(tmp_path, monkeypatch):
     [
         ("np", ["NP"]),
         ("XP", []),
+        ("NM", ["NP"]),
         ("nuon", ["noun"]),
         ("nouns", ["noun"]),
         ("verb", []),

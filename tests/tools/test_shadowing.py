@@ -5,8 +5,7 @@ from itertools import combinations, product
 
 from cdpc.text.sentence import Sentence
 from cdpc.tools.checking.packets import reachable_packets, rootless_packets
-from cdpc.tools.checking.possible import Possible
-from cdpc.tools.checking.shadowing import shadowed_rules
+from cdpc.tools.checking.shadowing import Shadowing
 from cdpc.tools.coverage import measure_coverage
 
 EMPTY = (frozenset({"empty"}),)
@@ -14,7 +13,7 @@ NUMBERS = {"one", "many"}
 
 
 def shadowed(bench):
-    found = shadowed_rules(bench.program, Possible(bench.program, bench.analysis.lexicon))
+    found = Shadowing(bench.analysis.checked).shadowed_rules()
     return {rule.name: {winner.name for winner in winners} for rule, winners in found}
 
 

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import attrs
+
+from cdpc.compiler.checks import unchecked
 from cdpc.compiler.driver import Analysis, analyse
-from cdpc.language.diagnostics import Diagnostic, GrammarError
+from cdpc.language.diagnostics import Diagnostic, GrammarError, distinct_in_order
 from cdpc.program.program import Program
 from cdpc.tools.checking.ownership import Ownership
 from cdpc.tools.checking.packets import unreachable_packets
-from cdpc.tools.checking.possible import Possible
-from cdpc.tools.checking.shadowing import shadow_warning, shadowed_rules
-from cdpc.tools.checking.unmeetable import unmeetable_tests
+from cdpc.tools.checking.shadowing import Shadowing, shadow_warning
+from cdpc.tools.checking.unmeetable import Supply
 from cdpc.tools.checking.unused import unused_names
 from cdpc.tools.sources import find_source
 
@@ -33,21 +35,23 @@ def check_grammar(grammar: str | Path, text: str | None = None) -> list[Diagnost
 def findings(analysis: Analysis, path: Path) -> list[Diagnostic]:
     """The warnings that the writer of the grammar at `path` can act on, in source order."""
     program, ownership = analysis.program, Ownership(analysis.sources, path)
-    possible = Possible(program, analysis.lexicon)
+    supply, shadowing = Supply(analysis), Shadowing(analysis.checked)
+    shadowed = {
+        rule.span: shadow_warning(rule, winners)
+        for rule, winners in shadowing.shadowed_rules()
+        if any(ownership.owns(involved.span) for involved in (rule, *winners))
+    }
     warned = {warning.span for warning in analysis.warnings}
     found = [
-        *analysis.warnings,
+        *(w for w in analysis.warnings if w.code != "overlap" or w.span not in shadowed),
         *(warning for warning in unreachable_packets(program) if warning.span not in warned),
         *_unguarded_rules(program),
-        *unmeetable_tests(analysis, possible),
-        *unused_names(analysis, possible, ownership.imposed_names(analysis.symbols)),
+        *supply.unmeetable_tests(),
+        *unused_names(analysis, supply, ownership.imposed_names(analysis.symbols)),
+        *unchecked(supply.unchecked, "tests that nothing meets"),
+        *unchecked(shadowing.unchecked, "shadowing"),
     ]
-    found = [warning for warning in found if ownership.owns(warning.span)]
-    for rule, winners in shadowed_rules(program, possible):
-        if any(ownership.owns(involved.span) for involved in (rule, *winners)):
-            found = [w for w in found if (w.code, w.span) != ("overlap", rule.span)]
-            found.append(shadow_warning(rule, winners))
-    return sorted(found, key=lambda w: (w.span.file, w.span.line, w.span.column))
+    return distinct_in_order([*(w for w in found if ownership.owns(w.span)), *shadowed.values()])
 
 
 def _unguarded_rules(program: Program) -> Iterator[Diagnostic]:
@@ -59,17 +63,4 @@ def _unguarded_rules(program: Program) -> Iterator[Diagnostic]:
 
 
 def diagnostic_json(diagnostic: Diagnostic) -> dict[str, Any]:
-    span = diagnostic.span
-    return {
-        "code": diagnostic.code,
-        "severity": diagnostic.severity,
-        "span": {
-            "file": span.file,
-            "line": span.line,
-            "column": span.column,
-            "length": span.length,
-        },
-        "message": diagnostic.message,
-        "remedy": diagnostic.remedy,
-        "example": diagnostic.example,
-    }
+    return attrs.asdict(diagnostic, filter=attrs.filters.exclude("line_text"))

@@ -7,53 +7,24 @@ of that template's tests is to fail. A rule is reported only when every branch i
 
 from __future__ import annotations
 
+import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache
 
-import attrs
-
+from cdpc.compiler.alternatives import Alternative, Index
+from cdpc.compiler.checks import Checked
+from cdpc.compiler.possible import Content, find_state
 from cdpc.compiler.satisfying import TooHard
 from cdpc.language.diagnostics import Diagnostic
-from cdpc.program.encoding import DescriptionBit, literal, pattern_literals
-from cdpc.program.formula import EMPTY, all_of, atom, negation
-from cdpc.program.program import CELLS, Pattern, Program, Rule, Template
+from cdpc.program.formula import EMPTY, Formula, all_of, atom, negation
+from cdpc.program.program import CELLS, Rule
 from cdpc.tools.checking.packets import reachable_packets, rootless_packets
-from cdpc.tools.checking.possible import Content, Possible
 
 MOST_BRANCHES = 1000
 
 Literals = frozenset[int]
-"""Bit n is wanted on as `n`, and off as `~n`."""
-
-
-@attrs.frozen(eq=False)
-class _Cube:
-    rule: Rule
-    pattern: Pattern
-    literals: tuple[int, ...]
-    agreements: frozenset[tuple[frozenset[str], str, bool]]
-
-
-def shadowed_rules(program: Program, possible: Possible) -> Iterator[tuple[Rule, list[Rule]]]:
-    """Each shadowed rule, with rules that are enough to shadow it."""
-    search = _Search(program, possible)
-    reachable = reachable_packets(program)
-    activators = {p.name: [a for a in p.activators if a in reachable] for p in program.packets}
-    alternatives, earlier = defaultdict(list), defaultdict[str, list[_Cube]](list)
-    for template in program.templates:
-        alternatives[template.rule.name].append(search.cube(template))
-    for rule in program.rules:
-        # More active packets only add rivals, so each activator alone is the rule's best chance.
-        rivals = {packet: earlier[packet] for packet in activators[rule.packet]}
-        winners: list[Rule] = []
-        with suppress(TooHard):
-            winners = search.fewest_winners(alternatives[rule.name], rivals)
-        if winners:
-            yield rule, winners
-        for cubes in rivals.values():
-            cubes += alternatives[rule.name]
+"""Test n is to be passed by some reading as `n`, and by none as `~n`."""
 
 
 def shadow_warning(rule: Rule, winners: Sequence[Rule]) -> Diagnostic:
@@ -70,114 +41,128 @@ def shadow_warning(rule: Rule, winners: Sequence[Rule]) -> Diagnostic:
     return Diagnostic("shadowed", rule.span, message, remedy, "warning")
 
 
-class _Search:
-    def __init__(self, program: Program, possible: Possible) -> None:
-        self.program, self.possible = program, possible
-        self.rootless = rootless_packets(program)
-        self.bits: list[DescriptionBit] = []
-        self._numbers: dict[DescriptionBit, int] = {}
-        self._node_is_open = self._literal(DescriptionBit("current", atom(EMPTY)), False)
-        self._content, self._is_on = cache(self._find_content), cache(self._evaluate)
+class Shadowing:
+    def __init__(self, checked: Checked) -> None:
+        self.checked, self.possible, program = checked, checked.possible, checked.program
+        self.unchecked: list[Rule] = []
+        """The rules for which the search gave up."""
+        reachable, self._rootless = reachable_packets(program), rootless_packets(program)
+        self._activators = {p.name: sorted(reachable & {*p.activators}) for p in program.packets}
+        self._order = {rule.name: number for number, rule in enumerate(program.rules)}
+        self._in_play: dict[str, list[Index]] = defaultdict(list)
+        """For each active packet, the rules so far of each packet that it brings into play."""
+        self._tests: list[tuple[str, Formula]] = []
+        self._number, self._literals = cache(self._new_test), cache(self._find_literals)
+        self._content, self._is_passed = cache(self._find_content), cache(self._evaluate)
 
-    def cube(self, template: Template) -> _Cube:
-        pattern = template.pattern
-        pairs = [*pattern_literals(pattern), *map(literal, template.rule.preconditions)]
-        literals = [self._literal(bit, on) for bit, on in pairs if isinstance(bit, DescriptionBit)]
-        agreements = (
-            (frozenset((a.left, a.right)), a.feature, a.wanted) for a in pattern.agreements
-        )
-        return _Cube(template.rule, pattern, tuple(literals), frozenset(agreements))
+    def shadowed_rules(self) -> Iterator[tuple[Rule, list[Rule]]]:
+        """Each with rules that are enough to shadow it."""
+        indexes: dict[str, Index] = {}
+        for own in self.checked.alternatives:
+            rule = own[0].rule
+            try:
+                if winners := self._fewest_winners(own):
+                    yield rule, winners
+            except TooHard:
+                self.unchecked.append(rule)
+            if rule.packet not in indexes:
+                indexes[rule.packet] = Index()
+                for packet in self._activators[rule.packet]:
+                    self._in_play[packet].append(indexes[rule.packet])
+            for alternative in own:
+                indexes[rule.packet].add(alternative, self.possible.required(alternative.demands))
 
-    def _literal(self, bit: DescriptionBit, wanted: bool) -> int:
-        if bit not in self._numbers:
-            self._numbers[bit] = len(self.bits)
-            self.bits.append(bit)
-        return self._numbers[bit] if wanted else ~self._numbers[bit]
+    def _new_test(self, place: str, formula: Formula) -> int:
+        self._tests.append((place, formula))
+        return len(self._tests) - 1
 
-    def _bit(self, literal: int) -> DescriptionBit:
-        return self.bits[max(literal, ~literal)]
+    def _find_literals(self, alternative: Alternative) -> list[int]:
+        return [
+            self._number(place, formula) if wanted else ~self._number(place, formula)
+            for place, demands in alternative.demands.items()
+            for formula, wanted in demands
+            if formula.parts or formula.atom
+        ]
 
-    def fewest_winners(self, own: list[_Cube], rivals: dict[str, list[_Cube]]) -> list[Rule]:
+    def _fewest_winners(self, own: list[Alternative]) -> list[Rule]:
         """Rules that shadow these alternatives, none of them spare; or none."""
-        winners = self._winners(own, rivals) or {}
+        winners = self._winners(own, self._order.keys())
         for spare in list(winners)[::-1]:
-            others = winners.keys() - {spare}
-            fewer = {p: [c for c in cubes if c.rule.name in others] for p, cubes in rivals.items()}
-            if self._winners(own, fewer):
+            if self._winners(own, winners.keys() - {spare}):
                 del winners[spare]
-        return [rule for rule in self.program.rules if rule.name in winners] if winners else []
+        return sorted(winners.values(), key=lambda rule: self._order[rule.name])
 
-    def _winners(self, own: list[_Cube], rivals: dict[str, list[_Cube]]) -> dict[str, None] | None:
-        names: dict[str, None] = {}
-        for packet, cubes in rivals.items():
-            known = () if packet in self.rootless else (self._node_is_open,)
-            for cube in own:
-                if (cover := self._cover(cube, frozenset((*cube.literals, *known)), cubes)) is None:
-                    return None
-                names |= dict.fromkeys(rival.rule.name for rival in cover)
-        return names
+    def _winners(self, own: list[Alternative], among: Set[str]) -> dict[str, Rule]:
+        # More active packets only add rivals, so each activator alone is the rule's best chance.
+        winners: dict[str, Rule] = {}
+        for packet in self._activators[own[0].rule.packet]:
+            for alternative in own:
+                if (cover := self._cover(alternative, packet, among)) is None:
+                    return {}
+                winners |= {rule.name: rule for rule in cover}
+        return winners
 
-    def _cover(self, cube: _Cube, start: Literals, rivals: list[_Cube]) -> list[_Cube] | None:
-        """Rivals of which one matches in each state that meets the literals, or None."""
-        rivals = [rival for rival in rivals if rival.agreements <= cube.agreements]
-        cover: list[_Cube] = []
-        pending = [start]
+    def _cover(self, ours: Alternative, packet: str, among: Set[str]) -> list[Rule] | None:
+        """Earlier rules of which one matches in each state in which ours does, or None."""
+        required = self.possible.required(ours.demands)
+        words = {key: atoms for key, atoms in required.items() if key[1] == "word"}
+        if not any(any(index.allowed_by(words)) for index in self._in_play[packet]):
+            return None
+        is_open = [] if packet in self._rootless else [~self._number("current", atom(EMPTY))]
+        cover, pending = list[Rule](), [frozenset(self._literals(ours) + is_open)]
         for _ in range(MOST_BRANCHES):
             if not pending:
                 return cover
             demands = pending.pop()
             if (state := self._state(demands)) is None:
                 continue
+            rivals = (r for r in self._rivals(packet, state) if r.rule.name in among)
             matching = (r for r in rivals if self._matches(r, demands, state))
-            if (rival := next((r for r in matching if self._agrees_too(r, cube)), None)) is None:
+            if (rival := next((r for r in matching if self._agrees_too(r, ours)), None)) is None:
                 return None
-            cover.append(rival)
-            for open_test in (test for test in rival.literals if test not in demands):
+            cover.append(rival.rule)
+            for open_test in (test for test in self._literals(rival) if test not in demands):
                 pending.append(demands | {~open_test})
                 demands |= {open_test}
         raise TooHard
 
-    def _matches(self, rival: _Cube, demands: Literals, state: dict[str, Content]) -> bool:
-        for test in rival.literals:
+    def _rivals(self, packet: str, state: Mapping[str, Content]) -> Iterable[Alternative]:
+        atoms = {place: frozenset().union(*content) for place, content in state.items()}
+        indexes = self._in_play[packet]
+        found = (i.allowed_by({key: atoms[key[0]] for key in i.requiring}) for i in indexes)
+        return heapq.merge(*found, key=lambda rival: self._order[rival.rule.name])
+
+    def _matches(self, rival: Alternative, demands: Literals, state: dict[str, Content]) -> bool:
+        for test in self._literals(rival):
             number = max(test, ~test)
             if ~test in demands or (
                 test not in demands
-                and self._is_on(number, state[self.bits[number].place]) != (test >= 0)
+                and self._is_passed(number, state[self._tests[number][0]]) != (test >= 0)
             ):
                 return False
         return True
 
     def _evaluate(self, number: int, content: Content) -> bool:
-        return any(map(self.bits[number].formula.holds, content))
+        return any(map(self._tests[number][1].holds, content))
 
-    def _agrees_too(self, rival: _Cube, cube: _Cube) -> bool:
-        """Whether the readings that meet the cube's agreements must suit the rival as well."""
-        cells = {place for places, _, _ in rival.agreements for place in places if place in CELLS}
-        for cell in cells:
-            ours, theirs = cube.pattern.description(cell), rival.pattern.description(cell)
-            only_ours = [(all_of([ours, negation(theirs)]), True)]
-            if self.possible.filled_cell(only_ours) or self.possible.empty_cell(only_ours):
+    def _agrees_too(self, rival: Alternative, ours: Alternative) -> bool:
+        """Whether the readings that meet our agreements must suit the rival as well."""
+        if not rival.agreements <= ours.agreements:
+            return False
+        for cell in (cell for cell in CELLS if any(cell in a[0] for a in rival.agreements)):
+            own, theirs = ours.pattern.description(cell), rival.pattern.description(cell)
+            only_ours = [(all_of([own, negation(theirs)]), True)]
+            if any(self.possible.content(cell, only_ours, empty) for empty in (False, True)):
                 return False
         return True
 
     def _state(self, demands: Literals) -> dict[str, Content] | None:
         """What each place holds in some state that meets the literals, or None."""
-        by_place = defaultdict(list)
+        by_place: dict[str, tuple[int, ...]] = dict.fromkeys(self.checked.program.places, ())
         for test in sorted(demands):
-            by_place[self._bit(test).place].append(test)
-        state, has_ended = {}, False
-        for place in self.program.places:
-            tests = tuple(by_place[place])
-            content = None if has_ended and place in CELLS else self._content(place, tests, False)
-            if content is None and place in CELLS:
-                content, has_ended = self._content(place, tests, True), True
-            if content is None:
-                return None
-            state[place] = content
-        return state
+            by_place[self._tests[max(test, ~test)][0]] += (test,)
+        return find_state(by_place, self._content)
 
     def _find_content(self, place: str, tests: tuple[int, ...], empty: bool) -> Content | None:
-        demands = [(self._bit(test).formula, test >= 0) for test in tests]
-        if place not in CELLS:
-            return self.possible.node(place, demands)
-        return self.possible.empty_cell(demands) if empty else self.possible.filled_cell(demands)
+        demands = [(self._tests[max(test, ~test)][1], test >= 0) for test in tests]
+        return self.possible.content(place, demands, empty)

@@ -7,13 +7,12 @@ from collections.abc import Iterator, Set
 from cdpc.compiler.driver import Analysis
 from cdpc.compiler.symbols import Symbol
 from cdpc.language.diagnostics import Diagnostic
-from cdpc.tools.checking.possible import Possible
-from cdpc.tools.checking.unmeetable import given_atoms, tested_atoms
+from cdpc.tools.checking.unmeetable import Supply
 
 
-def unused_names(analysis: Analysis, possible: Possible, imposed: Set[str]) -> Iterator[Diagnostic]:
+def unused_names(analysis: Analysis, supply: Supply, imposed: Set[str]) -> Iterator[Diagnostic]:
     """`imposed` are the names that have to be declared, used or not."""
-    yield from _features(analysis, given_atoms(analysis.program, possible), imposed)
+    yield from _features(analysis, supply.given, supply.testers.keys() | imposed)
     yield from _registers(analysis)
     for symbol in analysis.symbols.of_kind("definition", "condition", "action"):
         if symbol not in analysis.symbols.used:
@@ -28,10 +27,9 @@ def _warning(code: str, symbol: Symbol, message: str, remedy: str) -> Diagnostic
     return Diagnostic(code, symbol.span, message, remedy, "warning")
 
 
-def _features(analysis: Analysis, given: Set[str], imposed: Set[str]) -> Iterator[Diagnostic]:
+def _features(analysis: Analysis, given: Set[str], needed: Set[str]) -> Iterator[Diagnostic]:
     rules = analysis.program.rules
     symbols = {symbol.name: symbol for symbol in analysis.symbols.of_kind("feature", "value")}
-    needed = set(imposed).union(*map(tested_atoms, rules))
     agreed = {a.feature for rule in rules for p in rule.patterns for a in p.agreements}
     for feature in analysis.program.features:
         if feature.name not in agreed and needed.isdisjoint(feature.values):
