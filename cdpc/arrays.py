@@ -1,14 +1,21 @@
-"""The array type, and arrays that start on a line of the processor's cache."""
+"""The array types, and arrays that start on a line of the processor's cache."""
 
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
+
+# What native code is given: C-contiguous arrays of one rank and dtype, as in `Array2[np.int32]`.
+_Element = TypeVar("_Element", bound=np.generic)
+Array1 = Annotated[np.ndarray[Any, np.dtype[_Element]], 1]
+Array2 = Annotated[np.ndarray[Any, np.dtype[_Element]], 2]
+Array3 = Annotated[np.ndarray[Any, np.dtype[_Element]], 3]
+Array4 = Annotated[np.ndarray[Any, np.dtype[_Element]], 4]
 
 CACHE_LINE = 64
 

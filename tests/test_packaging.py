@@ -60,21 +60,6 @@ def test_the_wheel_parses_from_any_folder(site, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("cache_is_writable", [True, False])
-def test_the_kernel_loads_under_a_read_only_install(site, tmp_path, cache_is_writable):
-    """numba looks for its cache folder at this point; compiling too would take half a minute."""
-    (tmp_path / "cache").mkdir(0o700 if cache_is_writable else 0o500)
-    script = f"""
-import tempfile; tempfile.tempdir = {str(tmp_path)!r}
-import cdpc.api.earley, cdpc.net.repair.descent
-from cdpc.native import jit
-from cdpc.machine.kernel import running
-print(jit.compiled(running.run_batch).stats.cache_path)
-"""
-    expected = tmp_path / ("cache" if cache_is_writable else "cdpc-numba-")
-    assert run(site, tmp_path, "-c", script).startswith(str(expected))
-
-
 def test_a_users_grammar_imports_a_bundled_one(site, tmp_path):
     (tmp_path / "mine.cdpg").write_text('import "core"\nword "wug" = NNS\n')
     cdpc(site, tmp_path, "compile", "mine.cdpg")

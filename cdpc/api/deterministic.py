@@ -23,7 +23,11 @@ from cdpc.trees.tree import Tree
 
 class DeterministicParser(Parser):
     def __init__(
-        self, grammar: CompiledGrammar, decider: str, net: Net | None = None, mode: Mode = "auto"
+        self,
+        grammar: CompiledGrammar,
+        decider: str,
+        net: Net | None = None,
+        mode: Mode = "compiled",
     ) -> None:
         if decider not in DECIDERS:
             raise CdpcError(f"there is no decider {decider!r}; choose from {', '.join(DECIDERS)}")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -25,14 +24,13 @@ def role_finder(method: str | Path) -> Callable[[Tree], Roles]:
     if not os.path.isfile(path):
         names = ", ".join([*METHODS, LEARNED])
         raise CdpcError(f"unknown method {str(method)!r}; give a role model's file, or: {names}")
-    # Both searches give the same answers; a short job should not load numba for the quick one.
-    return _read(path, os.stat(path).st_mtime_ns, "numba" in sys.modules)
+    return _read(path, os.stat(path).st_mtime_ns)
 
 
 @lru_cache(maxsize=4)
-def _read(path: str | Path, modified: int, quick: bool) -> Callable[[Tree], Roles]:
+def _read(path: str | Path, modified: int) -> Callable[[Tree], Roles]:
     from cdpc.treebank.roles.quick import QuickFinder
     from cdpc.treebank.roles.ranker import read_role_model
 
     model = read_role_model(Path(path))
-    return QuickFinder(model) if quick else model.find
+    return QuickFinder(model)

@@ -11,13 +11,14 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from cdpc.machine.engine import MOST_PLAIN_WORDS, Engine
+from cdpc.machine.engine import Engine
 from cdpc.net.repair.inflections import Inflections
 from cdpc.program import layout as at
 from cdpc.proof.samples import Sample, read_sample
 from cdpc.text.sentence import Sentence
 
 _BEHIND, _AHEAD, _MOST_FORMS, _MOST_INSERTED = 2, 2, 8, 16
+_WORDS_TRIED_TOGETHER = 100
 _COSTS = {"replace": 1.0, "swap": 1.4, "insert": 2.0, "delete": 2.2}
 _COST_PER_WORD_AWAY, _COST_PER_ODD_READING, _BONUS_FOR_NETS_KIND = 0.7, 1.0, 1.1
 
@@ -80,10 +81,10 @@ class Corrector:
     ) -> Iterator[tuple[Edit, float, list[int]]]:
         """The cheapest edits that the rules accept, each with its whole cost and its steps.
 
-        They are tried a few at a time, so that a single sentence need not wait for numba.
+        They are tried a few at a time, since one of the first usually ends the search.
         """
         ranked, limit = sorted(costs, key=costs.__getitem__), math.inf
-        size = max(1, MOST_PLAIN_WORDS // (len(tokens) + 1))
+        size = max(1, _WORDS_TRIED_TOGETHER // (len(tokens) + 1))
         while ranked and costs[ranked[0]] < limit:
             tried, ranked = ranked[:size], ranked[size:]
             edited = [edit.apply(tokens) for edit in tried]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections.abc import Sequence
 from itertools import chain
 from typing import Literal
@@ -34,11 +33,8 @@ DECIDERS = {
     "net": at.NET_DECIDER,
 }
 
-# Loading numba takes about a second, so small jobs run the same source as plain Python.
-MOST_PLAIN_WORDS = 100
-MOST_PLAIN_SECONDS = 1.0
-
-Mode = Literal["auto", "plain", "compiled"]
+Mode = Literal["plain", "compiled"]
+"""The kernel as plain Python, to test its native code against, or that code."""
 
 
 @attrs.frozen
@@ -57,11 +53,8 @@ class Run:
 
 
 class Engine:
-    _plain_seconds = 0.0
-    """Spent by the whole process; once numba is loaded there is no reason to go back."""
-
     def __init__(
-        self, grammar: CompiledGrammar, net: Net | None = None, mode: Mode = "auto"
+        self, grammar: CompiledGrammar, net: Net | None = None, mode: Mode = "compiled"
     ) -> None:
         self.grammar, self.net, self.mode = grammar, net or blank_net(grammar), mode
         self.vocabulary = Vocabulary(grammar)
@@ -168,20 +161,6 @@ class Engine:
         return set(run.log[:end, at.STEP].tolist()) - {at.NONE}
 
     def _call(self, items: int, decider: int, batch: at.Batch) -> int:
-        arguments = (
-            self.grammar.tables,
-            self.new_state(items, self._memo),
-            self.weights,
-            decider,
-            batch,
-        )
-        small = (
-            len(batch.classes) <= MOST_PLAIN_WORDS and Engine._plain_seconds < MOST_PLAIN_SECONDS
-        )
-        if self.mode == "compiled" or (self.mode == "auto" and not small):
-            Engine._plain_seconds = MOST_PLAIN_SECONDS
-            return compiled(run_batch)(*arguments)
-        started = time.perf_counter()
-        written = int(run_batch(*arguments))
-        Engine._plain_seconds += time.perf_counter() - started
-        return written
+        run = run_batch if self.mode == "plain" else compiled(run_batch)
+        state = self.new_state(items, self._memo)
+        return int(run(self.grammar.tables, state, self.weights, decider, batch))

@@ -1,1 +1,1 @@
-"""Everything that touches numba or LLVM: marking, building and loading kernels."""
+"""Marking kernels, compiling them to object files, and loading those."""

@@ -1,43 +1,42 @@
-"""Marking the kernel's functions, and compiling them on demand. Importing this costs nothing."""
+"""Marking kernels, and getting their native code. Importing this costs nothing.
+
+A marked function stays plain Python. It allocates nothing, and no bound is checked in it.
+"""
 
 from __future__ import annotations
 
-import hashlib
-import inspect
-import sys
-import threading
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
+
+from cdpc.native.signatures import declared_signature, kind_of
+from cdpc.native.sources import is_entry, mark
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arrays = TypeVar("Arrays")
 
-# Without numba's runtime, passing arrays around does no reference counting.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_registering = threading.Lock()
-_unregistered: list[tuple[Callable[..., Any], dict[str, Any]]] = []
-
 
 def kernel(function: Function) -> Function:
-    """Mark a function as callable from compiled code. It stays a plain Python function."""
-    _unregistered.append((function, {"forceinline": False}))  # else callers pass theirs on
-    return function
+    """Mark a function as callable from native code."""
+    return mark(function, "kernel")
 
 
 def inlined(function: Function) -> Function:
     """Like `kernel`, for the inner loop, where a call would cost more than the work."""
-    _unregistered.append((function, {"forceinline": True}))
-    return function
+    return mark(function, "inlined")
+
+
+def entry(function: Function) -> Function:
+    """Mark a kernel that Python calls, so that the wheel holds its native code.
+
+    Each parameter is annotated as a number, an array such as `Array2[np.int32]`, or a named tuple
+    of those. Named tuples arrive as from `by_reference`.
+    """
+    return mark(function, "entry")
 
 
 def by_reference(arrays: Arrays) -> Arrays:
-    """An entry point passes its named tuples through this. In plain Python it does nothing.
-
-    Their arrays then take no negative index. The entry point must leave writing to them to the
-    functions that it calls, since numba takes its own writes for dead code.
-    """
+    """A named tuple that native code passes as one pointer. Its arrays take no negative index."""
     return arrays
 
 
@@ -46,38 +45,17 @@ def lowest_bit(mask: int) -> int:
     return (int(mask & -mask) >> 1).bit_length()
 
 
-def compiled(function: Function) -> Function:
-    """The numba version of a marked function, kept on disk between runs."""
-    with _registering:
-        return cast(Function, _compiled(function))
-
-
 @cache
-def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    from numba.extending import register_jitable
+def compiled(function: Function) -> Function:
+    """A kernel's native code, which checks its arguments' types and releases the GIL.
 
-    import cdpc.native.intrinsics  # noqa: F401
-    from cdpc.native.linking import LinkOnlyCompiler
-    from cdpc.native.numba_cache import cached_njit
+    A kernel that is no `entry` is compiled when it is called, for the types that it is given.
+    """
+    from cdpc.native.loading import native
 
-    while _unregistered:
-        marked, options = _unregistered.pop()
-        register_jitable(pipeline_class=LinkOnlyCompiler, **options, **_OPTIONS)(marked)
+    def specialised(*arguments: Any) -> Any:
+        return native(function, tuple(map(kind_of, arguments)))(*arguments)
 
-    # numba notices edits to the entry's file only, but it keys its cache on the name too.
-    files = sorted(file for folder in _source_folders(function) for file in folder.glob("*.py"))
-    version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
-    function.__qualname__ = f"{function.__name__}_{version}"
-    return cached_njit(nogil=True, **_OPTIONS)(function)
-
-
-def _source_folders(entry: Callable[..., Any]) -> set[Path]:
-    """Where an entry's code and constants may come from: the folders of all that it can call."""
-    modules, pending = {__name__}, [entry.__module__]
-    while pending:
-        modules.add(name := pending.pop())
-        for value in vars(sys.modules[name]).values():
-            home = getattr(value, "__module__", None) if inspect.isfunction(value) else None
-            if home and home.startswith("cdpc.") and home not in modules:
-                pending.append(home)
-    return {Path(inspect.getfile(sys.modules[name])).parent for name in modules}
+    if is_entry(function):
+        return cast(Function, native(function, declared_signature(function)))
+    return cast(Function, specialised)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.arrays import Array
+from cdpc.arrays import Array, Array1, Array2
 
 STEPS_AT_START = 100
 STEPS_PER_WORD = 40
@@ -22,37 +22,37 @@ EMPTY_BIT, PHRASE_BIT, FILLED_BIT, SHIFTED_BIT = 1, 2, 4, 8
 class Tables(NamedTuple):
     """A compiled grammar."""
 
-    sizes: Array
-    masks: Array
+    sizes: Array1[np.int64]
+    masks: Array2[np.int64]
     """Sets of atoms."""
-    branches: Array
+    branches: Array2[np.int64]
     """Formulas as decision diagrams: block, atoms or a word, next if none is on, next if one is."""
-    descriptions: Array
+    descriptions: Array1[np.int64]
     """The first branch of each formula."""
-    bits: Array
+    bits: Array2[np.int64]
     """Place and description, JOINT and a row of `joints`, or IN_PLAY and a packet."""
-    bit_words: Array
+    bit_words: Array1[np.int64]
     """A list for each bit: the words of which the first cell must be one, if it needs any."""
-    joints: Array
+    joints: Array2[np.int64]
     """A description for each cell, or NONE; then a range of `agreements`."""
-    agreements: Array
+    agreements: Array2[np.int64]
     """Left place, right place, mask of the feature's values, whether they should agree."""
-    templates: Array
-    literals: Array
+    templates: Array2[np.int64]
+    literals: Array2[np.int64]
     """Bit and wanted value."""
-    wants: Array
+    wants: Array2[np.int64]
     """The tests of each pattern one by one: kind, place, description or agreement."""
-    members: Array
+    members: Array1[np.int64]
     """A list for each packet: its own templates. Lists are packed by `pack_lists`."""
-    uses: Array
+    uses: Array1[np.int64]
     """A list for each packet: those whose rules it brings into play, itself included."""
-    start: Array
+    start: Array1[np.int64]
     """The packets that are active before any node exists."""
-    code: Array
+    code: Array2[np.int64]
     """Operation, three operands, and the range of blocks in which it changes atoms."""
-    names: Array
+    names: Array2[np.int64]
     """Start and end in `spellings`. Categories and functions are numbered as their atoms."""
-    spellings: Array
+    spellings: Array1[np.uint8]
 
 
 # Tables.sizes
@@ -91,46 +91,46 @@ FIRST, SECOND, THIRD, CURRENT, PARENT, CLAUSE, LAST, FIRST_REGISTER = range(8)
 class State(NamedTuple):
     """One sentence's stack and buffer, and the words that the machine has met."""
 
-    counters: Array
-    items: Array
+    counters: Array1[np.int64]
+    items: Array2[np.int32]
     """Words and nodes. The buffer and the stack are lists linked through these rows."""
-    atoms: Array
+    atoms: Array2[np.int64]
     """The atoms of each item that has settled on one reading."""
-    links: Array
+    links: Array2[np.int32]
     """Each node's active packets, as a list in order: packet, next row. Row 0 ends a list."""
-    in_play: Array
+    in_play: Array1[np.int64]
     """Scratch: the templates in play, or the repairs that force them."""
-    is_listed: Array
+    is_listed: Array1[np.uint8]
     """Scratch: the packets whose members are in `in_play` so far."""
-    places: Array
+    places: Array1[np.int64]
     """The item at each place, as of the last `look`."""
-    fits: Array
+    fits: Array1[np.int64]
     """For each cell, the readings that the last match kept."""
-    entries: Array
+    entries: Array2[np.int64]
     """For each class of words, its first row of `readings` and how many there are."""
-    readings: Array
-    reading_tags: Array
-    satisfying: Array
+    readings: Array2[np.int64]
+    reading_tags: Array1[np.int64]
+    satisfying: Array2[np.int32]
     """Cache: for the first classes and descriptions, the readings that fit, with KNOWN set."""
-    memo: Array
+    memo: Array2[np.int64]
     """Cache: for the content of a place, the templates and outputs that it fails or passes."""
-    memo_rows: Array
-    candidates: Array
+    memo_rows: Array1[np.int64]
+    candidates: Array1[np.int64]
     """Lists of outputs, highest first, as a block's first output, members and memo column or 0.
 
     The rules have one list for each packet, then the net has. The rest belong to `index_words`.
     """
-    indexes: Array
+    indexes: Array1[np.int64]
     """For each packet's list, ranges of `index_words` that hold more of its candidates."""
-    index_words: Array
+    index_words: Array1[np.int64]
     """Words, in order within a range. Each has a list of the outputs that need it first."""
-    tested: Array
+    tested: Array1[np.int64]
     """The atoms that the memo tells apart: in each cell, then in the node, by packet's list."""
-    tests: Array
+    tests: Array2[np.int32]
     """Place, description, wanted value, and what an output loses otherwise."""
-    outputs: Array
+    outputs: Array2[np.int32]
     """Each template as an output that one failed test takes to 0, and then the net's outputs."""
-    tuning: Array
+    tuning: Array2[np.int64]
     """A row of settings for finding the nearest rule, and one for `scored` and `skip`."""
 
 
@@ -178,35 +178,35 @@ ABSENT, WORD, NODE, TRACE, STAND_IN = range(5)
 class Weights(NamedTuple):
     """A net, arranged so that finding the winner touches few weights."""
 
-    ranked: Array
+    ranked: Array2[np.int64]
     """Template outputs: highest possible value, and a range of `losses`."""
-    losses: Array
+    losses: Array2[np.int64]
     """Bit, the value that suits the output, and what the output loses otherwise."""
-    first_inputs: Array
+    first_inputs: Array1[np.int64]
     """For each atom, the hidden layer's input for its first view, or NONE."""
-    hidden_weights: Array
-    hidden_bias: Array
-    repair_weights: Array
-    repair_bias: Array
-    output_rows: Array
+    hidden_weights: Array2[np.int8]
+    hidden_bias: Array1[np.int32]
+    repair_weights: Array2[np.int8]
+    repair_bias: Array1[np.int64]
+    output_rows: Array1[np.int64]
     """The row of those weights for each repair on the menu, and then for each suspect."""
-    forcible: Array
+    forcible: Array1[np.int64]
     """A list for each packet: the repairs by which the net may force its rules."""
-    scales: Array
-    menu: Array
+    scales: Array1[np.int64]
+    menu: Array2[np.int64]
     """The repairs: kind, cell, and a template or a row of `models`."""
-    models: Array
+    models: Array1[np.int64]
     """The word classes that repairs imagine."""
-    kept: Array
+    kept: Array2[np.int64]
     """For each model, the atoms that a word keeps when it is read as that model."""
-    context: Array
+    context: Array1[np.int64]
     """Scratch: how many of the hidden layer's inputs are on, then which."""
-    sums: Array
-    hidden: Array
+    sums: Array1[np.int32]
+    hidden: Array1[np.int16]
     """Scratch: the hidden units' sums, and their values in 16 bits."""
-    open: Array
+    open: Array1[np.int64]
     """Scratch: how many repairs are legal, then which."""
-    repairs: Array
+    repairs: Array1[np.int64]
     """Scratch: the repair outputs, 0 where illegal; then the suspects' outputs."""
 
 
@@ -237,16 +237,16 @@ RULES_DECIDER, SKIP_DECIDER, SCORED_DECIDER, NET_DECIDER = range(4)
 class Batch(NamedTuple):
     """Sentences in, and bracket strings out."""
 
-    classes: Array
+    classes: Array1[np.int64]
     """The class of each token."""
-    starts: Array
+    starts: Array1[np.int64]
     """Each sentence's first token, and the end."""
-    text: Array
-    offsets: Array
+    text: Array1[np.uint8]
+    offsets: Array1[np.int64]
     """Where each token starts in `text`; one separating byte ends it."""
-    output: Array
-    outcomes: Array
-    log: Array
+    output: Array1[np.uint8]
+    outcomes: Array2[np.int64]
+    log: Array2[np.int64]
     """One row a step; no rows when steps are not wanted, and one column for the steps alone."""
 
 

@@ -12,12 +12,13 @@ import numpy as np
 from cdpc.arrays import Array
 from cdpc.machine.batch_text import packed_tokens, printed_text
 from cdpc.native.jit import compiled
+from cdpc.native.signatures import blank
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.treebank.kernel.decider import new_decider, short_names
 from cdpc.treebank.kernel.embedding import Embedder, Key
 from cdpc.treebank.kernel.encoder import STEP, ZERO, encode, gaps, layer_matrix
-from cdpc.treebank.kernel.moves import FIRST_PHRASE, UNUSED, new_state
+from cdpc.treebank.kernel.moves import FIRST_PHRASE, new_state
 from cdpc.treebank.kernel.products import Matrix, new_matrix, new_products
 from cdpc.treebank.kernel.running import Reading, parse_sentences
 from cdpc.treebank.model import LAYERS, LEVELS, Labels, Model
@@ -77,7 +78,7 @@ class Engine:
             sources = self._embedder.sources(keys)
             outputs = encode(self._layers, starts, sources, self._embedder.given)
         text, offsets = packed_tokens(tokens)
-        batch = at.Batch(tags, starts, text, offsets, *[UNUSED] * 3)
+        batch = blank(at.Batch)._replace(classes=tags, starts=starts, text=text, offsets=offsets)
         return self._parse(outputs, batch, certainties)
 
     def _pinned(
@@ -125,9 +126,8 @@ def _printing_tables(labels: Labels) -> at.Tables:
     """Tables that hold only the names, with no function tags."""
     names = [name.encode() for name in [""] * FIRST_PHRASE + labels.phrases + labels.tags]
     ends = np.cumsum([0, *map(len, names)])
-    return at.Tables(**dict.fromkeys(at.Tables._fields, UNUSED))._replace(
+    return blank(at.Tables)._replace(
         sizes=np.zeros(at.CATEGORY_BLOCKS + 1, np.int64),
-        masks=np.zeros((0, 0), np.int64),
         names=np.column_stack([ends[:-1], ends[1:]]),
         spellings=np.frombuffer(bytearray(b"".join(names)), np.uint8),
     )

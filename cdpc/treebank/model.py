@@ -12,9 +12,9 @@ import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.errors import InputError
+from cdpc.native.vectors import LANES
 from cdpc.program.tensor_file import read_tensors, write_tensors
 from cdpc.treebank.kernel.decider import GAP_SLOTS, LENGTH_CLASSES, NAME_SLOTS
-from cdpc.treebank.kernel.lanes import LANES
 from cdpc.treebank.kernel.moves import FIRST_CREATE, FIRST_PHRASE
 from cdpc.treebank.words import CLASS_COLUMNS, COLUMNS, Vocabulary
 

@@ -1,14 +1,12 @@
 """The vectorised products and the decider's softmax, against numpy's."""
 
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pytest
-from llvmlite.binding import get_host_cpu_features
 
 from cdpc.native.jit import compiled
+from cdpc.native.loading import native
+from cdpc.native.signatures import kind_of
+from cdpc.native.variants import runs_here, variants
 from cdpc.program import layout as at
 from cdpc.treebank.kernel import moves
 from cdpc.treebank.kernel.decider import (
@@ -25,11 +23,18 @@ SHAPES = [(1, 1, 1), (3, 7, 17), (130, 192, 48), (65, 301, 5)]
 ZERO, TALLEST, NAMES, UNITS, MOVES = 62, 2, 24, 64, 38
 
 
-def product(left, matrix):
+def product(left, matrix, multiply):
     inputs, out = new_inputs(*left.shape, level=255), new_products(len(left), matrix)
     inputs[: len(left)] = left
-    compiled(multiply)(inputs, matrix, out, len(left))
+    multiply(inputs, matrix, out, len(left))
     return out[: len(left)]
+
+
+def native_multiply(name):
+    variant = next(variant for variant in variants() if variant.name == name)
+    if not runs_here(variant):
+        pytest.skip(f"this processor has no {name}")
+    return lambda *given: native(multiply, tuple(map(kind_of, given)), variant)(*given)
 
 
 @pytest.mark.parametrize(("rows", "inner", "columns"), SHAPES)
@@ -37,33 +42,22 @@ def test_products_are_near_the_true_ones(rows, inner, columns):
     rng = np.random.default_rng(0)
     left, weights = rng.integers(0, 2 * ZERO, (rows, inner)), rng.normal(size=(inner, columns))
     bias = rng.normal(0, 500, columns)
-    found = product(left, new_matrix(weights, bias, ZERO))[:, :columns]
+    found = product(left, new_matrix(weights, bias, ZERO), compiled(multiply))[:, :columns]
     expected = (left - ZERO) @ weights
     assert np.linalg.norm(found - bias - expected) < 0.06 * np.linalg.norm(expected)
 
 
 @pytest.mark.parametrize(("rows", "inner", "columns"), SHAPES)
 @pytest.mark.parametrize("lean", [-3, 0, 3])
-def test_the_worst_inputs_cannot_overflow(rows, inner, columns, lean):
+@pytest.mark.parametrize("way", ["plain", *(variant.name for variant in variants())])
+def test_the_worst_inputs_cannot_overflow(rows, inner, columns, lean, way):
     weights = np.random.default_rng(1).normal(lean, 1, (inner, columns))
     matrix = new_matrix(weights, 0, ZERO)
     whole = matrix.weights.transpose(1, 3, 0, 2).reshape(-1, matrix.factors.shape[1])[:inner]
     left = 2 * ZERO * np.vstack([whole.T > 0, whole.T < 0])
     sums = (left @ whole.astype(np.int64)).astype(np.float32)
-    assert (product(left, matrix) == sums * matrix.factors[0] + matrix.factors[1]).all()
-
-
-@pytest.mark.parametrize("features", ["", "+avx2"])
-def test_older_processors_give_the_same_sums(features, tmp_path):
-    if features and not get_host_cpu_features().get("avx2"):
-        pytest.skip("this processor has no AVX2")
-    older = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
-    test = f"{__file__}::{test_the_worst_inputs_cannot_overflow.__name__}"
-    subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test],
-        env=os.environ | older | {"NUMBA_CACHE_DIR": str(tmp_path)},
-        check=True,
-    )
+    found = product(left, matrix, multiply if way == "plain" else native_multiply(way))
+    assert (found == sums * matrix.factors[0] + matrix.factors[1]).all()
 
 
 def states_and_deciders(spread, is_short=False):

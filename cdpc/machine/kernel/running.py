@@ -11,7 +11,7 @@ from cdpc.machine.kernel.network import net_step
 from cdpc.machine.kernel.printing import NEWLINE, put, put_tree
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
 from cdpc.machine.kernel.search import matching_template
-from cdpc.native.jit import by_reference, kernel
+from cdpc.native.jit import entry, kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import Batch, State, Tables, Weights
 
@@ -62,18 +62,12 @@ def _run_sentence(
     return status
 
 
+@entry
 def run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) -> int:
     """Write one line a sentence. Returns their length, or NONE if the state or log is too small.
 
     Where `rules` fails the line is empty or, when steps are logged, holds what was built.
     """
-    return _run_batch(
-        by_reference(g), by_reference(s), by_reference(net), decider, by_reference(batch)
-    )
-
-
-@kernel
-def _run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) -> int:
     position = log_end = 0
     for sentence in range(len(batch.outcomes)):
         first, end = batch.starts[sentence], batch.starts[sentence + 1]

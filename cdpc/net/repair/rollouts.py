@@ -7,7 +7,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cdpc.arrays import Array
+import numpy as np
+
+from cdpc.arrays import Array, Array1, Array2
 from cdpc.machine.kernel.context import suspect_token
 from cdpc.machine.kernel.matching import look
 from cdpc.machine.kernel.moves import reset
@@ -16,18 +18,18 @@ from cdpc.machine.kernel.network import best_repair, score_repairs
 from cdpc.machine.kernel.printing import gather_root, printed_tag
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
 from cdpc.machine.kernel.search import matching_template
-from cdpc.native.jit import by_reference, inlined, kernel
+from cdpc.native.jit import entry, inlined, kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
 
 
 class Cases(NamedTuple):
-    classes: Array
-    starts: Array
-    words: Array
-    gold: Array
+    classes: Array1[np.int64]
+    starts: Array1[np.int64]
+    words: Array2[np.int64]
+    gold: Array2[np.int64]
     """The clean tree's brackets. A case without any is judged by how little it is repaired."""
-    gold_starts: Array
+    gold_starts: Array1[np.int64]
 
 
 # Cases.words and Cases.gold. HOME is the label that a changed word belongs under, or NONE.
@@ -38,25 +40,25 @@ LABEL, FUNCTION, FIRST_RANK, END_RANK, GOLD_COLUMNS = range(5)
 class Lessons(NamedTuple):
     """States in which no rule matched."""
 
-    ends: Array
+    ends: Array2[np.int64]
     """Row n + 1 holds where lesson n ends in `inputs` and in `repairs`."""
-    inputs: Array
-    repairs: Array
+    inputs: Array1[np.int32]
+    repairs: Array1[np.int32]
     """The legal repairs."""
-    worths: Array
+    worths: Array1[np.int16]
     """For each, the worth of the tree that it led to, or UNTRIED."""
-    guilt: Array
+    guilt: Array2[np.int8]
     """For each lesson and suspect: 2 at the damage, 1 beside it, else 0."""
 
 
 class Search(NamedTuple):
-    settings: Array
-    noise: Array
+    settings: Array1[np.int64]
+    noise: Array1[np.int64]
     """Random numbers below 1000, used in a cycle."""
-    cursor: Array
-    hopes: Array
+    cursor: Array1[np.int64]
+    hopes: Array2[np.int64]
     """Scratch: the net's output for each legal repair, and how far the rules got after it."""
-    used: Array
+    used: Array1[np.int64]
     """Scratch: the gold brackets that are matched."""
 
 
@@ -240,10 +242,15 @@ def _note_state(s: State, net: Weights, words: Array, lessons: Lessons, count: i
     return True
 
 
-@kernel
-def _collect(
+@entry
+def collect(
     g: Tables, s: State, t: State, net: Weights, search: Search, cases: Cases, lessons: Lessons
 ) -> int:
+    """Parse the cases, and make a lesson of each repair until there is no room. Returns how many.
+
+    Each parse goes on by the net's own choice or by the best one, so that the lessons cover the
+    states that the net will meet.
+    """
     count = 0
     for case in range(len(cases.starts) - 1):
         start, end = cases.starts[case], cases.starts[case + 1]
@@ -272,22 +279,3 @@ def _worthiest(repairs: Array, worths: Array) -> int:
     for choice in range(len(worths)):
         best = choice if worths[choice] > worths[best] else best
     return int(repairs[best])
-
-
-def collect(
-    g: Tables, s: State, t: State, net: Weights, search: Search, cases: Cases, lessons: Lessons
-) -> int:
-    """Parse the cases, and make a lesson of each repair until there is no room. Returns how many.
-
-    Each parse goes on by the net's own choice or by the best one, so that the lessons cover the
-    states that the net will meet.
-    """
-    return _collect(
-        by_reference(g),
-        by_reference(s),
-        by_reference(t),
-        by_reference(net),
-        by_reference(search),
-        by_reference(cases),
-        by_reference(lessons),
-    )

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.arrays import Array
-from cdpc.machine.engine import MOST_PLAIN_WORDS, Engine, Run
+from cdpc.arrays import Array, Array1, Array2
+from cdpc.machine.engine import Engine, Run
 from cdpc.machine.kernel.matching import literals_hold, look
 from cdpc.machine.kernel.moves import reset
 from cdpc.machine.kernel.packets import first_link, list_members
 from cdpc.machine.kernel.repairs import fire
-from cdpc.native.jit import by_reference, compiled, inlined, kernel, lowest_bit
+from cdpc.native.jit import compiled, entry, inlined, kernel, lowest_bit
 from cdpc.program import layout as at
 from cdpc.program.layout import Batch, State, Tables
 from cdpc.program.program import Program
@@ -24,13 +24,13 @@ MOST_SHOWN_PACKETS = 64
 
 
 class Replay(NamedTuple):
-    ranks: Array
+    ranks: Array2[np.int64]
     """For each template, its priority and its circle, within which order is deliberate."""
-    ties: Array
+    ties: Array1[np.int64]
     """For each row of the log, the best template that tied with the one that fired, or NONE."""
-    packets: Array
+    packets: Array2[np.int64]
     """For each stuck sentence, the first of the active packets, and then NONE."""
-    categories: Array
+    categories: Array1[np.int64]
     """For each stuck sentence, the category in the cell that is to blame, or NONE."""
 
 
@@ -57,18 +57,13 @@ def replay(engine: Engine, ranks: Array, sentences: Sequence[Sentence], run: Run
         packets=np.full((len(sentences), MOST_SHOWN_PACKETS), at.NONE, np.int64),
         categories=np.full(len(sentences), at.NONE, np.int64),
     )
-    is_small = engine.mode == "auto" and len(batch.classes) <= MOST_PLAIN_WORDS
-    function = replay_batch if is_small or engine.mode == "plain" else compiled(replay_batch)
+    function = replay_batch if engine.mode == "plain" else compiled(replay_batch)
     function(tables, engine.new_state(int(items.max())), batch, found)
     return found
 
 
+@entry
 def replay_batch(g: Tables, s: State, batch: Batch, found: Replay) -> None:
-    _replay_batch(by_reference(g), by_reference(s), by_reference(batch), by_reference(found))
-
-
-@kernel
-def _replay_batch(g: Tables, s: State, batch: Batch, found: Replay) -> None:
     row = 0
     for sentence in range(len(batch.outcomes)):
         reset(g, s, batch.classes[batch.starts[sentence] : batch.starts[sentence + 1]])

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cdpc.arrays import Array, aligned_copy
+from cdpc.arrays import Array, Array1, Array2, Array3, aligned_copy
 from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.native.vectors import LANES, above, highest, larger, load, smaller, store, total
 from cdpc.program import layout as at
 from cdpc.program.layout import State
-from cdpc.treebank.kernel.lanes import LANES, above, highest, larger, load, smaller, store, total
 from cdpc.treebank.kernel.moves import MOVE_KINDS, is_legal, move_kinds
 
 GAP_SLOTS = 3
@@ -26,23 +26,23 @@ _LOWEST = np.float32(-1e30)
 class Decider(NamedTuple):
     """Shapes: R rows of words, U hidden units, M moves."""
 
-    gaps: Array
+    gaps: Array3[np.float32]
     """(R - 1, GAP_SLOTS, U): what each gap between words adds to the hidden layer in each slot."""
-    names: Array
-    """(NAME_SLOTS, names, U): the same for each label, tag and length, as floats or in 16 bits."""
+    names: Array3[np.int16]
+    """(NAME_SLOTS, names, U): the same for each label, tag and length. Training uses floats."""
     name_step: float
-    weights: Array
+    weights: Array2[np.float32]
     """(U + 1, M), with the bias last, and more columns to fill whole vectors."""
-    seen_gaps: Array
-    seen_names: Array
-    hidden: Array
-    active: Array
+    seen_gaps: Array1[np.int64]
+    seen_names: Array1[np.int64]
+    hidden: Array1[np.float32]
+    active: Array1[np.int64]
     """Scratch: the hidden units that are above zero."""
-    ceilings: Array
+    ceilings: Array2[np.float32]
     """For each set of legal kinds of move, the most that each move may score."""
-    scores: Array
+    scores: Array1[np.float32]
     """Scratch, in whole vectors. It ends up holding the odds."""
-    odds: Array
+    odds: Array1[np.float32]
     """A view of `scores`: each move's probability; 0 if it is illegal."""
 
 

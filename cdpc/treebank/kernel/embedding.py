@@ -7,11 +7,11 @@ from itertools import repeat
 
 import numpy as np
 
-from cdpc.arrays import Array
-from cdpc.native.jit import compiled, inlined
+from cdpc.arrays import Array, Array1, Array2
+from cdpc.native.jit import compiled, entry, inlined, kernel
+from cdpc.native.vectors import TILE_ROWS
 from cdpc.treebank.kernel.encoder import GIVEN_STEP, ZERO, clipped
 from cdpc.treebank.kernel.products import Matrix, multiply, new_inputs, new_matrix, new_products
-from cdpc.treebank.kernel.tiles import TILE_ROWS
 from cdpc.treebank.words import Vocabulary
 
 MOST_REMEMBERED = 50_000
@@ -31,6 +31,7 @@ def add_to(total: Array, more: Array) -> None:
         total[unit] += more[unit]
 
 
+@kernel
 def sum_rows(table: Array, rows: Array, sums: Array) -> None:
     """Add to each of `sums` the rows of the table that are listed for it."""
     for item in range(len(rows)):
@@ -38,7 +39,19 @@ def sum_rows(table: Array, rows: Array, sums: Array) -> None:
             add_to(sums[item], table[row])
 
 
-def _give(inputs: Array, steps: Array, matrix: Matrix, products: Array, given: Array) -> None:
+@entry
+def _sum_bytes(table: Array2[np.int8], rows: Array2[np.int64], sums: Array2[np.int16]) -> None:
+    sum_rows(table, rows, sums)
+
+
+@entry
+def _give(
+    inputs: Array2[np.uint8],
+    steps: Array1[np.float32],
+    matrix: Matrix,
+    products: Array2[np.float32],
+    given: Array2[np.int16],
+) -> None:
     for first in range(0, len(given), _TOGETHER):
         count = min(_TOGETHER, len(given) - first)
         multiply(inputs[first:], matrix, products, count)
@@ -85,7 +98,7 @@ class Embedder:
     def _embed(self, words: list[str], pins: Array, given: Array) -> None:
         rows = np.column_stack([self._vocabulary.rows(words), self._vocabulary.unpinned + pins])
         sums = np.zeros((len(words), self._table.shape[1]), np.int16)
-        compiled(sum_rows)(self._table, rows, sums)
+        compiled(_sum_bytes)(self._table, rows, sums)
         steps = abs(sums).max(axis=1, initial=1) / np.float32(_ZERO)
         inputs = new_inputs(*sums.shape)
         inputs[: len(words)] = sums / steps[:, None] + np.float32(_ZERO + 0.5)

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.arrays import Array, aligned
-from cdpc.native.jit import by_reference, compiled, inlined, kernel
-from cdpc.treebank.kernel.cache_lines import copy_bytes, prefetch
+from cdpc.arrays import Array, Array1, Array2, Array3, aligned
+from cdpc.native.jit import compiled, entry, inlined, kernel
+from cdpc.native.vectors import copy_bytes, prefetch
 from cdpc.treebank.kernel.products import Matrix, multiply, new_inputs, new_matrix, new_products
 
 ZERO = 31
@@ -61,23 +61,23 @@ class _Reader(NamedTuple):
 
     direction: int
     matrix: Matrix
-    inputs: Array
+    inputs: Array2[np.uint8]
     """The state and then, above the first layer, both states of the layer below."""
-    gates: Array
-    cells: Array
+    gates: Array2[np.float32]
+    cells: Array2[np.float32]
 
 
 class _Words(NamedTuple):
-    order: Array
+    order: Array1[np.int64]
     """The sentences, longest first."""
-    starts: Array
-    sources: Array
+    starts: Array1[np.int64]
+    sources: Array1[np.int64]
     """For each word, its row of `given`."""
-    given: Array
+    given: Array3[np.int16]
     """(rows, 2, 3H)"""
-    below: Array
+    below: Array2[np.uint8]
     """(R, 2H); no rows in the first layer."""
-    outputs: Array
+    outputs: Array3[np.uint8]
     """(R, 2, H)"""
 
 
@@ -136,8 +136,8 @@ def _read_together(r: _Reader, words: _Words, sentences: Array) -> None:
             sentences = sentences[:-1]
 
 
-def _read(reader: _Reader, batch: _Words) -> None:
-    r, words = by_reference(reader), by_reference(batch)
+@entry
+def _read(r: _Reader, words: _Words) -> None:
     for first in range(0, len(words.order), _TOGETHER):
         _read_together(r, words, words.order[first : first + _TOGETHER])
 

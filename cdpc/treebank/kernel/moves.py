@@ -13,6 +13,7 @@ import numpy as np
 from cdpc.arrays import Array
 from cdpc.machine.kernel.moves import append_child, drop, new_item
 from cdpc.native.jit import inlined, kernel
+from cdpc.native.signatures import blank
 from cdpc.program import layout as at
 from cdpc.program.layout import State
 
@@ -23,7 +24,6 @@ FIRST_PHRASE = at.TRACE_NAME + 1
 """Names are numbered: the machine's own, then phrases, then tags."""
 HEIGHT = at.REGISTERS
 """A column of the items: how many nodes, one above the other, span exactly this item's words."""
-UNUSED = np.zeros(0, np.int64)
 
 
 def move_kinds(count: int) -> Array:
@@ -39,7 +39,7 @@ def most_moves(words: int, tallest: int) -> int:
 def new_state(words: int, tallest: int) -> State:
     """Room for a sentence of this length. No rule reads the state, so it has no readings."""
     rows = at.FIRST_WORD + most_moves(words, tallest)
-    return State(**dict.fromkeys(State._fields, UNUSED))._replace(
+    return blank(State)._replace(
         counters=np.zeros(at.COUNTERS, np.int64),
         items=np.empty((rows, HEIGHT + 1), np.int32),
         atoms=np.empty((rows, 1), np.int64),

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.arrays import Array, aligned, aligned_copy
+from cdpc.arrays import Array, Array2, Array4, aligned, aligned_copy
 from cdpc.native.jit import kernel
-from cdpc.treebank.kernel.dots import QUAD
-from cdpc.treebank.kernel.tiles import (
+from cdpc.native.vectors import (
+    QUAD,
     QUADS_A_STRETCH,
     STRIP_COLUMNS,
     TILE_ROWS,
@@ -26,9 +26,9 @@ _MOST_SHORT, _MOST_WEIGHT = 2**15 - 1, 127
 
 
 class Matrix(NamedTuple):
-    weights: Array
+    weights: Array4[np.int8]
     """In the order read: strip, quad, column, row of the quad."""
-    factors: Array
+    factors: Array2[np.float32]
     """Each column's scale, and its bias."""
 
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cdpc.arrays import Array
+import numpy as np
+
+from cdpc.arrays import Array, Array1, Array2
 from cdpc.machine.kernel.printing import NEWLINE, put, put_tree
-from cdpc.native.jit import by_reference, kernel
+from cdpc.native.jit import entry, kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import Batch, State, Tables
 from cdpc.treebank.kernel.decider import Decider, look, weigh
@@ -17,18 +19,18 @@ from cdpc.treebank.kernel.products import Matrix, multiply
 class Reading(NamedTuple):
     """The encoder's output for a batch, and how to read it."""
 
-    at_words: Array
-    at_gaps: Array
+    at_words: Array2[np.uint8]
+    at_gaps: Array2[np.uint8]
     tag_matrix: Matrix
     gap_matrix: Matrix
-    tag_scores: Array
+    tag_scores: Array2[np.float32]
     """This and the next are scratch, with room for the longest sentence."""
-    gap_levels: Array
+    gap_levels: Array2[np.float32]
     """The decider's `gaps`."""
     first_tag: int
     tag_count: int
     tallest: int
-    certainties: Array
+    certainties: Array1[np.float64]
     """Gets, for each token, the probability of the moves made while it ended the first cell."""
 
 
@@ -59,12 +61,10 @@ def _parse(s: State, d: Decider, r: Reading, row: int, tags: Array, certainties:
         make(s, move)
 
 
-def parse_sentences(
-    tables: Tables, state: State, decider: Decider, reading: Reading, sentences: Batch
-) -> int:
+@entry
+def parse_sentences(g: Tables, s: State, d: Decider, r: Reading, batch: Batch) -> int:
     """Print a tree a line, and return the bytes needed. `classes` holds pinned tags, or NONE."""
-    g, s, d = by_reference(tables), by_reference(state), by_reference(decider)
-    r, batch, position = by_reference(reading), by_reference(sentences), 0
+    position = 0
     for number in range(len(batch.starts) - 1):
         first, end = batch.starts[number], batch.starts[number + 1]
         if end > first:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from cdpc.arrays import Array
-from cdpc.native.jit import inlined, kernel
+from cdpc.arrays import Array, Array1
+from cdpc.native.jit import entry, inlined, kernel
 
 Text = tuple[int, int]
 """A polynomial in the bytes, modulo 2**64, and the base to the power of their number."""
@@ -68,7 +68,13 @@ def weight_of(keys: Array, values: Array, text: Text) -> float:
     return float(values[_slot(keys, text[0])])
 
 
-def fill_table(lines: Array, weights: Array, keys: Array, values: Array) -> None:
+@entry
+def fill_table(
+    lines: Array1[np.uint8],
+    weights: Array1[np.float64],
+    keys: Array1[np.int64],
+    values: Array1[np.float64],
+) -> None:
     """Give each line its weight, in a zeroed table whose size is a power of two."""
     start = line = 0
     for end in range(len(lines)):

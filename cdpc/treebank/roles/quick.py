@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.arrays import Array
-from cdpc.native.jit import by_reference, compiled, inlined, kernel
+from cdpc.arrays import Array, Array1, Array2
+from cdpc.native.jit import by_reference, compiled, entry, inlined, kernel
 from cdpc.treebank.roles.features import CHILDREN_SHOWN, LONGEST_SHOWN, MOST_COUNTED
 from cdpc.treebank.roles.hashed_text import (
     Text,
@@ -81,15 +81,16 @@ def _table(weights: Weights) -> tuple[Array, Array]:
     return keys, values
 
 
+@entry
 def _find_roles(
-    text: Array,
-    nodes: Array,
-    rest: Array,
-    costs: Array,
-    verb_keys: Array,
-    verb_values: Array,
-    subject_keys: Array,
-    subject_values: Array,
+    text: Array1[np.uint8],
+    nodes: Array2[np.int64],
+    rest: Array1[np.int64],
+    costs: Array1[np.float64],
+    verb_keys: Array1[np.int64],
+    verb_values: Array1[np.float64],
+    subject_keys: Array1[np.int64],
+    subject_values: Array1[np.float64],
 ) -> tuple[int, int]:
     """Leave the verbs and then the subjects at the end of `rest`, and say how many of each."""
     words, queue, found = rest[: len(nodes)], rest[len(nodes) :], rest[2 * len(nodes) :]

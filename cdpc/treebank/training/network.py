@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.native.jit import compiled
+from cdpc.native.jit import compiled, kernel
 from cdpc.treebank.kernel.decider import GAP_SLOTS, NAME_SLOTS, new_decider
 from cdpc.treebank.kernel.embedding import add_to, sum_rows
 from cdpc.treebank.kernel.encoder import gaps
@@ -58,6 +58,7 @@ def initial_parameters(
     return parameters
 
 
+@kernel
 def _spread_rows(errors: Array, rows: Array, totals: Array) -> None:
     """The gradient of `sum_rows`."""
     for item in range(len(rows)):

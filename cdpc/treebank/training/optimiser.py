@@ -5,12 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.native.jit import compiled
+from cdpc.native.jit import compiled, kernel
 from cdpc.net.optimisers import adam
 
 _MOMENTUM, _SMOOTHING, _TINY = np.array([0.9, 0.99, 1e-8], np.float32)
 
 
+@kernel
 def _step(
     values: Array, moments: Array, rows: Array, gradients: Array, rate: np.float32, kept: np.float32
 ) -> None:

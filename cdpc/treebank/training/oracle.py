@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cdpc.arrays import Array
-from cdpc.native.jit import by_reference, kernel
+from cdpc.native.jit import kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import State
 from cdpc.treebank.kernel.decider import GAP_SLOTS, NAME_SLOTS, SILVER_SLOT, Decider, look, weigh
@@ -177,10 +177,9 @@ def _tell_source(d: Decider, kind: int) -> None:
     d.seen_names[SILVER_SLOT] = kind == SILVER
 
 
-def practise(state: State, decider: Decider, given: Lesson, notes: Record, tallest: int) -> int:
+@kernel
+def practise(s: State, d: Decider, lesson: Lesson, record: Record, tallest: int) -> int:
     """Parse each sentence, and return the number of steps recorded."""
-    s, d = by_reference(state), by_reference(decider)
-    lesson, record = by_reference(given), by_reference(notes)
     steps = noted = brackets_start = flags_start = 0
     for sentence in lesson.sentences:
         kind, first = sentence[KIND], sentence[FIRST_ROW]
@@ -203,6 +202,7 @@ def practise(state: State, decider: Decider, given: Lesson, notes: Record, talle
     return noted
 
 
+@kernel
 def spread_errors(notes: Record, errors: Array, gaps: Array, names: Array) -> None:
     """Add each step's errors at the hidden layer to the rows that fed it."""
     for step in range(len(errors)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.native.jit import compiled, inlined
+from cdpc.native.jit import compiled, inlined, kernel
 from cdpc.treebank.kernel.encoder import HALF, ONE, clipped
 from cdpc.treebank.training.layout import Layout
 
@@ -26,6 +26,7 @@ def sigmoid(x: np.float32) -> np.float32:
     return HALF + HALF * tanh(HALF * x)
 
 
+@kernel
 def _forward(gates: Array, recurrent: Array, start: int, before: int, memory: Array) -> None:
     """Turn one tick's `gates` into activations. `memory` is (cell or state, direction, place)."""
     units = memory.shape[3]
@@ -48,6 +49,7 @@ def _forward(gates: Array, recurrent: Array, start: int, before: int, memory: Ar
                 state[unit] = show[unit] * tanh(cell[unit])
 
 
+@kernel
 def _backward(
     gates: Array, errors: Array, start: int, end: int, before: int, cells: Array, carried: Array
 ) -> None:

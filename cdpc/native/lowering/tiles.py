@@ -1,35 +1,84 @@
-"""The innermost tile of a matrix product, written in LLVM, as numba would not vectorise it."""
+"""The native form of `multiply_tile`, with the best instructions that each variant has.
+
+Each way gives the same whole numbers. The instructions are named outright, since LLVM finds them in
+portable code for some processors and not for others, and is then five times as slow.
+"""
 
 from __future__ import annotations
 
+from functools import reduce
 from itertools import product
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
 
-from cdpc.treebank.kernel.dots import best_dots, integers
-from cdpc.treebank.kernel.lanes import repeated
-
-STRIP_COLUMNS = 16
-"""A quad of weights for so many columns fills a cache line."""
-TILE_ROWS, TILE_STRIPS = 4, 2
-QUADS_A_STRETCH = 24
-"""After so many, 16-bit sums are moved to 32 bits."""
-_INT = ir.IntType(32)
+from cdpc.native import vectors
+from cdpc.native.lowering.vectors import INT, call, operation, picked, repeated
+from cdpc.native.variants import AVX2, PORTABLE, VNNI
+from cdpc.native.vectors import QUAD, QUADS_A_STRETCH, STRIP_COLUMNS, TILE_ROWS, TILE_STRIPS
 
 Sums = dict[tuple[int, int], Any]
 """A variable for each row of the tile, and each column at which a vector starts."""
 
 
+def integers(bits: int, count: int) -> Any:
+    return ir.VectorType(ir.IntType(bits), count)
+
+
+class _Dots:
+    """For any processor. Inputs and weights come as a 32-bit quad for each column."""
+
+    columns = 4
+    """In one vector."""
+    abreast = 1
+    """How many vectors of columns have their sums in registers at once."""
+    sums = integers(16, QUAD * columns)
+    can_overflow = True
+
+    def add(self, builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+        left, right = (builder.bitcast(v, integers(8, self.sums.count)) for v in (inputs, weights))
+        products = builder.mul(builder.zext(left, self.sums), builder.sext(right, self.sums))
+        return builder.add(sums, products)
+
+    def totals(self, builder: Any, sums: Any) -> Any:
+        """32 bits for each column."""
+        wide = builder.sext(sums, integers(32, self.sums.count))
+        lanes = [[*range(n, self.sums.count, QUAD)] for n in range(QUAD)]
+        return reduce(builder.add, (picked(builder, wide, some) for some in lanes))
+
+
+class _Avx2Dots(_Dots):
+    """A quad's first two products go to one 16-bit sum, and the others to a second."""
+
+    columns, abreast = 8, 2
+    sums = integers(16, 2 * columns)
+
+    def add(self, builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+        given = (builder.bitcast(v, integers(8, QUAD * self.columns)) for v in (inputs, weights))
+        return builder.add(sums, call(builder, "llvm.x86.avx2.pmadd.ub.sw", self.sums, *given))
+
+    def totals(self, builder: Any, sums: Any) -> Any:
+        ones = self.sums([1] * self.sums.count)
+        return call(builder, "llvm.x86.avx2.pmadd.wd", integers(32, self.columns), sums, ones)
+
+
+class _VnniDots(_Dots):
+    columns, abreast = 16, 2
+    sums = integers(32, columns)
+    can_overflow = False
+
+    def add(self, builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+        return call(builder, "llvm.x86.avx512.vpdpbusd.512", self.sums, sums, inputs, weights)
+
+    def totals(self, builder: Any, sums: Any) -> Any:
+        return sums
+
+
 class _TileBuilder:
-    def __init__(self, context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        self.builder, self.dots = builder, best_dots(context)
-        self.inputs, self.weights, self.factors, self.out = (
-            context.make_array(kind)(context, builder, value)
-            for kind, value in zip(signature.args[:4], arguments[:4], strict=True)
-        )
+    def __init__(self, builder: Any, dots: _Dots, arguments: list[Any]) -> None:
+        self.builder, self.dots = builder, dots
+        self.inputs, self.weights, self.factors, self.out = arguments[:4]
         self.first_row, self.first_strip = arguments[4:]
         self.index = self.first_row.type
         self.ints = integers(32, self.dots.columns)
@@ -76,11 +125,11 @@ class _TileBuilder:
         for axis, index in enumerate(indices):
             stride = builder.extract_value(array.strides, axis)
             address = builder.gep(address, [builder.mul(index, stride)])
-        address = builder.gep(builder.bitcast(address, _INT.as_pointer()), [offset])
+        address = builder.gep(builder.bitcast(address, INT.as_pointer()), [offset])
         return builder.bitcast(address, kind.as_pointer())
 
     def _repeated_quad(self, row: int, quad: Any) -> Any:
-        address = self._address(self.inputs, [self._after(self.first_row, row)], _INT, quad)
+        address = self._address(self.inputs, [self._after(self.first_row, row)], INT, quad)
         return repeated(self.builder, self.builder.load(address, align=1), self.ints)
 
     def _quads(self, column: int, quad: Any) -> Any:
@@ -100,12 +149,10 @@ class _TileBuilder:
         builder.store(builder.fadd(builder.fmul(sums, scales), biases), target, align=4)
 
 
-@intrinsic
-def multiply_tile(
-    typing_context: Any, inputs: Any, weights: Any, factors: Any, out: Any, row: Any, strip: Any
-) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        _TileBuilder(context, builder, signature, arguments).emit()
-        return context.get_dummy_value()
-
-    return types.void(inputs, weights, factors, out, types.intp, types.intp), generate
+@operation(vectors.multiply_tile, types.void, *[types.Array] * 4, types.Integer, types.Integer)
+def _multiply_tile(builder: Any, *arguments: Any) -> None:
+    """Every way is written, and the optimiser drops all but the variant's own."""
+    level = call(builder, "cdpc_level", INT)
+    for own, dots in {PORTABLE: _Dots(), AVX2: _Avx2Dots(), VNNI: _VnniDots()}.items():
+        with builder.if_then(builder.icmp_signed("==", level, INT(own))):
+            _TileBuilder(builder, dots, list(arguments)).emit()

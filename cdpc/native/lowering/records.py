@@ -1,4 +1,4 @@
-"""The compiled forms of `by_reference` and `lowest_bit`.
+"""The native form of `by_reference`.
 
 numba copies every array of a tuple into every call, and the kernel has some thirty. So it is taught
 to pass a named tuple as one pointer.
@@ -14,10 +14,10 @@ from numba.core import cgutils, types
 from numba.core.imputils import lower_builtin, lower_getattr_generic
 from numba.core.types.containers import BaseTuple, Tuple
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, register_model
 
-from cdpc.native.jit import by_reference, lowest_bit
+from cdpc.native.jit import by_reference
+from cdpc.native.lowering.functions import primitive
 
 
 class Reference(types.Type):
@@ -108,29 +108,18 @@ def _load_constant(builder: Any, pointer: Any) -> Any:
     return whole
 
 
-@intrinsic
-def _address_of(typing_context: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = cgutils.alloca_once_value(builder, arguments[0])
-        # Through an empty instruction, so that no constant load can move before the store above.
-        identity = ir.FunctionType(address.type, [address.type])
-        return builder.asm(identity, "", "=r,0,~{memory}", [address], side_effect=True)
-
-    return Reference(value)(value), generate
+def address_of(builder: Any, value: Any) -> Any:
+    address = cgutils.alloca_once_value(builder, value)
+    # Through an empty instruction, so that no constant load can move before the store above.
+    identity = ir.FunctionType(address.type, [address.type])
+    return builder.asm(identity, "", "=r,0,~{memory}", [address], side_effect=True)
 
 
-# Inlined, so that the tuple lives in the caller's frame.
-@overload(by_reference, inline="always")
-def _by_reference(arrays: Any) -> Any:
-    def implementation(arrays: Any) -> Any:
-        return _address_of(arrays)
-
-    return implementation
+@primitive(by_reference, Reference, types.BaseNamedTuple)
+def _by_reference(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return address_of(builder, arguments[0])
 
 
-@overload(lowest_bit, jit_options={"forceinline": True})
-def _lowest_bit(mask: Any) -> Any:
-    def implementation(mask: Any) -> Any:
-        return trailing_zeros(types.int64(mask)) & 63
-
-    return implementation
+@primitive(by_reference, lambda reference: reference, Reference)
+def _as_it_is(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return arguments[0]

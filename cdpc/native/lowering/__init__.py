@@ -1,0 +1,1 @@
+"""From kernels to machine code, with numba and LLVM. Only a build imports this."""

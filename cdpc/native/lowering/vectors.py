@@ -1,0 +1,148 @@
+"""The native forms of `cdpc.native.vectors`, and of `lowest_bit`."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import models, register_model
+
+from cdpc.arrays import CACHE_LINE
+from cdpc.native import vectors
+from cdpc.native.jit import lowest_bit
+from cdpc.native.lowering.functions import primitive
+from cdpc.native.vectors import LANES
+
+INT, _LONG, _FLOATS = ir.IntType(32), ir.IntType(64), ir.VectorType(ir.FloatType(), LANES)
+
+
+class _Lanes(types.Type):
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        super().__init__(name=f"Lanes({element})")
+
+
+_FLOAT_LANES = _Lanes(types.float32)
+
+
+@register_model(_Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _Lanes) -> None:
+        element = manager.lookup(kind.element).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(element, LANES))
+
+
+def call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def picked(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    """A vector of the listed lanes of another."""
+    return builder.shuffle_vector(vector, vector, ir.VectorType(INT, len(lanes))(lanes))
+
+
+def repeated(builder: Any, number: Any, kind: Any) -> Any:
+    """A vector with the number in every lane."""
+    return picked(builder, builder.insert_element(kind(None), number, INT(0)), [0] * kind.count)
+
+
+def operation(function: Any, result: Any, *takes: Any) -> Callable[..., Any]:
+    """Like `primitive`, for an emitter that takes a builder and the arguments, made ready."""
+
+    def ready(context: Any, builder: Any, taken: Any, kind: Any, value: Any) -> Any:
+        if taken is types.Array:
+            if kind.layout != "C":
+                raise TypeError(f"{function.__name__} takes only contiguous arrays")
+            return context.make_array(kind)(context, builder, value)
+        if taken is types.Number:
+            return repeated(builder, context.cast(builder, value, kind, types.float32), _FLOATS)
+        return context.cast(builder, value, kind, types.intp) if taken is types.Integer else value
+
+    def register(emit: Callable[..., Any]) -> None:
+        typer = (lambda *kinds: result) if isinstance(result, types.Type) else result
+
+        @primitive(function, typer, *takes)
+        def _lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            given = map(partial(ready, context, builder), takes, signature.args, arguments)
+            value = emit(builder, *given)
+            return context.get_dummy_value() if value is None else value
+
+    return register
+
+
+def _address(builder: Any, array: Any, start: Any) -> Any:
+    lanes = ir.VectorType(array.data.type.pointee, LANES)
+    return builder.bitcast(builder.gep(array.data, [start]), lanes.as_pointer())
+
+
+@operation(vectors.load, lambda array, start: _Lanes(array.dtype), types.Array, types.Integer)
+def _load(builder: Any, array: Any, start: Any) -> Any:
+    return builder.load(_address(builder, array, start), align=2)
+
+
+@operation(vectors.store, types.void, types.Array, types.Integer, _Lanes)
+def _store(builder: Any, array: Any, start: Any, lanes: Any) -> None:
+    builder.store(lanes, _address(builder, array, start), align=2)
+
+
+@operation(vectors.copy_bytes, types.void, types.Array, types.Array)
+def _copy_bytes(builder: Any, target: Any, source: Any) -> None:
+    cgutils.raw_memcpy(builder, target.data, source.data, source.nitems, source.itemsize)
+
+
+@operation(vectors.prefetch, types.void, types.Array)
+def _prefetch(builder: Any, array: Any) -> None:
+    first = builder.bitcast(array.data, cgutils.voidptr_t)
+    size = builder.mul(array.nitems, array.itemsize)
+    with cgutils.for_range_slice(builder, _LONG(0), size, _LONG(CACHE_LINE)) as (offset, _):
+        how = INT(0), INT(2), INT(1)  # for reading, soon, as data
+        call(builder, "llvm.prefetch.p0", ir.VoidType(), builder.gep(first, [offset]), *how)
+
+
+@operation(lowest_bit, types.int64, types.Integer)
+def _lowest_bit(builder: Any, mask: Any) -> Any:
+    return builder.and_(builder.cttz(mask, cgutils.false_bit), _LONG(63))
+
+
+def _choose(comparison: str, builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(comparison, left, right), left, right)
+
+
+def _bits_above(builder: Any, left: Any, right: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered(">", left, right), ir.IntType(LANES))
+    return builder.zext(bits, _LONG)
+
+
+def _on_floats(emit: Any, builder: Any, *given: Any) -> Any:
+    return emit(builder, *(v if v.type == _FLOATS else builder.sitofp(v, _FLOATS) for v in given))
+
+
+def _add(builder: Any, left: Any, right: Any) -> Any:
+    if _FLOATS in (left.type, right.type):
+        return _on_floats(ir.IRBuilder.fadd, builder, left, right)
+    return builder.add(left, right)
+
+
+def _across(emit: Any, builder: Any, vector: Any) -> Any:
+    while (half := vector.type.count // 2) > 0:
+        vector = emit(builder, *(picked(builder, vector, [*range(n, n + half)]) for n in (0, half)))
+    return builder.extract_element(vector, INT(0))
+
+
+for _takes in (_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes):
+    operation(operator.add, lambda a, b: a if a == b else _FLOAT_LANES, *_takes)(_add)
+    operation(vectors.above, types.int64, *_takes)(partial(_on_floats, _bits_above))
+    for _function, _emit in [
+        (operator.sub, ir.IRBuilder.fsub),
+        (operator.mul, ir.IRBuilder.fmul),
+        (vectors.larger, partial(_choose, ">")),
+        (vectors.smaller, partial(_choose, "<")),
+    ]:
+        operation(_function, _FLOAT_LANES, *_takes)(partial(_on_floats, _emit))
+operation(vectors.highest, types.float32, _Lanes)(partial(_across, partial(_choose, ">")))
+operation(vectors.total, types.float32, _Lanes)(partial(_across, ir.IRBuilder.fadd))

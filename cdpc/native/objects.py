@@ -1,0 +1,54 @@
+"""Finding a kernel's object file: in the install, in the user's cache, or else by compiling it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+from cdpc.errors import InputError
+from cdpc.files import write_atomically
+from cdpc.native.signatures import Signature
+from cdpc.native.sources import key_of, reached
+from cdpc.native.variants import VNNI, Variant, runs_here, variants
+from cdpc.native.vectors import multiply_tile
+
+INSTALLED = Path(__file__).with_name("built")
+
+
+def useful_variants(kernel: Callable[..., Any]) -> list[Variant]:
+    """Only products of bytes gain from VNNI."""
+    multiplies = any(value is multiply_tile for value in reached(kernel).values())
+    return [variant for variant in variants() if multiplies or variant.level < VNNI]
+
+
+def best_variant(kernel: Callable[..., Any]) -> Variant:
+    return [*filter(runs_here, useful_variants(kernel))][-1]
+
+
+def object_name(kernel: Callable[..., Any], signature: Signature, variant: Variant) -> str:
+    return f"{kernel.__name__.lstrip('_')}-{key_of(kernel, signature)}-{variant.name}.o"
+
+
+def object_code(kernel: Callable[..., Any], signature: Signature, variant: Variant) -> bytes:
+    """Where the cache cannot be written, each process compiles for itself."""
+    name = object_name(kernel, signature, variant)
+    cached = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "cdpc", name)
+    for path in (INSTALLED / name, cached):
+        with suppress(OSError):
+            return path.read_bytes()
+
+    from filelock import FileLock
+
+    from cdpc.native.lowering.emitting import emitted
+
+    with ExitStack() as held:
+        with suppress(OSError):  # processes that want the same file wait for the first
+            held.enter_context(FileLock(cached.with_suffix(".lock")))
+            return cached.read_bytes()
+        code = emitted(kernel, signature, variant)
+        with suppress(InputError):
+            write_atomically(cached, code)
+        return code
