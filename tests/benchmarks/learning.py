@@ -6,9 +6,12 @@ python tests/benchmarks/learning.py [--grammars core english] [--seed 1] [--prin
 import argparse
 import math
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[2]))
 
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
@@ -18,15 +21,14 @@ from cdpc.evaluation.suites import read_suite
 from cdpc.evaluation.tags import evaluate_tags, read_tag_items
 from cdpc.language.locations import find_grammar
 from cdpc.proof.generation import generate
+from cdpc.research.recording import accepted, action_numbers
 from cdpc.research.rules.examples import overt
 from cdpc.research.rules.learner import learn_rules
-from cdpc.research.traces.acquisition import acquired_rules
-from cdpc.research.traces.network import action_numbers
 from cdpc.research.traces.parser import TraceParser
-from cdpc.research.traces.recording import record
-from cdpc.research.traces.training import train_on_traces
+from cdpc.research.traces.training import record, train_on_traces
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import split_sentences
+from tests.research.measures import acquired_rules
 
 ROOT = Path(__file__).resolve().parents[2]
 SUITES = ROOT.parent / "shared" / "data" / "suites"
@@ -44,7 +46,6 @@ class Study:
         self.rules = DeterministicParser(self.grammar, "rules")
         self.training = self.accepted(map(Sentence, generate(self.grammar, max(SIZES), seed)))
         self.held_out = self.accepted(map(Sentence, generate(self.grammar, HELD_OUT, seed + 1)))
-        self.traces = record(self.grammar, [result.sentence for result in self.training])
         self.curves = {method: [] for method in COLOURS}
         for size in SIZES:
             self.learn(size)
@@ -52,10 +53,16 @@ class Study:
     def accepted(self, sentences):
         return [result for result in self.rules.parse_batch(list(sentences)) if result.tree]
 
+    def parses(self, results):
+        return accepted(self.rules.engine, [result.sentence for result in results])
+
+    def record(self, results):
+        return record(self.rules.engine, self.parses(results))
+
     def learn(self, size):
         seen = {tuple(result.tokens) for result in self.training[:size]}
         unseen = [result for result in self.held_out if tuple(result.tokens) not in seen]
-        network = train_on_traces(self.grammar, self.traces.first(size))
+        network = train_on_traces(self.grammar, self.record(self.training[:size]))
         learned = learn_rules([result.tree for result in self.training[:size]], self.lender)
         parsers = {
             DEDUCTIVE: self.deductive,
@@ -85,11 +92,10 @@ class Study:
         return {name: [f(*item) for item in parsers.items()] for name, f in measures.items()}
 
     def describe(self, network, learned, unseen):
-        traces = record(self.grammar, [result.sentence for result in unseen])
-        acquired, fired = acquired_rules(self.grammar, network, traces)
+        acquired, fired = acquired_rules(self.grammar, network, self.record(unseen))
         actions = action_numbers(self.grammar)
-        is_known = np.isin(actions[traces.steps], actions[network.steps])
-        reachable = np.mean([steps.all() for steps in np.split(is_known, traces.ends[:-1])])
+        is_known = np.isin(actions, actions[network.steps])
+        reachable = np.mean([is_known[parse.steps].all() for parse in self.parses(unseen)])
         seen = {self.grammar.templates[step].rule.name for step in network.steps}
         taught = set().union(*(neighbours(result.tree) for result in self.training[:MAIN_SIZE]))
         familiar = np.mean([neighbours(result.tree) <= taught for result in unseen])

@@ -19,18 +19,19 @@ from random import Random
 import numpy as np
 import torch
 
+sys.path.insert(0, str(Path(__file__).parents[2]))
+
 import cdpc
 from cdpc.evaluation.repair import bracket_f1, damaged_twins
 from cdpc.evaluation.suites import read_suite
 from cdpc.proof.generation import generate
-from cdpc.research.memory.lessons import accepted, replay
-from cdpc.research.memory.marks import CLOSE, OPEN, marks_of
-from cdpc.research.memory.model_file import read_model
-from cdpc.research.memory.nets import net_of
 from cdpc.research.memory.settings import GENERATED_SENTENCES, MEMORIES, Settings
+from cdpc.research.memory.transitions import CLOSE, OPEN, linearise
+from cdpc.research.recording import accepted
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import split_sentences
 from cdpc.trees.tree import Tree
+from tests.research.measures import exact_decoder, was_balanced
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE, CSLI = ROOT / "docs" / "memory.md", ROOT.parent / "shared" / "data" / "suites" / "csli.tsv"
@@ -69,8 +70,8 @@ class Study:
         seen = {tuple(parse.sentence.tokens) for parse in self.training}
         others = generate(self.engine.grammar, TESTED, seed + 1)
         self.unseen = self.accepted(tokens for tokens in others if tuple(tokens) not in seen)
-        shapes = {tuple(marks_of(parse.brackets)) for parse in self.training}
-        self.novel = [p for p in self.unseen if tuple(marks_of(p.brackets)) not in shapes]
+        shapes = {tuple(linearise(parse.brackets)) for parse in self.training}
+        self.novel = [p for p in self.unseen if tuple(linearise(p.brackets)) not in shapes]
 
     def accepted(self, token_lists):
         return accepted(self.engine, list(map(Sentence, token_lists)))
@@ -110,7 +111,7 @@ class Study:
 
 def depth(parse):
     """The most phrases above any word or trace."""
-    return max(accumulate({OPEN: 1, CLOSE: -1}.get(m[0], 0) for m in marks_of(parse.brackets)))
+    return max(accumulate({OPEN: 1, CLOSE: -1}.get(m[0], 0) for m in linearise(parse.brackets)))
 
 
 def branching(parse):
@@ -159,9 +160,10 @@ def comparison(study):
     ]
     scores = [f"{bracket_f1(parser, twins):.1f}" for parser in parsers]
     rows.append([f"Bracket F1, {len(twins)} damaged sentences", *scores])
-    words = net_of(read_model(study.model("words")))
+    words = parsers[-1]
     for name, items in {"unseen": study.unseen, "damaged": twins}.items():
-        flags = [outcome.was_balanced for outcome in words.run([item.sentence for item in items])]
+        results = words.parse_batch([item.sentence for item in items])
+        flags = [was_balanced([s.winner for s in r.steps], str(r.tree)) for r in results]
         rows.append([f"Needed balancing, {name} (%)", *[""] * 4, percent(flags)])
     seconds = [study.model(m).with_suffix(".seconds").read_text() for m in (None, *MEMORIES)]
     rows.append(["Training (CPU seconds)", "", *seconds])
@@ -195,9 +197,10 @@ def depths(study):
 
 def decoded(path, parses):
     """Whether each tree comes back from its code; and each stack on the way to it."""
-    net, trees, stacks = net_of(read_model(path)), [], []
-    for trace in replay(net.engine, parses):
-        tree, *others = net.decodes_exactly(trace.forest, np.r_[trace.tree, trace.stacks])
+    net, trees, stacks = cdpc.load(path).net, [], []
+    decodes_exactly = exact_decoder(net)
+    for example in net.examples(net.engine, parses):
+        tree, *others = decodes_exactly(example.forest, np.r_[example.tree, example.stacks])
         trees.append(tree)
         stacks.append(others)
     return np.array(trees), stacks

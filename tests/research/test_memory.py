@@ -19,19 +19,21 @@ from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 from cdpc.program.program import CELLS
 from cdpc.proof.generation import generate
-from cdpc.research.memory.buffer import BufferView
 from cdpc.research.memory.cells import NO_CELL, StackCells, Symbols
-from cdpc.research.memory.lessons import accepted, replay
-from cdpc.research.memory.marks import assemble, marks_of
-from cdpc.research.memory.model_file import read_model, write_model
-from cdpc.research.memory.parser import MemoryParser
+from cdpc.research.memory.inputs import BufferView
+from cdpc.research.memory.model import read_model, write_model
 from cdpc.research.memory.settings import MEMORIES, Settings
+from cdpc.research.memory.transitions import assemble, linearise
+from cdpc.research.recording import accepted, replay
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
+from tests.research.measures import exact_decoder, was_balanced
 
 torch = pytest.importorskip("torch")
 
-from cdpc.research.memory import nets, training, words  # noqa: E402
+from cdpc.research.memory import training, words  # noqa: E402
+from cdpc.research.memory.parser import MemoryParser  # noqa: E402
+from cdpc.research.memory.recurrent import RecurrentNet  # noqa: E402
 
 # The same buffer calls for different steps, so only a memory can tell which.
 ECHO = """
@@ -58,8 +60,9 @@ def parses(engine):
 
 @pytest.fixture(scope="module")
 def models(engine, parses):
-    settings = Settings(width=64, updates=150)
-    return {name: training.train(engine, parses[:200], name, settings)[0] for name in MEMORIES}
+    """Each knows a few sentences by heart."""
+    settings = Settings(width=64, updates=60)
+    return {name: training.train(engine, parses[:6], name, settings)[0] for name in MEMORIES}
 
 
 @pytest.fixture(params=MEMORIES)
@@ -67,16 +70,10 @@ def model(request, models):
     return models[request.param]
 
 
-def states(engine, parses):
-    """A stepper, at each step of the rules."""
-    for parse in parses:
-        stepper = Stepper(engine, parse.sentence)
-        for step in parse.steps.tolist():
-            yield stepper
-            stepper.take(step)
-
-
-def test_a_short_run_learns_much_of_core(model, parses):
+@pytest.mark.slow
+@pytest.mark.parametrize("memory", MEMORIES)
+def test_a_short_run_learns_much_of_core(memory, engine, parses):
+    model, _ = training.train(engine, parses[:200], memory, Settings(width=64, updates=150))
     found = MemoryParser(model).parse_batch([parse.sentence for parse in parses[200:]])
     same = [str(a.tree) == b.brackets for a, b in zip(found, parses[200:], strict=True)]
     assert np.mean(same) >= 0.6
@@ -104,26 +101,31 @@ def test_a_result_is_the_same_alone_in_a_batch_and_from_a_file(model, parses, tm
 
 def test_parsing_scores_steps_as_training_does(model, parses):
     """Training works on padded batches, and parsing a step at a time."""
-    net, scores = nets.net_of(model), []
-    outcomes = net.run([parse.sentence for parse in parses[:12]])
-    right = [p for p, o in zip(parses, outcomes, strict=False) if p.brackets == o.brackets]
-    lessons = list(net.lessons(net.engine, right))
+    parser, scores = MemoryParser(model), []
+    net = parser.net
+
+    def is_right(parse):
+        steps = [choice.step for choice in parser.run([parse.sentence])[0].choices]
+        return steps == parse.steps or list(map(net.step_name, steps)) == linearise(parse.brackets)
+
+    right = list(filter(is_right, parses[:6]))
+    batch = list(net.examples(net.engine, right))
     net.chooser.register_forward_hook(lambda _, __, output: scores.append(output))
-    net.loss(lessons)
+    net.loss(batch)
     together = scores.pop()
-    net.run([parse.sentence for parse in right])
+    parser.run([parse.sentence for parse in right])
     assert len(right) > 3
     assert torch.allclose(torch.cat(scores), together, atol=1e-4)
 
 
 @pytest.mark.parametrize("output", range(0, 48, 7))
 def test_a_net_that_always_wants_one_step_still_ends(model, output):
-    net = nets.net_of(model)
+    parser = MemoryParser(model)
     scores = torch.eye(len(model.shape.outputs))[None, output % len(model.shape.outputs)]
-    net.chooser.register_forward_hook(lambda *_: scores)
-    (outcome,) = net.run([Sentence(tokens := ["The", "dog", "of", "John", "left", "."])])
+    parser.net.chooser.register_forward_hook(lambda *_: scores)
+    (outcome,) = parser.run([Sentence(tokens := ["The", "dog", "of", "John", "left", "."])])
     assert Tree.from_printed(outcome.brackets).words() == tokens
-    assert len(outcome.choices) <= words.MARKS_AT_START + at.STEPS_PER_WORD * len(tokens)
+    assert len(outcome.choices) <= words.BUDGET_AT_START + at.STEPS_PER_WORD * len(tokens)
 
 
 # After "a" and after "b" the same phrase comes into the buffer, over different stacks.
@@ -147,7 +149,7 @@ packet idle { rule never-fires { [A] => attach 1st } }
 def test_the_view_of_the_buffer_is_blind_to_the_stack():
     engine = Engine(compile_text(TWO_STACKS))
     parses = accepted(engine, [Sentence(["a", "c"]), Sentence(["b", "c"])])
-    marked, plain = replay(engine, parses)
+    marked, plain = RecurrentNet.examples(engine, parses)
     assert marked.steps[2] != plain.steps[2]
     assert np.array_equal(marked.buffers[1:], plain.buffers[1:])
     assert len(np.unique(marked.buffers, axis=0)) == len(marked.steps)
@@ -177,21 +179,21 @@ def test_a_trace_is_numbered_by_the_insert_that_made_it():
 
 def test_the_recurrent_net_chooses_from_the_buffers_alone(models, parses):
     """Shown one sentence's buffers, with no machine at all, it makes the same choices."""
-    net = nets.net_of(models["recurrent"])
+    parser = MemoryParser(models["recurrent"])
+    net = parser.net
     for parse in parses[:10]:
-        (outcome,), (trace,) = net.run([parse.sentence]), replay(net.engine, [parse])
-        decide, state, chosen = net.decider(None), None, []
-        for row in np.unpackbits(trace.buffers, 1)[:, net.inputs]:
-            scores, state = decide(torch.from_numpy(row[None]), state)
+        (outcome,), (example,) = parser.run([parse.sentence]), net.examples(net.engine, [parse])
+        score, state, chosen, steps = net.scorer(None), None, [], parse.steps
+        for row in np.unpackbits(example.buffers, 1)[:, net.inputs]:
+            scores, state = score(torch.from_numpy(row[None]), state)
             chosen.append(net.shape.outputs[scores.argmax()])
-        steps = trace.steps.tolist()
         assert (chosen == steps) == ([choice.step for choice in outcome.choices] == steps)
 
 
 def test_the_words_net_runs_no_machine(models, parses):
-    net = nets.net_of(models["words"])
+    net = MemoryParser(models["words"]).net
     net.engine.new_state = net.engine.run = None
-    assert net.run([parses[0].sentence])[0].brackets.startswith("(")
+    assert net.parse(parses[0].sentence).brackets.startswith("(")
 
 
 def test_cells_kept_step_by_step_are_those_of_the_whole_stack(engine, parses):
@@ -216,13 +218,13 @@ def test_cells_kept_step_by_step_are_those_of_the_whole_stack(engine, parses):
 
     for parse in parses[:20]:
         memory = None
-        for stepper in states(engine, [parse]):
+        for stepper, _ in replay(engine, parse):
             memory, top = memory or StackCells(symbols, stepper), stepper.item_at("current")
             assert nested(memory.cells, memory.stack()) == stack(stepper, top)
 
 
 def test_exact_decoding_is_that_of_a_decoder_left_to_itself(models, parses):
-    net = nets.net_of(models["raam"])
+    net = MemoryParser(models["raam"]).net
     raam, units = net.raam, np.array(net.shape.units)
     printed = Symbols(net.engine.grammar).is_printed[units]
 
@@ -243,31 +245,45 @@ def test_exact_decoding_is_that_of_a_decoder_left_to_itself(models, parses):
         return np.unpackbits(forest.symbols[cell])[units][printed].tolist(), parts
 
     found = []
-    for trace in replay(net.engine, parses[:10]):
-        forest, roots = trace.forest, np.r_[trace.stacks[::2], trace.tree]
+    for example in net.examples(net.engine, parses[:10]):
+        forest, roots = example.forest, np.r_[example.stacks[::2], example.tree]
         slow = [decode(encode(forest, r), forest.heights[r]) == true(forest, r) for r in roots]
-        assert net.decodes_exactly(forest, roots).tolist() == slow
+        assert exact_decoder(net)(forest, roots).tolist() == slow
         found += slow
     assert 0.1 < np.mean(found) < 1
 
 
-def test_marks_give_back_the_tree():
-    engine = cdpc.load("english", decider="rules").engine
+@pytest.mark.parametrize("name", ["core", pytest.param("english", marks=pytest.mark.slow)])
+def test_transitions_give_back_the_tree(name):
+    engine = cdpc.load(name, decider="rules").engine
     for parse in accepted(engine, list(map(Sentence, generate(engine.grammar, 200)))):
-        tokens = parse.sentence.tokens
-        assert assemble(marks_of(parse.brackets), tokens, "F") == (parse.brackets, False)
+        tree = assemble(linearise(parse.brackets), parse.sentence.tokens, "F")
+        assert str(tree) == parse.brackets
 
 
 @given(st.lists(st.sampled_from(["(A", "(B-1", ")A", "=T", "**-1"])), st.integers(0, 30))
-def test_any_marks_make_a_tree_and_say_if_they_were_changed(marks, place):
-    marks = [*marks[:place], "=T", *marks[place:], "$"]
-    tokens = [f"({n}" for n in range(marks.count("=T"))]
-    brackets, was_balanced = assemble(marks, tokens, "F")
-    tree = Tree.from_printed(brackets)
-    assert str(Tree(tree.label, tree.children)) == brackets
+def test_any_transitions_make_a_tree_with_every_word(transitions, place):
+    transitions = [*transitions[:place], "=T", *transitions[place:], "$"]
+    tokens = [f"({n}" for n in range(transitions.count("=T"))]
+    tree = assemble(transitions, tokens, "F")
     assert tree.words() == [token.replace("(", "-LRB-") for token in tokens]
     assert all(node.children for node in tree.subtrees())
-    assert was_balanced == ([m.replace(")B", ")A") for m in marks_of(brackets)] != marks)
+    assert assemble(linearise(str(tree)), tokens, "G") == tree
+
+
+@pytest.mark.parametrize(
+    ("written", "brackets", "is_changed"),
+    [
+        ("(A =T )B $", "(A (T w))", False),
+        ("(A (B =T $", "(A (B (T w)))", True),
+        (")A (A (B )B =T )A )A $", "(A (T w))", True),
+        ("=T $", "(F (T w))", True),
+        ("(A =T )A ** $", "(F (A (T w)) (-NONE- *))", True),
+    ],
+)
+def test_unbalanced_transitions_are_balanced(written, brackets, is_changed):
+    assert str(assemble(written.split(), ["w"], "F")) == brackets
+    assert was_balanced(written.split(), brackets) == is_changed
 
 
 def test_training_stops_early_when_held_out_loss_stalls(engine, parses, monkeypatch):

@@ -11,13 +11,11 @@ from cdpc.compiler.driver import compile_grammar
 from cdpc.errors import CdpcError, InputError
 from cdpc.machine.stepper import Stepper
 from cdpc.proof.generation import generate
-from cdpc.research.traces.acquisition import acquired_rules
-from cdpc.research.traces.model_file import read_model, write_model
-from cdpc.research.traces.network import Legality
-from cdpc.research.traces.parser import TraceParser
-from cdpc.research.traces.recording import record
-from cdpc.research.traces.training import train_on_traces
+from cdpc.research.recording import accepted
+from cdpc.research.traces.parser import Legality, TraceParser, write_model
+from cdpc.research.traces.training import record, train_on_traces
 from cdpc.text.sentence import Sentence
+from tests.research.measures import acquired_rules
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +30,7 @@ def sentences(rules):
 
 @pytest.fixture(scope="module")
 def traces(rules, sentences):
-    return record(rules.grammar, sentences[:400])
+    return record(rules.engine, accepted(rules.engine, sentences[:400]))
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +43,8 @@ def test_400_sentences_teach_most_of_core(rules, sentences, network):
     found = TraceParser(rules.grammar, network).parse_batch(unseen)
     same = [a.tree == b.tree for a, b in zip(found, rules.parse_batch(unseen), strict=True)]
     assert np.mean(same) >= 0.9
-    acquired, fired = acquired_rules(rules.grammar, network, record(rules.grammar, unseen))
+    traces = record(rules.engine, accepted(rules.engine, unseen))
+    acquired, fired = acquired_rules(rules.grammar, network, traces)
     assert 0.7 * fired <= acquired <= fired
 
 
@@ -100,9 +99,11 @@ def test_a_damaged_model_is_refused(tmp_path, rules, network):
     content[-9] ^= 1
     path.write_bytes(content)
     with pytest.raises(InputError, match="damaged"):
-        read_model(path)
+        cdpc.load(path)
 
 
-def test_sentences_that_are_all_rejected_are_refused(rules):
+def test_sentences_that_are_all_rejected_are_refused(tmp_path):
+    (tmp_path / "s.txt").write_text("of of\n")
+    arguments = ["-g", "core", str(tmp_path / "s.txt"), "-o", str(tmp_path / "m")]
     with pytest.raises(CdpcError, match="accept none"):
-        train_on_traces(rules.grammar, record(rules.grammar, [Sentence(["of", "of"])]))
+        CliRunner().invoke(command, arguments, catch_exceptions=False)

@@ -13,9 +13,9 @@ from cdpc.compiler.driver import compile_text
 from cdpc.research.net1989.coding import Coding
 from cdpc.research.net1989.network import Network, layer_shapes
 from cdpc.research.net1989.parser import Net1989Parser
+from cdpc.research.recording import accepted
 from cdpc.research.traces.parser import TraceParser
-from cdpc.research.traces.recording import record
-from cdpc.research.traces.training import train_on_traces
+from cdpc.research.traces.training import record, train_on_traces
 from cdpc.text import tokenize
 
 SENTENCES = ["John left.", "The dog bark.", ""]
@@ -29,9 +29,9 @@ def earley(folder):
 
 
 def trace_net(_):
-    grammar = cdpc.load("core", "rules").grammar
-    traces = record(grammar, [tokenize("John left.")])
-    return TraceParser(grammar, train_on_traces(grammar, traces))
+    engine = cdpc.load("core", "rules").engine
+    traces = record(engine, accepted(engine, [tokenize("John left.")]))
+    return TraceParser(engine.grammar, train_on_traces(engine.grammar, traces))
 
 
 def untrained_1989_net(_):

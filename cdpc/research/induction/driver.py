@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-import torch
 from threadpoolctl import threadpool_limits
 
 from cdpc.earley.grammar import Grammar
 from cdpc.progress import Progress, silent
+from cdpc.research.determinism import one_thread
 from cdpc.research.induction.checkpoint import Epoch, State, read_checkpoint, write_checkpoint
 from cdpc.research.induction.corpus import Corpus, read_corpus
 from cdpc.research.induction.cues import find_cues, guess_branching
@@ -43,7 +42,7 @@ def induce(
     if state.history:
         report(f"resuming after {_describe_epoch(state.history[-1])}")
     cues = find_cues(corpus, side)
-    with _one_thread():
+    with one_thread(), threadpool_limits(1):
         trainer = Trainer(corpus, cues, settings)
         for epoch in trainer.train(state, progress):
             if checkpoint is not None:
@@ -64,18 +63,6 @@ def _is_as_good(model: Model, corpus: Corpus, state: State, report: Callable[[st
     verdict = "keeping it instead" if is_good else "too poor to keep"
     report(f"simplest grammar found: {bits:.3f} bits a held-out word; {verdict}")
     return is_good
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """The matrices are too small to share out, and results must not depend on the cores."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def _describe_text(corpus: Corpus) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from cdpc.progress import Advance, Progress
+from cdpc.research.determinism import seeded
 from cdpc.research.induction.checkpoint import Arrays, Epoch, State
 from cdpc.research.induction.corpus import Corpus, Line, batches
 from cdpc.research.induction.cues import Cues
@@ -107,8 +108,7 @@ class Trainer:
 
     def _new_learner(self, start: int) -> Learner:
         sizes = self._settings.phrases, self._settings.tags
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(int(self._random(start, 0).integers(1 << 62)))
+        with seeded(int(self._random(start, 0).integers(1 << 62))):
             return Learner(Network(*sizes, self._corpus.frequencies, self._features))
 
     def _run_epoch(self, learner: Learner, start: int, done: int, advance: Advance) -> None:

@@ -16,7 +16,7 @@ from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.formula import BUILT_IN, FILLED, has_atom
-from cdpc.research.memory.buffer import AtomUnits, packet_atoms
+from cdpc.research.memory.inputs import AtomUnits, packet_atoms
 
 NO_CELL = 0
 
@@ -28,26 +28,33 @@ class Cell(NamedTuple):
     inside: int
 
 
+class Forest(NamedTuple):
+    """Cells in arrays. Row 0 stands for no cell."""
+
+    symbols: Array
+    parts: Array
+    """[cells, 2]: before and inside."""
+    heights: Array
+    """A cell is higher than its parts."""
+
+
 class Symbols:
-    """What one word or node says of itself: a unit for each atom, then for each `insert`."""
+    """A word or node without its children: a unit for each atom, then for each `insert`."""
 
     def __init__(self, grammar: CompiledGrammar) -> None:
-        program, self._units = grammar.program, AtomUnits(grammar)
+        program = grammar.program
+        inserts = sum(a.op == "insert" for t in grammar.templates for a in t.rule.actions)
         labels = [*BUILT_IN, *(c.name for c in program.categories), *program.functions]
+        self._units = AtomUnits(grammar, inserts)
         # What a node has inside it is left to the memory.
         self._hidden_if_open = {FILLED, *map(has_atom, labels)}
         self._hidden_if_finished = self._hidden_if_open | packet_atoms(program)
-        inserts = sum(a.op == "insert" for t in grammar.templates for a in t.rule.actions)
-        self._insertions = np.arange(inserts)
-        printed = np.concatenate([self._units.of(labels), np.packbits(self._insertions >= 0)])
-        self.is_printed = np.unpackbits(printed) > 0
+        self.is_printed = np.unpackbits(self._units.of([*labels, *range(inserts)])) > 0
         """Which units show in brackets: labels, function tags, tags and traces; no features."""
 
     def of(self, stepper: Stepper, item: int, is_open: bool) -> Array:
         hidden = self._hidden_if_open if is_open else self._hidden_if_finished
-        atoms, insertion = stepper.readings(item)[0] - hidden, stepper.insertion(item)
-        trace = self._insertions == (-1 if insertion is None else insertion)
-        return np.concatenate([self._units.of(atoms), np.packbits(trace)])
+        return self._units.of([*stepper.readings(item)[0] - hidden, stepper.insertion(item)])
 
 
 class StackCells:
@@ -72,8 +79,8 @@ class StackCells:
             cell = self._add(node, cell, self.children(node), is_open=True)
         return cell
 
-    def children(self, node: int) -> int:
-        """The cell of a node's last child, which stands for all of them."""
+    def children(self, node: int = at.BOTTOM) -> int:
+        """The cell of a node's last child, which stands for all of them. By default, the tree's."""
         pending = [node]
         while pending:
             child = self._next_child(pending[-1])
@@ -85,6 +92,14 @@ class StackCells:
                 cell = self._add(child, self._inside(pending[-1]), self._inside(child))
                 self._newest[pending[-1]] = child, cell
         return self._inside(node)
+
+    def forest(self) -> Forest:
+        heights = [0]
+        for cell in self.cells:
+            heights.append(1 + max(heights[cell.before], heights[cell.inside]))
+        symbols = [np.zeros_like(self.cells[0].symbol), *(cell.symbol for cell in self.cells)]
+        parts = [(NO_CELL, NO_CELL), *(cell[1:] for cell in self.cells)]
+        return Forest(np.array(symbols), np.array(parts), np.array(heights))
 
     def _inside(self, node: int) -> int:
         return self._newest[node][1] if node in self._newest else NO_CELL

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from cdpc.arrays import Array
-from cdpc.research.memory.model_file import Shape
+from cdpc.research.memory.model import Shape
+from cdpc.research.recording import numbered
 
 _SMOOTHING, _CHOOSER_DROPOUT, _ECHO_GAIN = 0.05, 0.2, 3
 
@@ -17,7 +18,7 @@ _SMOOTHING, _CHOOSER_DROPOUT, _ECHO_GAIN = 0.05, 0.2, 3
 class Chooser(nn.Module):
     """Scores the outputs, from the memory and from what is in view.
 
-    An output's vector is the sum of its traits' vectors, so a rare one learns from its kin.
+    An output's vector is the sum of its traits' vectors, so a rare one learns from similar ones.
     """
 
     def __init__(self, shape: Shape, memory: int, view: int, hidden: int) -> None:
@@ -57,10 +58,10 @@ def choice_loss(scores: Tensor, targets: Tensor) -> Tensor:
     return nn.functional.cross_entropy(scores, targets, reduction="sum", label_smoothing=_SMOOTHING)
 
 
-def numbered(traits: Sequence[Sequence[Hashable]]) -> list[list[int]]:
+def trait_numbers(traits: Sequence[Sequence[Hashable]]) -> list[list[int]]:
     """Equal traits in the same column get the same number."""
-    numbers: dict[Hashable, int] = {}
-    return [[numbers.setdefault(key, len(numbers)) for key in enumerate(row)] for row in traits]
+    numbers = numbered(key for row in traits for key in enumerate(row))
+    return list(numbers.reshape(len(traits), -1).tolist())
 
 
 def unpacked(packed: Array, columns: Array) -> Tensor:
@@ -68,25 +69,20 @@ def unpacked(packed: Array, columns: Array) -> Tensor:
 
 
 def lstm(inputs: int, width: int) -> nn.LSTM:
-    """One that starts out inclined to remember."""
+    """One whose forget gates start with a bias of 1, so that it keeps its state at first."""
     layer = nn.LSTM(inputs, width)
     with torch.no_grad():
         layer.get_parameter("bias_ih_l0")[width : 2 * width] += 1
     return layer
 
 
-def _spread(rows: Tensor, lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
-    """Sentences' rows, end to end, as [time, sentences, ...]; and where each row went in that."""
+def recur(layer: nn.LSTM, rows: Tensor, lengths: Sequence[int]) -> Tensor:
+    """Run a layer over each sentence's rows, padded to [time, sentences, inputs]."""
     times = np.concatenate([np.arange(length) for length in lengths])
     places = torch.from_numpy(times * len(lengths) + np.repeat(np.arange(len(lengths)), lengths))
     padded = rows.new_zeros(max(lengths) * len(lengths), rows.shape[1]).index_copy(0, places, rows)
-    return padded.view(max(lengths), len(lengths), -1), places
-
-
-def recur(layer: nn.LSTM, rows: Tensor, lengths: Sequence[int]) -> Tensor:
-    """Run a layer over each sentence's rows."""
-    padded, places = _spread(rows, lengths)
-    return layer(padded)[0].flatten(0, 1).index_select(0, places)
+    outputs, _ = layer(padded.view(max(lengths), len(lengths), -1))
+    return outputs.flatten(0, 1).index_select(0, places)
 
 
 def step_once(

@@ -1,38 +1,41 @@
-"""The parser whose net has a learned memory in place of the window on the stack."""
+"""The parser whose net has a learned memory. Without PyTorch, importing this says how to get it."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from cdpc.api.deterministic import DeterministicParser
-from cdpc.api.parser import Parser
-from cdpc.api.result import Result
-from cdpc.research.memory.model_file import Model, read_model
-from cdpc.research.traces.parser import TraceResult
-from cdpc.text.listed import ListedWords
+from cdpc.errors import needing_extra
+from cdpc.research.memory.model import Model, read_model
+from cdpc.research.parser import UnprovedParser
+from cdpc.research.running import Outcome
 from cdpc.text.sentence import Sentence
 
+with needing_extra("torch"):
+    import torch
 
-def load_model(path: Path) -> Parser:
+    from cdpc.research.determinism import one_thread, seeded
+    from cdpc.research.memory.network import MemoryNet
+    from cdpc.research.memory.raam_net import RaamNet
+    from cdpc.research.memory.recurrent import RecurrentNet
+    from cdpc.research.memory.words import WordsNet
+
+NETS: dict[str, type[MemoryNet]] = {"raam": RaamNet, "recurrent": RecurrentNet, "words": WordsNet}
+
+
+def load_model(path: Path) -> MemoryParser:
     return MemoryParser(read_model(path))
 
 
-class MemoryParser(Parser):
+class MemoryParser(UnprovedParser):
     def __init__(self, model: Model) -> None:
-        from cdpc.research.memory.nets import net_of
+        super().__init__(model.grammar)
+        with seeded(0):  # making a net draws weights
+            net = NETS[model.memory](self.engine, model.shape)
+            net.load_state_dict({name: torch.tensor(a) for name, a in model.weights.items()})
+        self.net, self.step_name = net.eval().requires_grad_(False), net.step_name
 
-        self._rules, self._net = DeterministicParser(model.grammar, "rules"), net_of(model)
-
-    @property
-    def tags(self) -> Collection[str]:
-        return self._rules.tags
-
-    @property
-    def listed_words(self) -> ListedWords:
-        return self._rules.listed_words
-
-    def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
-        sentences = self.listed_words.join_all(sentences)
-        pairs = zip(self._net.run(sentences), self._rules.parse_batch(sentences), strict=True)
-        return [TraceResult(outcome, by_rules, self._net.step_name) for outcome, by_rules in pairs]
+    def run(self, sentences: Sequence[Sentence]) -> list[Outcome]:
+        """One at a time, so that no result depends on its batch."""
+        with one_thread(), torch.inference_mode():
+            return list(map(self.net.parse, sentences))

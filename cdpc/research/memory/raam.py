@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -10,15 +10,14 @@ import torch
 from torch import Tensor, nn
 
 from cdpc.arrays import Array
-from cdpc.research.memory.cells import NO_CELL
-from cdpc.research.memory.lessons import Forest
+from cdpc.research.memory.cells import NO_CELL, Forest
 
 _GAIN = 4
 """Lets the decoder be sure of a unit while weight decay keeps its weights small."""
 
 
 class Raam(nn.Module):
-    """One layer squeezes (symbol, code, code) into a code; another gives the three back.
+    """One layer compresses (symbol, code, code) into a code; another gives the three back.
 
     The code of no cell is zeros. The decoder also says which of the two parts exist.
     """
@@ -51,31 +50,27 @@ class Raam(nn.Module):
     def encode_forest(self, symbols: Tensor, forest: Forest) -> Tensor:
         """The code of each cell, a height at a time. The cells are in order of height."""
         ends, parts = np.bincount(forest.heights).cumsum().tolist(), torch.from_numpy(forest.parts)
-        pushes = self.from_symbol(symbols).split(np.diff([0, *ends]).tolist())
+        sums = self.from_symbol(symbols).split(np.diff([0, *ends]).tolist())
         codes = torch.zeros(1, self.width)
-        for push, (start, end) in zip(pushes[1:], pairwise(ends), strict=True):
+        for from_symbol, (start, end) in zip(sums[1:], pairwise(ends), strict=True):
             below = codes.index_select(0, parts[start:end].ravel()).view(end - start, -1)
-            codes = torch.cat([codes, (push + self.from_parts(below)).tanh()])
+            codes = torch.cat([codes, (from_symbol + self.from_parts(below)).tanh()])
         return codes
 
-    def unfold(self, codes: Tensor, roots: Array, forest: Forest) -> tuple[Tensor, Array, Array]:
-        """Decode the roots' codes all the way down, along their true shapes.
+    def unfold(self, codes: Tensor, cells: Array, forest: Forest) -> tuple[Tensor, Array]:
+        """Decode the codes of these cells all the way down, along their true shapes.
 
-        Gives what the decoder says of each cell, which cell it should be, and under which root.
+        Gives what the decoder says of each cell on the way, and which cell that should be.
         """
-        found, cells, owners = zip(*self._layers(codes, roots, forest), strict=True)
-        return self.decode_symbols(torch.cat(found)), np.concatenate(cells), np.concatenate(owners)
-
-    def _layers(
-        self, codes: Tensor, cells: Array, forest: Forest
-    ) -> Iterator[tuple[Tensor, Array, Array]]:
-        owners = np.arange(len(cells))
+        found, wanted = [], []
         while len(cells):
-            yield codes, cells, owners
+            found.append(codes)
+            wanted.append(cells)
             parts = forest.parts[cells].ravel()
             real = np.flatnonzero(parts != NO_CELL)
             codes = self.decode_parts(codes).index_select(0, torch.from_numpy(real))
-            cells, owners = parts[real], owners[real // 2]
+            cells = parts[real]
+        return self.decode_symbols(torch.cat(found)), np.concatenate(wanted)
 
 
 def merged(forests: Sequence[Forest]) -> tuple[Forest, list[Array]]:

@@ -13,25 +13,28 @@ from typing import Any
 
 import numpy as np
 
-from cdpc.errors import CdpcError, needing_extra
+from cdpc.errors import needing_extra
 from cdpc.machine.engine import Engine
 from cdpc.progress import Advance, Progress, silent
-from cdpc.research.memory.lessons import Parse
-from cdpc.research.memory.model_file import Model
+from cdpc.research.memory.model import Model
 from cdpc.research.memory.settings import Settings
+from cdpc.research.recording import Parse
 
 with needing_extra("torch"):
     import torch
 
-    from cdpc.research.memory.nets import NETS
-    from cdpc.research.memory.network import MemoryNet, one_thread
+    from cdpc.research.determinism import seeded
+    from cdpc.research.memory.network import MemoryNet
+    from cdpc.research.memory.parser import NETS
+
+Examples = Sequence[Any]
 
 _BATCH, _BATCHES_A_POOL = 32, 3
 _RATE, _WARM_UP = 0.005, 30
 _UPDATES_BY_ROOT, _LEAST_UPDATES, _MOST_UPDATES = 60, 300, 12_000
 _STEADY_SHARE, _CHECKS, _PATIENCE = 0.6, 12, 4
 _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.1, 320
-# A small text is seen many times over, so its weights must fade faster.
+# A small text is seen many times over, so its weights must decay faster.
 _DECAY_SENTENCES, _LEAST_DECAY, _MOST_DECAY = 400, 0.1, 1.0
 
 
@@ -43,17 +46,15 @@ def train(
     progress: Progress = silent,
 ) -> tuple[Model, int]:
     """The model, and the number of updates that it took."""
-    if not parses:
-        raise CdpcError(f"the rules of {engine.grammar.name} accept none of the sentences")
-    kind, lessons, advance = NETS[memory], [], progress("traces", len(parses))
-    for lesson in kind.lessons(engine, parses):
-        lessons.append(lesson)
+    kind, examples, advance = NETS[memory], [], progress("traces", len(parses))
+    for example in kind.examples(engine, parses):
+        examples.append(example)
         advance(1)
     random, most = np.random.default_rng(settings.seed), settings.updates
-    with _seeded(int(random.integers(2**63))):
-        net = kind(engine, kind.shape_for(engine, lessons, settings.width))
-        most = most or default_updates(len(lessons))
-        updates = fit(net, lessons, most, random, progress("training", most))
+    with seeded(int(random.integers(2**63))), _without_denormals():
+        net = kind(engine, kind.shape_for(engine, examples, settings.width))
+        most = most or default_updates(len(examples))
+        updates = fit(net, examples, most, random, progress("training", most))
     weights = {name: tensor.numpy() for name, tensor in net.state_dict().items()}
     return Model(memory, engine.grammar, net.shape, weights), updates
 
@@ -63,52 +64,55 @@ def default_updates(sentences: int) -> int:
 
 
 @contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    with torch.random.fork_rng([]), one_thread():
-        torch.manual_seed(seed)
-        torch.set_flush_denormal(True)  # fading weights would turn into these, which are slow
-        try:
-            yield
-        finally:
-            torch.set_flush_denormal(False)
+def _without_denormals() -> Iterator[None]:
+    """Decaying weights would turn into these, which are slow."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 def fit(
-    net: MemoryNet, lessons: Sequence[Any], most: int, random: np.random.Generator, advance: Advance
+    net: MemoryNet,
+    examples: Examples,
+    most: int,
+    random: np.random.Generator,
+    advance: Advance,
 ) -> int:
     """Make at most `most` updates, and say how many."""
-    lessons = [lessons[number] for number in random.permutation(len(lessons))]
-    held = min(int(_HELD_OUT_SHARE * len(lessons)), _MOST_HELD_OUT)
-    descent, steady = _Descent(net, len(lessons), advance), int(_STEADY_SHARE * most)
-    batches, losses = _batches(lessons[held:], random), list[float]()
-    while descent.updates < steady and not _has_stalled(losses):
-        for _ in range(min(-(-steady // _CHECKS), steady - descent.updates)):
-            descent.update(next(batches), 1)
+    examples = [examples[number] for number in random.permutation(len(examples))]
+    held = min(int(_HELD_OUT_SHARE * len(examples)), _MOST_HELD_OUT)
+    optimiser, steady = _Optimiser(net, len(examples), advance), int(_STEADY_SHARE * most)
+    batches, losses = _batches(examples[held:], random), list[float]()
+    while optimiser.updates < steady and not _has_stalled(losses):
+        for _ in range(min(-(-steady // _CHECKS), steady - optimiser.updates)):
+            optimiser.update(next(batches), 1)
         if held:
-            losses.append(_loss(net, lessons[:held]))
-    settling = (most - steady) * descent.updates // steady if steady else most
-    batches = _batches(lessons, random)
-    for left in range(settling, 0, -1):
-        descent.update(next(batches), left / settling)
-    advance(most - descent.updates)
-    return descent.updates
+            losses.append(_loss(net, examples[:held]))
+    annealing = (most - steady) * optimiser.updates // steady if steady else most
+    batches = _batches(examples, random)
+    for left in range(annealing, 0, -1):
+        optimiser.update(next(batches), left / annealing)
+    advance(most - optimiser.updates)
+    return optimiser.updates
 
 
-class _Descent:
+class _Optimiser:
     def __init__(self, net: MemoryNet, sentences: int, advance: Advance) -> None:
         decay = min(max(_DECAY_SENTENCES / sentences, _LEAST_DECAY), _MOST_DECAY)
-        self._optimiser = torch.optim.AdamW(
+        self._adam = torch.optim.AdamW(
             net.parameters(), betas=(0.9, 0.98), weight_decay=decay, fused=True
         )
         self._net, self._advance, self.updates = net, advance, 0
 
-    def update(self, batch: Sequence[Any], share_of_rate: float) -> None:
+    def update(self, batch: Examples, share_of_rate: float) -> None:
         self.updates += 1
-        self._optimiser.param_groups[0]["lr"] = _RATE * min(share_of_rate, self.updates / _WARM_UP)
-        self._optimiser.zero_grad()
+        self._adam.param_groups[0]["lr"] = _RATE * min(share_of_rate, self.updates / _WARM_UP)
+        self._adam.zero_grad()
         (self._net.train().loss(batch) / len(batch)).backward()
         torch.nn.utils.clip_grad_norm_(self._net.parameters(), 1.0)
-        self._optimiser.step()
+        self._adam.step()
         self._advance(1)
 
 
@@ -117,20 +121,20 @@ def _has_stalled(losses: Sequence[float]) -> bool:
 
 
 @torch.no_grad()
-def _loss(net: MemoryNet, lessons: Sequence[Any]) -> float:
-    starts = range(0, len(lessons), _BATCH)
-    return sum(net.eval().loss(lessons[start : start + _BATCH]).item() for start in starts)
+def _loss(net: MemoryNet, examples: Examples) -> float:
+    starts = range(0, len(examples), _BATCH)
+    return sum(net.eval().loss(examples[start : start + _BATCH]).item() for start in starts)
 
 
-def _batches(lessons: Sequence[Any], random: np.random.Generator) -> Iterator[list[Any]]:
+def _batches(examples: Examples, random: np.random.Generator) -> Iterator[list[Any]]:
     """Without end. Small pools are sorted by length, which saves padding and keeps variety."""
-    pools = max(len(lessons) // (_BATCH * _BATCHES_A_POOL), 1)
+    pools = max(len(examples) // (_BATCH * _BATCHES_A_POOL), 1)
     while True:
         order = [
             number
-            for pool in np.array_split(random.permutation(len(lessons)), pools)
-            for number in sorted(pool, key=lambda number: len(lessons[number].steps))
+            for pool in np.array_split(random.permutation(len(examples)), pools)
+            for number in sorted(pool, key=lambda number: len(examples[number].steps))
         ]
-        batches = np.array_split(order, max(len(lessons) // _BATCH, 1))
+        batches = np.array_split(order, max(len(examples) // _BATCH, 1))
         for batch in random.permutation(len(batches)):
-            yield [lessons[number] for number in batches[batch]]
+            yield [examples[number] for number in batches[batch]]

@@ -15,18 +15,18 @@ NET_FILE = "net-1989.safetensors"
 _KIND, _FORMAT_VERSION = "1989 net", 1
 
 
+def _header(grammar: CompiledGrammar) -> dict[str, object]:
+    return {"proved": False, "fingerprint": grammar.fingerprint, "atoms": grammar.atom_names}
+
+
 def write_network(path: Path, network: Network, grammar: CompiledGrammar) -> None:
-    header = {"proved": False, "fingerprint": grammar.fingerprint, "atoms": grammar.atom_names}
-    write_tensors(path, _KIND, _FORMAT_VERSION, header, network._asdict())
+    write_tensors(path, _KIND, _FORMAT_VERSION, _header(grammar), network._asdict())
 
 
 def _read_network(path: Path, grammar: CompiledGrammar) -> Network | None:
     """None if it was trained for other rules or other features."""
     header, arrays = read_tensors(path, _KIND, _FORMAT_VERSION)
-    if [header.get("fingerprint"), header.get("atoms")] != [
-        grammar.fingerprint,
-        grammar.atom_names,
-    ]:
+    if any(header.get(key) != value for key, value in _header(grammar).items()):
         return None
     coding = Coding(grammar)
     shapes = layer_shapes(len(coding.inputs), len(coding.outputs))

@@ -1,4 +1,4 @@
-"""The parser whose decider is Kwasny and Faisal's original, unproved net."""
+"""Parsing with the 1989 net: at each step the strongest legal action takes all."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from cdpc.api.deterministic import DeterministicParser, DeterministicResult
-from cdpc.api.result import Result
 from cdpc.arrays import Array
+from cdpc.machine.stepper import Stepper
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.research.net1989.coding import Coding
 from cdpc.research.net1989.net_file import find_network
-from cdpc.research.net1989.network import Network, one_thread
-from cdpc.research.net1989.running import Outcome, Runner
+from cdpc.research.net1989.network import Network, ideal_outputs, one_thread
+from cdpc.research.parser import UnprovedParser
+from cdpc.research.running import LEAST_DISTANCE, Choice, Outcome, Proposal, run_machine
 from cdpc.text.sentence import Sentence
 
 
@@ -22,28 +22,28 @@ def load_decider(path: Path, grammar: CompiledGrammar) -> Net1989Parser:
     return Net1989Parser(grammar, find_network(path, grammar))
 
 
-class Net1989Parser(DeterministicParser):
+class Net1989Parser(UnprovedParser):
     def __init__(self, grammar: CompiledGrammar, network: Network) -> None:
-        super().__init__(grammar, "rules")
-        self.runner = Runner(self.engine, Coding(grammar), network)
+        super().__init__(grammar)
+        self.coding, self.network = Coding(grammar), network
+        self.step_name = None  # the outputs stand for actions, which many rules share
 
-    def _results(self, sentences: Sequence[Sentence]) -> list[Result]:
+    def run(self, sentences: Sequence[Sentence]) -> list[Outcome]:
         with one_thread():
-            return list(map(self._with_net, super()._results(sentences)))
+            return [run_machine(Stepper(self.engine, one), self.propose) for one in sentences]
 
-    def _with_net(self, by_rules: Result) -> Result:
-        assert isinstance(by_rules, DeterministicResult)
-        if not by_rules.sentence.tokens:
-            return by_rules
-        return Net1989Result(self.runner.run(by_rules.sentence), by_rules)
+    def propose(self, stepper: Stepper, state: None = None) -> Proposal:
+        inputs_on = self.coding.inputs_on(stepper)
+        outputs = self.network.outputs(self.coding.vector(inputs_on))
+        winner, step = self._strongest_legal(stepper, outputs)
+        distance = float(np.linalg.norm(outputs - ideal_outputs(winner, len(outputs))))
+        distance = max(distance, LEAST_DISTANCE)
+        choice = None if step is None else Choice(stepper.token, step, distance=distance)
+        return Proposal(choice, inputs_on, fallback_distance=distance)
 
-
-class Net1989Result(DeterministicResult):
-    """The tree and strengths are the net's; the verdict and problems are the rules' own."""
-
-    def __init__(self, outcome: Outcome, by_rules: DeterministicResult) -> None:
-        super().__init__(by_rules.sentence, outcome.brackets, by_rules._batch, by_rules._number)
-        self._outcome = outcome
-
-    def _distances(self) -> tuple[Array, Array]:
-        return np.array(self._outcome.tokens), np.array(self._outcome.distances)
+    def _strongest_legal(self, stepper: Stepper, outputs: Array) -> tuple[int, int | None]:
+        """An output, and its template that fits best, which says what readings the words keep."""
+        for output in np.argsort(-outputs, kind="stable").tolist():
+            if legal := list(filter(stepper.is_legal, self.coding.outputs[output])):
+                return output, min(legal, key=stepper.misses)
+        return -1, None

@@ -8,16 +8,16 @@ all of them have, − for one that none has, and ? for the rest.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import attrs
 import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.machine.engine import Engine
-from cdpc.machine.stepper import Stepper
+from cdpc.progress import Advance
 from cdpc.research.net1989.coding import Coding
-from cdpc.text.sentence import Sentence
+from cdpc.research.recording import Parse, replay
 
 _CONTEXT = ("current", "last", "1st", "2nd")
 
@@ -33,17 +33,9 @@ class Templates:
         return (random.random(self.chances.shape, np.float32) < self.chances).astype(np.float32)
 
 
-def rule_steps(engine: Engine, sentence: Sentence) -> Iterator[tuple[Stepper, int]]:
-    """The machine before each step that the rules take, and that step."""
-    stepper = Stepper(engine, sentence)
-    while not stepper.is_over and not stepper.is_over_budget:
-        if (step := stepper.decide("rules")) is None:
-            return
-        yield stepper, step
-        stepper.take(step)
-
-
-def derive_templates(engine: Engine, coding: Coding, sentences: Iterable[Sentence]) -> Templates:
+def derive_templates(
+    engine: Engine, coding: Coding, parses: Iterable[Parse], advance: Advance
+) -> Templates:
     categories = {category.name for category in engine.grammar.program.categories}
     context = {
         number
@@ -51,11 +43,12 @@ def derive_templates(engine: Engine, coding: Coding, sentences: Iterable[Sentenc
         if place in _CONTEXT and name in categories
     }
     states = defaultdict(list)
-    for sentence in sentences:
-        for stepper, step in rule_steps(engine, sentence):
+    for parse in parses:
+        for stepper, step in replay(engine, parse):
             if step in coding.output_of:
                 inputs_on = coding.inputs_on(stepper)
                 states[step, inputs_on & context].append(inputs_on)
+        advance(1)
     chances = [sum(map(coding.vector, group)) / len(group) for group in states.values()]
     outputs = [coding.output_of[step] for step, _ in states]
     return Templates(np.array(chances, np.float32), np.array(outputs, np.int64))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -16,17 +18,18 @@ from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.store import StaleOutput, read_compiled
 from cdpc.progress import Progress, silent
 from cdpc.proof.generation import NO_SENTENCE, generate
-from cdpc.proof.words import example_sentences
+from cdpc.proof.words import WordStock, example_sentences
 from cdpc.research.net1989.coding import Coding
 from cdpc.research.net1989.net_file import NET_FILE, find_network, write_network
-from cdpc.research.net1989.network import EPOCHS, backpropagate, one_thread
-from cdpc.research.net1989.running import Runner
-from cdpc.research.net1989.sentences import accepted, variants
-from cdpc.research.net1989.templates import derive_templates, rule_steps
+from cdpc.research.net1989.network import EPOCHS, Network, backpropagate, one_thread
+from cdpc.research.net1989.parser import Net1989Parser
+from cdpc.research.net1989.templates import derive_templates
+from cdpc.research.recording import Parse, accepted, replay
 from cdpc.text.sentence import Sentence
+from cdpc.trees.tree import Tree
 
-GENERATED = 1500
-_HELD_OUT_EVERY = 5
+_GENERATED, _HELD_OUT_EVERY = 1500, 5
+_MOST_A_WORD, _MOST_VARIANTS = 12, 3000
 
 
 @attrs.frozen
@@ -45,53 +48,68 @@ class Disagreement:
         )
 
 
-def train_network(
-    grammar: CompiledGrammar, seed: int = 0, progress: Progress = silent
-) -> tuple[Runner, Disagreement]:
+def _train(grammar: CompiledGrammar, seed: int, progress: Progress) -> tuple[Network, Disagreement]:
     engine, coding = Engine(grammar), Coding(grammar)
     seen, unseen = _split_sentences(engine, seed)
     if not seen:
         raise CheckFailed(f"{grammar.name}: {NO_SENTENCE}")
-    templates = derive_templates(engine, coding, _counted(seen, progress("templates", len(seen))))
+    templates = derive_templates(engine, coding, seen, progress("templates", len(seen)))
     random, advance = np.random.default_rng(seed), progress("epochs", EPOCHS)
     with one_thread():
         network = backpropagate(templates, len(coding.outputs), random, advance)
-        runner = Runner(engine, coding, network)
-        return runner, disagreement(runner, unseen)
+        return network, _disagreement(Net1989Parser(grammar, network), unseen)
 
 
-def _split_sentences(engine: Engine, seed: int) -> tuple[list[Sentence], list[Sentence]]:
+def _split_sentences(engine: Engine, seed: int) -> tuple[list[Parse], list[Parse]]:
     """The examples, their variants and most generated sentences; and the other generated ones."""
     examples = list(map(Sentence, example_sentences(engine.grammar)))
-    examples += variants(engine, examples, Random(seed))
+    examples += _variants(engine, examples, Random(seed))
     known = {tuple(sentence.tokens) for sentence in examples}
-    generated = generate(engine.grammar, GENERATED, seed)
+    generated = generate(engine.grammar, _GENERATED, seed)
     others = [Sentence(tokens) for tokens in generated if tuple(tokens) not in known]
     unseen = others[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
     del others[_HELD_OUT_EVERY - 1 :: _HELD_OUT_EVERY]
-    return [sentence for sentence, _ in accepted(engine, examples + others)], unseen
+    return accepted(engine, examples + others), accepted(engine, unseen)
 
 
-def _counted(sentences: list[Sentence], advance: Callable[[int], None]) -> Iterator[Sentence]:
-    for sentence in sentences:
-        yield sentence
-        advance(1)
+def _variants(engine: Engine, examples: Sequence[Sentence], random: Random) -> list[Sentence]:
+    """The examples with each word replaced, in turn, by words that can take its tag.
+
+    Generated text favours common words, but the net must meet each mix of readings in each role.
+    The other words are pinned, so it also meets them without ambiguity.
+    """
+    words, found = _words_by_tag(WordStock(engine.grammar)), []
+    for sentence, brackets, _ in accepted(engine, examples):
+        tags = [tag for _, tag in Tree.from_printed(brackets).tagged_words()]
+        pins = [tag if tag in words else None for tag in tags]
+        for position, tag in enumerate(tags):
+            others = words.get(tag, [])
+            for word in random.sample(others, min(_MOST_A_WORD, len(others))):
+                tokens = [*sentence.tokens[:position], word, *sentence.tokens[position + 1 :]]
+                found.append(Sentence(tokens, [*pins[:position], None, *pins[position + 1 :]]))
+    return random.sample(found, min(_MOST_VARIANTS, len(found)))
 
 
-def disagreement(runner: Runner, sentences: Sequence[Sentence]) -> Disagreement:
+def _words_by_tag(stock: WordStock) -> dict[str, list[str]]:
+    """One word for each set of readings."""
+    words = defaultdict(list)
+    for readings, word in {tuple(found): word for word, found in stock.readings.items()}.items():
+        for tag in dict.fromkeys(stock.tag_of(reading) for reading in readings if reading[0]):
+            words[tag].append(word)
+    return words
+
+
+def _disagreement(parser: Net1989Parser, parses: Sequence[Parse]) -> Disagreement:
     """Steps are judged in the states that the rules reach; trees, with the net left to itself."""
-    parsed = accepted(runner.engine, sentences)
-    steps = [wrong for sentence, _ in parsed for wrong in _wrong_steps(runner, sentence)]
-    trees = [runner.run(sentence).brackets != brackets for sentence, brackets in parsed]
+    output_of, steps = parser.coding.output_of, []
+    for parse in parses:
+        for stepper, step in replay(parser.engine, parse):
+            if step in output_of:
+                choice = parser.propose(stepper).choice
+                steps.append(choice is None or output_of[choice.step] != output_of[step])
+    outcomes = parser.run([parse.sentence for parse in parses])
+    trees = [a.brackets != b.brackets for a, b in zip(outcomes, parses, strict=True)]
     return Disagreement(sum(steps), len(steps), sum(trees), len(trees))
-
-
-def _wrong_steps(runner: Runner, sentence: Sentence) -> Iterator[bool]:
-    coding = runner.coding
-    for stepper, step in rule_steps(runner.engine, sentence):
-        if step in coding.output_of:
-            choice = runner.choose(stepper, coding.inputs_on(stepper))
-            yield choice.template not in coding.outputs[coding.output_of[step]]
 
 
 def train_grammar_1989(
@@ -99,17 +117,11 @@ def train_grammar_1989(
 ) -> tuple[Path, Disagreement] | None:
     """Train a compiled grammar's 1989 net and write it. None if it was fresh and no seed given."""
     grammar = read_compiled(path)
-    if not force and seed is None and _has_fresh_network(path, grammar):
-        return None
-    runner, measured = train_network(grammar, seed or 0, progress)
+    if not force and seed is None:
+        with suppress(StaleOutput):
+            find_network(path, grammar)
+            return None
+    network, disagreement = _train(grammar, seed or 0, progress)
     file = net_folder(path) / NET_FILE
-    write_network(file, runner.network, grammar)
-    return file, measured
-
-
-def _has_fresh_network(path: Path, grammar: CompiledGrammar) -> bool:
-    try:
-        find_network(path, grammar)
-    except StaleOutput:
-        return False
-    return True
+    write_network(file, network, grammar)
+    return file, disagreement

@@ -13,9 +13,9 @@ from cdpc.compiler.driver import Analysis, analyse, build
 from cdpc.errors import CdpcError
 from cdpc.language.formatter import format_text
 from cdpc.machine.engine import Engine
-from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.progress import Progress, silent
+from cdpc.research.recording import accepted
 from cdpc.research.rules.arranging import ArrangedRule, arrange
 from cdpc.research.rules.decision_list import DecisionList, LearnedRule
 from cdpc.research.rules.derivation import DECISIONS, Decision, Move, derive
@@ -116,15 +116,14 @@ def _arranged(lists: dict[Decision, DecisionList]) -> list[ArrangedRule]:
 def _replay(grammar: CompiledGrammar, trees: Sequence[Tree]) -> tuple[int, dict[str, str]]:
     """How many trees come out right, and for each rule the shortest of those that fires it."""
     trees = sorted(trees, key=lambda tree: len(tree.words()))
-    run = Engine(grammar).run([Sentence(tree.words()) for tree in trees], "rules", logged=True)
-    reproduced, examples = 0, dict[str, str]()
-    for number, tree in enumerate(trees):
-        if run.outcomes[number, at.STATUS] == at.PARSED and run.brackets[number] == str(tree):
-            reproduced += 1
-            if text := _as_text(tree.words()):
-                for step in run.steps(number)[:, at.STEP].tolist():
-                    examples.setdefault(grammar.templates[step].rule.name, text)
-    return reproduced, examples
+    parses = accepted(Engine(grammar), [Sentence(tree.words()) for tree in trees])
+    steps = {parse.brackets: parse.steps for parse in parses}
+    reproduced, examples = [tree for tree in trees if str(tree) in steps], dict[str, str]()
+    for tree in reproduced:
+        if text := _as_text(tree.words()):
+            for step in steps[str(tree)]:
+                examples.setdefault(grammar.templates[step].rule.name, text)
+    return len(reproduced), examples
 
 
 def _as_text(words: list[str]) -> str | None:

@@ -1,91 +1,79 @@
-"""The parser whose decider is a net that was trained on a grammar's traces."""
+"""The trace net: one layer from the input bits to the steps that were seen, masked by legality."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.api.deterministic import DeterministicParser
-from cdpc.api.parser import Parser
-from cdpc.api.result import Problem, Result, Step
-from cdpc.machine.engine import Engine
+from cdpc.arrays import Array
+from cdpc.machine.stepper import Stepper
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.research.traces.model_file import read_model
-from cdpc.research.traces.network import Network
-from cdpc.research.traces.running import Outcome, Runner
-from cdpc.text.listed import ListedWords
+from cdpc.research.model_file import read_net, write_net
+from cdpc.research.parser import UnprovedParser
+from cdpc.research.running import Outcome, Proposal, choose, run_machine, softmax
 from cdpc.text.sentence import Sentence
-from cdpc.trees.tree import Tree
+
+_KIND = "trace net"
+# Below this many words times bits, loading compiled code costs more than it saves.
+_MOST_PLAIN_WORK = 100_000
 
 
-def load_model(path: Path) -> Parser:
-    return TraceParser(*read_model(path))
+class Network(NamedTuple):
+    steps: Array
+    """[outputs]: the template that each output stands for."""
+    weights: Array
+    """[bits, outputs]."""
+    bias: Array
 
 
-class TraceParser(Parser):
+class Legality:
+    """Which steps the machine can carry out. It reads their preconditions, not their patterns."""
+
+    def __init__(self, grammar: CompiledGrammar, steps: Array) -> None:
+        wants = np.zeros((grammar.bit_count, len(steps)), np.float32)
+        for output, step in enumerate(steps):
+            for bit, wanted in grammar.encoding.legal[step].items():
+                wants[bit, output] = 1 if wanted else -1
+        self._bits = np.flatnonzero(wants.any(axis=1))
+        self._wants = wants[self._bits]
+        self._best = self._wants.clip(min=0).sum(axis=0)
+
+    def mask(self, bits: Array) -> Array:
+        """[..., outputs], from [..., bits]."""
+        return np.asarray(bits[..., self._bits] @ self._wants == self._best)
+
+
+class TraceParser(UnprovedParser):
     def __init__(self, grammar: CompiledGrammar, network: Network) -> None:
-        self._rules = DeterministicParser(grammar, "rules")
-        self._runner = Runner(Engine(grammar), network)
+        super().__init__(grammar)
+        self._network, self._legality = network, Legality(grammar, network.steps)
 
-    @property
-    def tags(self) -> Collection[str]:
-        return self._rules.tags
+    def run(self, sentences: Sequence[Sentence]) -> list[Outcome]:
+        policy = partial(self._propose, is_worth_compiling(self.grammar, sentences))
+        return [run_machine(Stepper(self.engine, sentence), policy) for sentence in sentences]
 
-    @property
-    def listed_words(self) -> ListedWords:
-        return self._rules.listed_words
-
-    def parse_batch(self, sentences: Sequence[Sentence]) -> list[Result]:
-        sentences = self.listed_words.join_all(sentences)
-        pairs = zip(self._runner.run(sentences), self._rules.parse_batch(sentences), strict=True)
-        name = self._runner.engine.step_name
-        return [TraceResult(outcome, by_rules, name) for outcome, by_rules in pairs]
+    def _propose(self, quick: bool, stepper: Stepper, state: None) -> Proposal:
+        bits = stepper.bits(quick=quick)
+        if not (legal := self._legality.mask(bits)).any():
+            return Proposal(None)
+        steps, weights, bias = self._network
+        outputs = softmax(weights[bits.nonzero()].sum(axis=0) + bias, legal)
+        return Proposal(choose(stepper.token, outputs, steps), bits.tobytes())
 
 
-class TraceResult(Result):
-    """The tree, steps and strengths are the net's; the verdict and problems are the rules' own."""
+def is_worth_compiling(grammar: CompiledGrammar, sentences: Iterable[Sentence]) -> bool:
+    words = sum(len(sentence.tokens) for sentence in sentences)
+    return words * grammar.bit_count > _MOST_PLAIN_WORK
 
-    def __init__(self, outcome: Outcome, by_rules: Result, step_name: Callable[[int], str]) -> None:
-        tree = Tree.from_printed(outcome.brackets) if outcome.brackets else None
-        super().__init__(by_rules.sentence, tree)
-        self._choices, self._by_rules, self._step_name = outcome.choices, by_rules, step_name
 
-    @property
-    def grammatical(self) -> bool | None:
-        return self._by_rules.grammatical
+def write_model(path: Path, grammar: CompiledGrammar, network: Network) -> None:
+    write_net(path, _KIND, grammar, network._asdict())
 
-    @property
-    def problems(self) -> Sequence[Problem] | None:
-        return self._by_rules.problems
 
-    @property
-    def steps(self) -> list[Step]:
-        name = self._step_name
-        return [
-            Step(
-                token=choice.token,
-                winner=name(choice.step),
-                runner_up=None if choice.runner_up is None else name(choice.runner_up),
-                margin=round(choice.margin, 4),
-                strength=round(1 / choice.distance, 4),
-            )
-            for choice in self._choices
-        ]
-
-    @property
-    def strength(self) -> float | None:
-        distances = [choice.distance for choice in self._choices]
-        return round(len(distances) / sum(distances), 4) if distances else None
-
-    @property
-    def word_strengths(self) -> list[float] | None:
-        if not self._choices:
-            return None
-        tokens, count = [choice.token for choice in self._choices], len(self.sentence.tokens)
-        steps = np.bincount(tokens, None, count)
-        totals = np.bincount(tokens, [choice.distance for choice in self._choices], count)
-        # A word that was attached together with an earlier one shares its strength.
-        own = np.maximum.accumulate(np.where(steps > 0, np.arange(count), min(tokens)))
-        return list(np.round(steps[own] / totals[own], 4).tolist())
+def load_model(path: Path) -> TraceParser:
+    grammar, arrays = read_net(path, _KIND)
+    return TraceParser(grammar, Network(*(arrays[name] for name in Network._fields)))

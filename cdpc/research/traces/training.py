@@ -1,32 +1,50 @@
 """Training on traces, where most steps are seen only once or twice.
 
-A step is taken where a conjunction of bits holds. So an output starts from its bias and only loses:
-for each bit that is off although it was on whenever the step was taken, and for each that is on
-although it never was. Descent works on the logarithms of these losses, which lets a few grow and
-leaves the rest near nothing. Steps of one rule, or with the same actions, also share losses.
+A step is taken where a conjunction of bits holds. So an output starts from an offset and has only
+penalties: for each bit that is off although it was on whenever the step was taken, and for each
+that is on although it never was. Descent works on the penalties' logarithms, which lets a few grow
+and leaves the rest near 0. Steps of one rule, or with the same actions, also share penalties.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import attrs
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.errors import CdpcError
+from cdpc.machine.engine import Engine
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.encoding import DescriptionBit
 from cdpc.progress import Progress, silent
-from cdpc.research.traces.network import Legality, Network, action_numbers, rule_numbers, softmax
-from cdpc.research.traces.recording import Traces
+from cdpc.research.recording import Parse, action_numbers, replay, rule_numbers
+from cdpc.research.running import softmax
+from cdpc.research.traces.parser import Legality, Network, is_worth_compiling
 
 _MOST_STATES_A_STEP = 100
 _BATCH, _EPOCHS, _LEAST_UPDATES = 256, 8, 150
-_MARGIN, _GREATEST_LOG_LOSS = 3, 2
+_MARGIN, _GREATEST_LOGARITHM = 3, 2
 # How many steps a bit of each sort is expected to matter to, and the odds that one must be off.
 _ATOM_USES, _DESCRIPTION_USES, _PACKET_USES, _BARRED_ODDS = 0.15, 1.0, 3.0, 0.005
 _TEMPLATE_SHARE, _RULE_SHARE, _ACTIONS_SHARE = 0.5, 0.5, 0.3
+
+
+@attrs.frozen
+class Traces:
+    states: Array
+    """A row of input bits for each state, packed eight to a byte."""
+    steps: Array
+    """The template that fired in each state."""
+
+
+def record(engine: Engine, parses: Sequence[Parse], progress: Progress = silent) -> Traces:
+    quick = is_worth_compiling(engine.grammar, (parse.sentence for parse in parses))
+    states, advance = [], progress("traces", len(parses))
+    for parse in parses:
+        states += [np.packbits(stepper.bits(quick=quick)) for stepper, _ in replay(engine, parse)]
+        advance(1)
+    return Traces(np.array(states), np.concatenate([parse.steps for parse in parses]))
 
 
 @attrs.frozen
@@ -39,7 +57,7 @@ class _Evidence:
 
 
 @attrs.define
-class _Losses:
+class _Penalties:
     """Parameters, each of which feeds one or more cells of the weight matrix."""
 
     cells: Array
@@ -55,37 +73,35 @@ class _Losses:
         slopes = by_weight.ravel()[self.cells] * self.signs
         slopes -= (self.signs > 0) * by_bias[self.cells % len(by_bias)]
         self.logarithms -= np.bincount(self.owners, slopes).clip(-1, 1)
-        self.logarithms.clip(max=_GREATEST_LOG_LOSS, out=self.logarithms)
+        self.logarithms.clip(max=_GREATEST_LOGARITHM, out=self.logarithms)
 
 
 def train_on_traces(
     grammar: CompiledGrammar, traces: Traces, seed: int = 0, progress: Progress = silent
 ) -> Network:
-    """The grammar gives the sort of each bit, the steps' actions and their legality; no pattern."""
-    if not len(traces.steps):
-        raise CdpcError(f"the rules of {grammar.name} accept none of the sentences")
+    """Of the grammar this reads the sorts of bits, the actions and legality, but no pattern."""
     steps, targets = np.unique(traces.steps, return_inverse=True)
     rows = np.split(np.argsort(targets, kind="stable"), np.bincount(targets).cumsum()[:-1])
     evidence = _gather(traces.states, rows, grammar.bit_count)
     actions, legality = action_numbers(grammar)[steps], Legality(grammar, steps)
-    losses = _initial_losses(grammar, evidence, steps, actions)
-    # Rare steps start on top, since a special rule must outrank a general one.
-    heights = -np.log(evidence.counts, dtype=np.float32)
+    penalties = _initial_penalties(grammar, evidence, steps, actions)
+    # Rare steps start highest, since a special rule must outrank a general one.
+    offsets = -np.log(evidence.counts, dtype=np.float32)
     batches = list(_batches(rows, np.random.default_rng(seed)))
     advance = progress("training", len(batches))
     for batch in batches:
         bits = np.unpackbits(traces.states[batch], 1, grammar.bit_count).astype(np.float32)
-        network = _network(steps, losses, heights, grammar.bit_count)
+        network = _network(steps, penalties, offsets, grammar.bit_count)
         is_target = targets[batch, None] == np.arange(len(steps))
         is_rival = legality.mask(bits) & (actions[targets[batch], None] != actions)
         scores = bits @ network.weights + network.bias - np.float32(_MARGIN) * is_target
         errors = softmax(scores, is_target | is_rival) - is_target
         by_weight, by_bias = bits.T @ errors, errors.sum(axis=0)
-        for group in losses:
+        for group in penalties:
             group.descend(by_weight, by_bias)
-        heights -= by_bias.clip(-1, 1)
+        offsets -= by_bias.clip(-1, 1)
         advance(1)
-    return _network(steps, losses, heights, grammar.bit_count)
+    return _network(steps, penalties, offsets, grammar.bit_count)
 
 
 def _gather(states: Array, rows: list[Array], bit_count: int) -> _Evidence:
@@ -105,9 +121,9 @@ def _expected_uses(grammar: CompiledGrammar) -> Array:
     return uses[:, None]
 
 
-def _initial_losses(
+def _initial_penalties(
     grammar: CompiledGrammar, evidence: _Evidence, steps: Array, actions: Array
-) -> list[_Losses]:
+) -> list[_Penalties]:
     """A bit that few steps could be testing is likely to matter to each of them."""
     uses = _expected_uses(grammar)
     odds = uses / evidence.always.sum(axis=1, keepdims=True).clip(min=1)
@@ -115,9 +131,9 @@ def _initial_losses(
     alone = np.arange(len(steps))
     rules = rule_numbers(grammar)[steps]
     return [
-        _losses(_shared_odds(evidence, odds, alone) + barred, alone, _TEMPLATE_SHARE),
-        _losses(_shared_odds(evidence, odds, rules), rules, _RULE_SHARE),
-        _losses(_shared_odds(evidence, odds, actions), actions, _ACTIONS_SHARE),
+        _penalties(_shared_odds(evidence, odds, alone) + barred, alone, _TEMPLATE_SHARE),
+        _penalties(_shared_odds(evidence, odds, rules), rules, _RULE_SHARE),
+        _penalties(_shared_odds(evidence, odds, actions), actions, _ACTIONS_SHARE),
     ]
 
 
@@ -131,20 +147,20 @@ def _shared_odds(evidence: _Evidence, odds: Array, groups: Array) -> Array:
     return shared
 
 
-def _losses(signed_odds: Array, groups: Array, share: float) -> _Losses:
+def _penalties(signed_odds: Array, groups: Array, share: float) -> _Penalties:
     cells = np.flatnonzero(signed_odds)
     bits, outputs = np.divmod(cells, len(groups))
     keys = groups[outputs] * len(signed_odds) + bits
     _, firsts, owners = np.unique(keys, return_index=True, return_inverse=True)
     odds = signed_odds.ravel()[cells].astype(np.float32)
-    return _Losses(cells, np.sign(odds), owners, np.log(share * np.log1p(abs(odds[firsts]))))
+    return _Penalties(cells, np.sign(odds), owners, np.log(share * np.log1p(abs(odds[firsts]))))
 
 
-def _network(steps: Array, losses: list[_Losses], heights: Array, bit_count: int) -> Network:
+def _network(steps: Array, penalties: list[_Penalties], offsets: Array, bit_count: int) -> Network:
     weights = np.zeros((bit_count, len(steps)), np.float32)
-    for group in losses:
+    for group in penalties:
         group.add_to(weights)
-    return Network(steps, weights, heights - weights.clip(min=0).sum(axis=0))
+    return Network(steps, weights, offsets - weights.clip(min=0).sum(axis=0))
 
 
 def _batches(rows: list[Array], random: np.random.Generator) -> Iterator[Array]:

@@ -9,10 +9,13 @@ import click
 from click.core import ParameterSource
 
 from cdpc.cli.targets import Target, target_options
+from cdpc.errors import CdpcError
 from cdpc.research.memory.settings import GENERATED_SENTENCES, MEMORIES, MOST_WORDS, Settings
 
 if TYPE_CHECKING:
+    from cdpc.machine.engine import Engine
     from cdpc.program.compiled import CompiledGrammar
+    from cdpc.research.recording import Parse
     from cdpc.text.sentence import Sentence
 
 
@@ -63,8 +66,11 @@ def command(
     """
     from cdpc.cli.options import chosen_grammar, input_sentences
     from cdpc.language.locations import SUFFIX, find_grammar
+    from cdpc.machine.engine import Engine
     from cdpc.program.store import read_compiled
+    from cdpc.proof.generation import generate
     from cdpc.text.formats import format_of
+    from cdpc.text.sentence import Sentence
 
     if memory is None:
         _check_usage_without_memory(files)
@@ -73,15 +79,18 @@ def command(
     target.check_model(files, "trace net", "memory net")
     compiled = read_compiled(find_grammar(chosen_grammar(grammar)))
     tags, listed = compiled.lexicon.bare.keys(), compiled.listed_words
-    given = []
+    given = [] if files else list(map(Sentence, generate(compiled, GENERATED_SENTENCES, seed)))
     for file in files:
         read = input_sentences(format_of(file, input_format, "lines"), (), [file], tags, listed)
         given += [listed.join(sentence) for sentence in read if sentence.tokens]
+    engine = Engine(compiled)
+    parses = _parses(engine, given, None if memory is None else MOST_WORDS)
     if memory is None:
-        _learn_steps(compiled, given, target, seed)
+        _learn_steps(engine, parses, target, seed)
+        click.echo(f"{target.path}: {_summary(compiled, parses)}")
     else:
-        settings = Settings(width, updates, seed)
-        _learn_memory(compiled, given if files else None, target, memory, settings)
+        made = _learn_memory(engine, parses, target, memory, Settings(width, updates, seed))
+        click.echo(f"{target.path}: {_summary(compiled, parses)}; {made:,} updates")
 
 
 def _check_usage_without_memory(files: Sequence[str]) -> None:
@@ -93,48 +102,39 @@ def _check_usage_without_memory(files: Sequence[str]) -> None:
             raise click.UsageError(f"--{name} applies only with --memory")
 
 
-def _learn_steps(
-    grammar: CompiledGrammar, sentences: Sequence[Sentence], target: Target, seed: int
-) -> None:
-    from cdpc.cli.progress import progress_bars
-    from cdpc.research.traces.model_file import write_model
-    from cdpc.research.traces.recording import record
-    from cdpc.research.traces.training import train_on_traces
+def _parses(engine: Engine, sentences: Sequence[Sentence], most_words: int | None) -> list[Parse]:
+    from cdpc.research.recording import accepted
 
-    with progress_bars(grammar.name) as progress:
-        traces = record(grammar, sentences, progress)
-        network = train_on_traces(grammar, traces, seed, progress)
-    _warn_of_left_out(len(sentences), len(traces.ends), "the rules reject")
-    write_model(target.file, grammar, network)
-    click.echo(f"{target.path}: {_summary(grammar, traces.steps.tolist(), len(traces.ends))}")
+    short = [s for s in sentences if most_words is None or len(s.tokens) <= most_words]
+    _warn_of_left_out(len(sentences), len(short), f"have more than {most_words} words")
+    if not (parses := accepted(engine, short)):
+        raise CdpcError(f"the rules of {engine.grammar.name} accept none of the sentences")
+    _warn_of_left_out(len(short), len(parses), "the rules reject")
+    return parses
+
+
+def _learn_steps(engine: Engine, parses: Sequence[Parse], target: Target, seed: int) -> None:
+    from cdpc.cli.progress import progress_bars
+    from cdpc.research.traces.parser import write_model
+    from cdpc.research.traces.training import record, train_on_traces
+
+    with progress_bars(engine.grammar.name) as progress:
+        network = train_on_traces(engine.grammar, record(engine, parses, progress), seed, progress)
+    write_model(target.file, engine.grammar, network)
 
 
 def _learn_memory(
-    grammar: CompiledGrammar,
-    sentences: Sequence[Sentence] | None,
-    target: Target,
-    memory: str,
-    settings: Settings,
-) -> None:
+    engine: Engine, parses: Sequence[Parse], target: Target, memory: str, settings: Settings
+) -> int:
+    """Returns the number of updates."""
     from cdpc.cli.progress import progress_bars
-    from cdpc.machine.engine import Engine
-    from cdpc.proof.generation import generate
-    from cdpc.research.memory.lessons import accepted
-    from cdpc.research.memory.model_file import write_model
+    from cdpc.research.memory.model import write_model
     from cdpc.research.memory.training import train
-    from cdpc.text.sentence import Sentence
 
-    if sentences is None:
-        sentences = list(map(Sentence, generate(grammar, GENERATED_SENTENCES, settings.seed)))
-    engine, short = Engine(grammar), [s for s in sentences if len(s.tokens) <= MOST_WORDS]
-    _warn_of_left_out(len(sentences), len(short), f"have more than {MOST_WORDS} words")
-    if parses := accepted(engine, short):
-        _warn_of_left_out(len(short), len(parses), "the rules reject")
-    with progress_bars(grammar.name) as progress:
+    with progress_bars(engine.grammar.name) as progress:
         model, updates = train(engine, parses, memory, settings, progress)
     write_model(target.file, model)
-    steps = [step for parse in parses for step in parse.steps.tolist()]
-    click.echo(f"{target.path}: {_summary(grammar, steps, len(parses))}; {updates:,} updates")
+    return updates
 
 
 def _warn_of_left_out(given: int, kept: int, reason: str) -> None:
@@ -144,10 +144,11 @@ def _warn_of_left_out(given: int, kept: int, reason: str) -> None:
         warn(f"left out {given - kept:,} of {given:,} sentences, which {reason}")
 
 
-def _summary(grammar: CompiledGrammar, steps: Sequence[int], sentences: int) -> str:
+def _summary(grammar: CompiledGrammar, parses: Sequence[Parse]) -> str:
+    steps = [step for parse in parses for step in parse.steps]
     seen = len({grammar.templates[step].rule.name for step in set(steps)})
     rules = len(grammar.program.rules)
     return (
-        f"{len(steps):,} steps of {sentences:,} sentences, "
+        f"{len(steps):,} steps of {len(parses):,} sentences, "
         f"which fire {seen:,} of the {rules:,} rules ({seen / rules:.0%})"
     )

@@ -1,4 +1,4 @@
-"""A memory net on disk, with the compiled grammar that it learnt from."""
+"""A trained memory net as plain data, and its file."""
 
 from __future__ import annotations
 
@@ -11,10 +11,9 @@ import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.research.traces.model_file import read_with_grammar, write_with_grammar
+from cdpc.research.model_file import read_net, write_net
 
-KIND, _FORMAT_VERSION = "memory net", 1
-_WEIGHT = "weights/"
+_KIND, _WEIGHT = "memory net", "weights/"
 
 
 @attrs.frozen
@@ -45,13 +44,11 @@ def write_model(path: Path, model: Model) -> None:
     design = json.dumps({"memory": model.memory, **attrs.asdict(model.shape)})
     arrays = {_WEIGHT + name: array for name, array in model.weights.items()}
     arrays["design"] = np.frombuffer(design.encode(), np.uint8)
-    write_with_grammar(path, KIND, _FORMAT_VERSION, model.grammar, arrays)
+    write_net(path, _KIND, model.grammar, arrays)
 
 
 def read_model(path: Path) -> Model:
-    grammar, arrays = read_with_grammar(
-        path, KIND, _FORMAT_VERSION, lambda name: name == "design" or name.startswith(_WEIGHT)
-    )
-    design = json.loads(arrays.pop("design").tobytes())
-    weights = {name.removeprefix(_WEIGHT): array for name, array in arrays.items()}
+    grammar, arrays = read_net(path, _KIND)
+    design = json.loads(arrays["design"].tobytes())
+    weights = {name.removeprefix(_WEIGHT): arrays[name] for name in arrays if _WEIGHT in name}
     return Model(design.pop("memory"), grammar, Shape(**design), weights)
