@@ -48,10 +48,10 @@ class Bundles:
         features = dict.fromkeys(self.symbols.feature_of.get(value) for value in values)
         return tuple(v for feature in features if feature for v in self.symbols.values[feature])
 
-    def reading(self, tag: Leaf, features: Iterable[Leaf]) -> str:
-        """A tag and its features, with the tag's own for those left open."""
+    def reading(self, tag: Leaf, given: Iterable[str]) -> str:
+        """A tag and its values, with the tag's own for the features left open."""
         category = self.categories[self.symbols.resolve(tag, "tag").name]
-        given = self.values(features)
-        overridden = self.rivals(given)
-        defaults = (value for value in category.features if value not in overridden)
-        return " ".join([category.name, *sorted({*given, *defaults})])
+        values, feature_of = set(given), self.symbols.feature_of
+        settled = set(map(feature_of.get, values))
+        values.update(value for value in category.features if feature_of[value] not in settled)
+        return " ".join([category.name, *sorted(values)])

@@ -7,42 +7,16 @@ from pathlib import Path
 
 import attrs
 
-from cdpc.compiler.checks import Checked, check_program
-from cdpc.compiler.lowering import lower
+from cdpc.compiler.analysis import Analysis, analyse
 from cdpc.compiler.python_parser import python_parser
-from cdpc.compiler.symbols import Symbols
 from cdpc.compiler.tables import build_tables
 from cdpc.compiler.template_table import template_table
-from cdpc.files import read_text
-from cdpc.language.diagnostics import Diagnostic, Span
-from cdpc.language.sources import Read, Sources, read_sources
-from cdpc.program import store
+from cdpc.program import folders, store
 from cdpc.program.atoms import atom_names
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.encoding import encode, fingerprint
 from cdpc.program.lexicon import Lexicon
 from cdpc.program.program import Program
-
-
-@attrs.frozen
-class Analysis:
-    """A grammar without errors."""
-
-    sources: Sources
-    symbols: Symbols
-    program: Program
-    lexicon: Lexicon
-    warnings: list[Diagnostic]
-    checked: Checked
-
-
-def analyse(path: Path, text: str | None = None, read: Read = read_text) -> Analysis:
-    """Read and check a grammar, or raise GrammarError. `text` stands in for the file's content."""
-    sources = read_sources(path, text, read)
-    lowered = lower(sources, Span(str(path), 1, 1, 1))
-    checked = check_program(lowered.program, lowered.lexicon)
-    warnings = lowered.symbols.warnings + checked.warnings
-    return Analysis(sources, lowered.symbols, checked.program, lowered.lexicon, warnings, checked)
 
 
 def build(analysis: Analysis) -> CompiledGrammar:
@@ -78,8 +52,8 @@ def generated_files(analysis: Analysis) -> dict[str, bytes]:
     """What `cdpc compile` writes, by file name."""
     grammar = build(analysis)
     files = {
-        store.PARSER_FILE: python_parser(analysis.program, analysis.lexicon).encode(),
-        store.TEMPLATES_FILE: template_table(analysis.program, grammar.encoding).encode(),
+        folders.PARSER_FILE: python_parser(analysis.program, analysis.lexicon).encode(),
+        folders.TEMPLATES_FILE: template_table(analysis.program, grammar.encoding).encode(),
     }
     dependencies = [attrs.astuple(dependency) for dependency in analysis.sources.dependencies]
     return store.serialise(grammar, dependencies, files)
@@ -88,5 +62,5 @@ def generated_files(analysis: Analysis) -> dict[str, bytes]:
 def compile_grammar(path: Path) -> Analysis:
     """Compile a grammar file into ./generated/NAME."""
     analysis = analyse(path)
-    store.write_folder(store.output_folder(path), generated_files(analysis))
+    folders.write_folder(folders.output_folder(path), generated_files(analysis))
     return analysis

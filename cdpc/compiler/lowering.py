@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 
 import attrs
 
@@ -12,6 +11,7 @@ from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.legality import preconditions
 from cdpc.compiler.patterns import PatternLowering
 from cdpc.compiler.symbols import Symbols
+from cdpc.compiler.word_tables import WordTable
 from cdpc.compiler.words import LexiconLowering, listed_words
 from cdpc.language.diagnostics import GrammarError, Span, distinct_in_order, fault
 from cdpc.language.sources import Sources
@@ -32,22 +32,24 @@ class Lowered:
     program: Program
     lexicon: Lexicon
     symbols: Symbols
+    tables: list[WordTable]
 
 
 def lower(sources: Sources, beginning: Span) -> Lowered:
     """`beginning` is where to report a fault of the grammar as a whole."""
     lowering = _Lowering(sources)
-    lexicon = LexiconLowering(sources, lowering.symbols, lowering.bundles).lower()
+    lexicon = LexiconLowering(sources, lowering.symbols, lowering.bundles).lower(lowering.tables)
     program = lowering.program(beginning)
     if errors := lowering.symbols.diagnostics:
         raise GrammarError(distinct_in_order(errors))
-    return Lowered(program, Lexicon(lexicon), lowering.symbols)
+    return Lowered(program, Lexicon(lexicon), lowering.symbols, lowering.tables)
 
 
 class _Lowering:
     def __init__(self, sources: Sources) -> None:
         self.sources, self.symbols = sources, Symbols(sources)
-        self.patterns = PatternLowering(self.symbols, cache(lambda: listed_words(sources)))
+        self.tables = list(map(WordTable, sources.tables))
+        self.patterns = PatternLowering(self.symbols, listed_words(sources, self.tables))
         self.bundles = Bundles(self.symbols, self.patterns)
         self.actions = ActionLowering(self.symbols, self.bundles)
 

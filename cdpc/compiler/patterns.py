@@ -8,7 +8,7 @@ from math import prod
 from typing import TypeVar
 
 from cdpc.compiler.symbols import Symbol, Symbols
-from cdpc.language.diagnostics import Span, fault
+from cdpc.language.diagnostics import fault
 from cdpc.language.syntax import Leaf, Node, leaves
 from cdpc.program import formula as f
 from cdpc.program.program import CELLS, Agreement, Pattern, Test
@@ -26,7 +26,7 @@ Item = TypeVar("Item")
 
 
 class PatternLowering:
-    def __init__(self, symbols: Symbols, known_words: Callable[[], set[str]]) -> None:
+    def __init__(self, symbols: Symbols, known_words: set[str]) -> None:
         self.symbols, self.known_words = symbols, known_words
         self.words: dict[str, None] = {}
         self._expanding: list[Symbol] = []
@@ -36,7 +36,7 @@ class PatternLowering:
 
     def patterns(self, node: Node) -> tuple[Pattern, ...]:
         expansions = [self._pattern(part) for part in node.parts]
-        _limit(sum(map(len, expansions)), MOST_ALTERNATIVES, "alternatives", node.span)
+        _limit(sum(map(len, expansions)), MOST_ALTERNATIVES, "alternatives", node)
         return tuple(
             Pattern(
                 tuple(item for item in items if isinstance(item, Test)),
@@ -55,21 +55,23 @@ class PatternLowering:
         parts: list[Conditions] = []
         for place, part in zip((*CELLS, ""), node.parts, strict=False):
             with self.symbols.reporting():
-                parts.append([*self._cell(part, place)] if part in cells else self.conditions(part))
-        return _together(parts, node.span)
+                parts.append(
+                    [*self._cell(part, place)] if part.kind == "cell" else self.conditions(part)
+                )
+        return _together(parts, node)
 
     def _cell(self, node: Node, place: str) -> Alternatives:
         return [()] if node.parts[0] is None else self.description(node.parts[0], place)
 
     def conditions(self, node: Node) -> Conditions:
-        return self._nested(node.span, lambda: self._lower_conditions(node))
+        return self._nested(node, lambda: self._lower_conditions(node))
 
     def _lower_conditions(self, node: Node) -> Conditions:
         match node.kind:
             case "conditions":
-                return _together([self.conditions(part) for part in node.parts], node.span)
+                return _together([self.conditions(part) for part in node.parts], node)
             case "either":
-                return _either([self.conditions(part) for part in node.parts], node.span)
+                return _either([self.conditions(part) for part in node.parts], node)
             case "place_test":
                 return [*self._cell(node.parts[1], self._place(node.parts[0]))]
             case "named_condition":
@@ -91,9 +93,11 @@ class PatternLowering:
     def _place(self, name: Leaf) -> str:
         return self.symbols.resolve(name, "place", "register").name
 
-    def _nested(self, span: Span, lower: Callable[[], Item]) -> Item:
+    def _nested(self, where: Node | Leaf, lower: Callable[[], Item]) -> Item:
         if self._depth > DEEPEST_EXPANSION:
-            raise fault("limit", span, "names and brackets are nested too deeply", "flatten them")
+            raise fault(
+                "limit", where.span, "names and brackets are nested too deeply", "flatten them"
+            )
         self._depth += 1
         try:
             return lower()
@@ -116,7 +120,7 @@ class PatternLowering:
             return self._word(part, place) if part.quoted else self._name(part, place)
         if part.kind == "any" and len(part.parts) == 1:
             return self.description(part.parts[0], place)
-        return self._nested(part.span, lambda: self._lower_description(part, place))
+        return self._nested(part, lambda: self._lower_description(part, place))
 
     def _lower_description(self, node: Node, place: str) -> Alternatives:
         if node.kind == "has":
@@ -124,16 +128,16 @@ class PatternLowering:
             return [(Test(place, "is", f.atom(f.has_atom(name)), f"a child {name}"),)]
         parts = [self.description(part, place) for part in node.parts]
         if node.kind == "description":
-            return _together(parts, node.span)
+            return _together(parts, node)
         if node.kind == "any":
-            return _any(parts, node.span)
+            return _any(parts, node)
         return [(_prefixed(node, parts[0], place),)]
 
     def _word(self, word: Leaf, place: str) -> Alternatives:
         folded = fold(word.text)
-        if folded not in self.known_words():
+        if folded not in self.known_words:
             declare = f'add it with `word "{word.text}" = ...`'
-            remedy = self.symbols.suggest(folded, self.known_words(), declare)
+            remedy = self.symbols.suggest(folded, self.known_words, declare)
             raise fault("undeclared", word.span, f'"{word.text}" is not in the lexicon', remedy)
         self.words[folded] = None
         return [(Test(place, "is", f.atom(f.word_atom(folded)), f'"{word.text}"'),)]
@@ -151,7 +155,7 @@ class PatternLowering:
             body = self._expand(symbol, name, lambda node: self.description(node, place))
             formula = _plain(body)
             if formula and (symbol.gloss or len(body[0]) == 1):
-                body = [(Test(place, "is", _checked(formula, name.span), wording),)]
+                body = [(Test(place, "is", _checked(formula, name), wording),)]
             self._definitions[name.text, place] = body
         return self._definitions[name.text, place]
 
@@ -167,16 +171,16 @@ def _wording(tests: Sequence[Test]) -> str:
     return " and ".join(test.wording for test in tests)
 
 
-def _any(options: list[Alternatives], span: Span) -> Alternatives:
+def _any(options: list[Alternatives], where: Node | Leaf) -> Alternatives:
     """Plain options merge into one formula; those with never or maybe become alternatives."""
     plain = [option[0] for option in options if _plain(option)]
     others = [option for option in options if not _plain(option)]
     if not plain:
-        return _either(others, span)
+        return _either(others, where)
     formula = f.any_of(f.all_of(test.formula for test in tests) for tests in plain)
     wording = " or ".join(map(_wording, plain))
-    merged = Test(plain[0][0].place, "is", _checked(formula, span), wording)
-    return _either([[(merged,)], *others], span)
+    merged = Test(plain[0][0].place, "is", _checked(formula, where), wording)
+    return _either([[(merged,)], *others], where)
 
 
 def _prefixed(node: Node, operand: Alternatives, place: str) -> Test:
@@ -184,7 +188,7 @@ def _prefixed(node: Node, operand: Alternatives, place: str) -> Test:
     if formula is None:
         message = f"`{node.kind}` applies to one reading, so never, maybe and only cannot be in it"
         raise fault("nested-quantifier", node.span, message, "write them as separate tests")
-    formula, wording = _checked(formula, node.span), _wording(operand[0])
+    formula, wording = _checked(formula, node), _wording(operand[0])
     if node.kind == "not" or (node.kind == "never" and place not in CELLS):
         return Test(place, "is", f.negation(formula), f"something other than {wording}")
     if place not in CELLS:
@@ -200,25 +204,29 @@ def _depth(formula: f.Formula) -> int:
     return 1 + max(map(_depth, formula.parts), default=0)
 
 
-def _checked(formula: f.Formula, span: Span) -> f.Formula:
+def _checked(formula: f.Formula, where: Node | Leaf) -> f.Formula:
     if sum(1 for _ in formula.atoms()) > MOST_ATOMS or _depth(formula) > DEEPEST_FORMULA:
         message = f"this expands past {MOST_ATOMS} tests or {DEEPEST_FORMULA} levels"
-        raise fault("limit", span, message, "give the words a feature, and test that")
+        raise fault("limit", where.span, message, "give the words a feature, and test that")
     return formula
 
 
-def _limit(count: int, most: int, what: str, span: Span) -> None:
+def _limit(count: int, most: int, what: str, where: Node | Leaf) -> None:
     if count > most:
-        raise fault("limit", span, f"this expands to more than {most} {what}", "split the rule")
+        raise fault(
+            "limit", where.span, f"this expands to more than {most} {what}", "split the rule"
+        )
 
 
-def _either(options: Sequence[list[Item]], span: Span) -> list[Item]:
-    _limit(sum(map(len, options)), MOST_ALTERNATIVES, "alternatives", span)
+def _either(options: Sequence[list[Item]], where: Node | Leaf) -> list[Item]:
+    _limit(sum(map(len, options)), MOST_ALTERNATIVES, "alternatives", where)
     return list(dict.fromkeys(chain.from_iterable(options)))
 
 
-def _together(parts: Sequence[list[tuple[Item, ...]]], span: Span) -> list[tuple[Item, ...]]:
-    _limit(prod(map(len, parts)), MOST_ALTERNATIVES, "alternatives", span)
+def _together(
+    parts: Sequence[list[tuple[Item, ...]]], where: Node | Leaf
+) -> list[tuple[Item, ...]]:
+    _limit(prod(map(len, parts)), MOST_ALTERNATIVES, "alternatives", where)
     merged = [tuple(dict.fromkeys(chain.from_iterable(choice))) for choice in product(*parts)]
-    _limit(max(map(len, merged)), MOST_TESTS, "tests", span)
+    _limit(max(map(len, merged)), MOST_TESTS, "tests", where)
     return merged

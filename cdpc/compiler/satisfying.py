@@ -25,16 +25,16 @@ class Solver:
         self.of_nodes |= {has_atom(name) for name in (*self.tags, *self.labels, *program.functions)}
         self.group = dict.fromkeys((EMPTY, *self.tags, *self.labels), "category")
         self.group |= dict.fromkeys(self.words, "word")
-        given = [
-            *map(set, lexicon.all_readings),
-            *(set(category.features) for category in program.categories),
-            *(set(action.added) for rule in program.rules for action in rule.actions),
-        ]
-        for feature in program.features:
-            # Values exclude each other unless the grammar gives something several at once.
-            rivals = set(feature.values)
-            if len(rivals) > 1 and all(len(atoms & rivals) < 2 for atoms in given):
-                self.group |= dict.fromkeys(feature.values, f"feature {feature.name}")
+        given = {*lexicon.all_readings, *(category.features for category in program.categories)}
+        given.update(action.added for rule in program.rules for action in rule.actions)
+        feature_of = {value: f.name for f in program.features if f.values[1:] for value in f.values}
+        # Values exclude each other unless the grammar gives something several at once.
+        shared: set[str] = set()
+        for atoms in given:
+            features = [feature_of[value] for value in feature_of.keys() & atoms]
+            if len(set(features)) < len(features):
+                shared.update(name for name in features if features.count(name) > 1)
+        self.group |= {v: f"feature {name}" for v, name in feature_of.items() if name not in shared}
         self._known: dict[tuple[str, Formula], frozenset[str] | None] = {}
 
     def solve(self, place: str, formula: Formula) -> frozenset[str] | None:

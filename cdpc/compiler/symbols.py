@@ -47,12 +47,12 @@ _CATEGORY_KINDS: dict[str, Literal["tag", "phrase", "clause"]] = {
 }
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Symbol:
     name: str
     kind: str
     span: Span | None = None
-    node: Node | None = attrs.field(default=None, eq=False)  # hashing it would walk a whole packet
+    node: Node | None = None
     gloss: str | None = None
 
 
@@ -89,13 +89,15 @@ class Symbols:
 
     def resolve(self, name: Leaf, *kinds: str) -> Symbol:
         """The symbol of one of these kinds. The first kind is the one that an error offers."""
-        found = [self.table.get((_SPACES.get(kind, kind), name.text)) for kind in kinds]
-        for symbol in found:
+        other = None
+        for kind in kinds:
+            symbol = self.table.get((_SPACES.get(kind, kind), name.text))
             if symbol and symbol.kind in kinds:
                 self.used.add(symbol)
                 return symbol
+            other = other or symbol
         wanted = _KIND_WORDING.get(kinds[0], kinds[0])
-        if other := next(filter(None, found), None):
+        if other:
             remedy = f"name a {wanted} here"
             if other.kind == "feature":
                 remedy = f"name one of its values: {', '.join(self.values[other.name])}"

@@ -12,7 +12,7 @@ from cdpc.machine.menu import Model, repair_menu
 from cdpc.machine.net import NO_FLOOR, Net, RepairLayers, TemplateLayer
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.program.store import StaleOutput, candidate_folders, command_for, compiled_folder
+from cdpc.program.folders import StaleOutput, candidate_folders, command_for, compiled_folder
 from cdpc.program.tensor_file import read_tensors, write_tensors
 
 NET_FILE = "net.safetensors"

@@ -13,7 +13,7 @@ from cdpc.machine.net import Net, untaught_repairs
 from cdpc.machine.net_file import NET_FILE, write_net
 from cdpc.net.bands import train_bands
 from cdpc.net.repair.options import RepairOptions
-from cdpc.program import store
+from cdpc.program import folders, store
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.progress import Progress, silent
 from cdpc.proof.agreement import prove
@@ -44,8 +44,8 @@ def train_net(
 
 def net_folder(path: Path) -> Path:
     """Where to write a net: beside the compiled grammar, but never into cdpc's own files."""
-    folder = store.compiled_folder(path)
-    return store.output_folder(path) if folder == BUNDLE / store.output_folder(path) else folder
+    folder = folders.compiled_folder(path)
+    return folders.output_folder(path) if folder == BUNDLE / folders.output_folder(path) else folder
 
 
 def train_grammar(
@@ -72,7 +72,7 @@ def _has_fresh_net(path: Path, grammar: CompiledGrammar, repair: RepairOptions |
     """Whether the stored net has repairs as asked. Options other than the usual always train."""
     try:
         net = read_proved_net(path, grammar)
-    except store.StaleOutput:
+    except folders.StaleOutput:
         return False
     has_repairs = len(net.repairs.hidden_bias) > 0
     return repair == (USUAL_REPAIR if has_repairs else None)

@@ -13,7 +13,7 @@ from cdpc.machine.net import Net
 from cdpc.machine.net_file import NET_FILE, read_net
 from cdpc.playground.project import Project
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.program.store import output_folder
+from cdpc.program.folders import output_folder
 from cdpc.proof.agreement import prove
 
 

@@ -6,6 +6,7 @@ A reading is a set of atoms: its tag or label, its features, and the kinds spell
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import Literal
 
@@ -80,6 +81,7 @@ class Formula:
         return (", " if self.op == "all" else " | ").join(parts)
 
 
+@lru_cache(maxsize=4096)  # shared atoms hash and compare far more quickly
 def atom(name: str) -> Formula:
     return Formula("is", atom=name)
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2
+from cdpc.program.program import MOST_READINGS
 
 STEPS_AT_START = 100
 STEPS_PER_WORD = 40
-MOST_READINGS = 30
 
 # A set of atoms is a row of int64 blocks, whose sign bit is unused. Packets and quoted words may
 # run to thousands, so they get no bits: the row ends with its word's atom, as a number, or 0.

@@ -11,6 +11,7 @@ from cdpc.program.formula import Formula, all_of, any_of, atom, packet_atom
 
 CELLS = ("1st", "2nd", "3rd")
 NODES = ("current", "parent", "clause", "last")
+MOST_READINGS = 30
 
 
 @attrs.frozen

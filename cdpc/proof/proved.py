@@ -7,7 +7,7 @@ from pathlib import Path
 from cdpc.machine.net import Net
 from cdpc.machine.net_file import find_net
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.program.store import StaleOutput, command_for
+from cdpc.program.folders import StaleOutput, command_for
 from cdpc.proof.agreement import prove
 
 

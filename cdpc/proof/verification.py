@@ -12,7 +12,7 @@ from cdpc.files import read_text
 from cdpc.language.locations import find_grammar
 from cdpc.machine.engine import Engine
 from cdpc.machine.net_file import find_net
-from cdpc.program import store
+from cdpc.program import folders, store
 from cdpc.proof.agreement import prove
 from cdpc.proof.generation import generate
 from cdpc.proof.properties import (
@@ -47,12 +47,13 @@ def passed_checks(path: Path, examples: int = DEFAULT_EXAMPLES, seed: int = 0) -
         require_no(f"no proof: {counterexample.describe(grammar)}")
     yield f"proved for {len(grammar.cubes)} templates over {grammar.bit_count} bits"
     symbolic = symbolic_parser(_checked_source(path))
-    yield f"{store.PARSER_FILE} is what the grammar compiles to"
+    yield f"{folders.PARSER_FILE} is what the grammar compiles to"
     require_no(find_state_fault(grammar, net, examples, seed))
     yield f"net = rules on up to {examples} random states"
     engine = Engine(grammar, net)
     require_no(find_sentence_fault(engine, symbolic, examples, seed))
-    yield f"net = rules = {store.PARSER_FILE} on up to {examples} edited sentences and word strings"
+    tried = f"up to {examples} edited sentences and word strings"
+    yield f"net = rules = {folders.PARSER_FILE} on {tried}"
     generated = list(map(Sentence, generate(grammar, _GENERATED_PER_EXAMPLE * examples, seed)))
     require_no(_shortest_fault(engine, symbolic, generated))
     yield f"the same on {len(generated)} generated sentences, which {_coverage(engine, generated)}"
@@ -60,10 +61,10 @@ def passed_checks(path: Path, examples: int = DEFAULT_EXAMPLES, seed: int = 0) -
 
 def _checked_source(path: Path) -> str:
     """The text of parser.py, which is run only if it is the compiler's own."""
-    analysis, file = analyse(path), store.compiled_folder(path) / store.PARSER_FILE
+    analysis, file = analyse(path), folders.compiled_folder(path) / folders.PARSER_FILE
     source = python_parser(analysis.program, analysis.lexicon)
     if not file.is_file() or read_text(file).splitlines() != source.splitlines():
-        command = store.command_for("compile", path)
+        command = folders.command_for("compile", path)
         raise CheckFailed(f"{file} is not what {path} compiles to; run `{command}`")
     return source
 

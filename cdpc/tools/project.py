@@ -30,7 +30,7 @@ def project_grammars(project: Path) -> list[Path]:
 
 
 def _compiles(file: Path) -> bool:
-    from cdpc.compiler.driver import analyse
+    from cdpc.compiler.analysis import analyse
 
     try:
         analyse(file)

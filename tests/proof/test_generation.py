@@ -6,7 +6,8 @@ from cdpc.cli import main
 from cdpc.compiler.driver import compile_text
 from cdpc.language.locations import find_grammar
 from cdpc.machine.engine import Engine
-from cdpc.program.store import PARSER_FILE, compiled_folder, read_compiled
+from cdpc.program.folders import PARSER_FILE, compiled_folder
+from cdpc.program.store import read_compiled
 from cdpc.proof.generation import generate
 from cdpc.proof.properties import symbolic_parser
 from cdpc.text.sentence import Sentence

@@ -14,7 +14,8 @@ from cdpc.errors import CheckFailed
 from cdpc.language.locations import BUNDLE, find_grammar
 from cdpc.machine.engine import Engine
 from cdpc.machine.net_file import NET_FILE, find_net, write_net
-from cdpc.program.store import PARSER_FILE, read_compiled
+from cdpc.program.folders import PARSER_FILE
+from cdpc.program.store import read_compiled
 from cdpc.proof import strategies
 from cdpc.proof.properties import find_sentence_fault, find_state_fault, symbolic_parser
 from cdpc.proof.verification import check_grammar

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import click
 
+from cdpc.cli.memory import collect_rarely
+
 
 @click.command("check", short_help="Find errors and dead weight in grammars.")
 @click.argument("grammars", metavar="[GRAMMAR]...", nargs=-1)
@@ -25,6 +27,7 @@ def command(grammars: tuple[str, ...], output_format: str) -> None:
     from cdpc.tools.verdicts import is_known_clean
     from cdpc.tools.wording import counted
 
+    collect_rarely()
     unknown = [name for name in grammars or find_grammars(()) if not is_known_clean(name)]
     if not unknown:
         write_lines(["[]" if output_format == "json" else "no findings"])

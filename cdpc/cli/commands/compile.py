@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from cdpc.cli.memory import collect_rarely
 from cdpc.cli.options import force_option
 
 
@@ -14,11 +15,12 @@ def command(grammars: tuple[str, ...], force: bool) -> None:
     """Compile each GRAMMAR, or all of ./grammars/*.cdpg, into ./generated/NAME/."""
     from cdpc.compiler.driver import compile_grammar
     from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError
-    from cdpc.program.store import check_folder, output_folder
+    from cdpc.program.folders import check_folder, output_folder
     from cdpc.tools.checking import findings
     from cdpc.tools.project import find_grammars
     from cdpc.tools.verdicts import record_verdict
 
+    collect_rarely()
     paths, errors = find_grammars(grammars), list[Diagnostic]()
     for path in paths:
         check_folder(output_folder(path), force)

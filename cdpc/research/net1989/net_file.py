@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cdpc.errors import InputError
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.program.store import StaleOutput, candidate_folders, command_for
+from cdpc.program.folders import StaleOutput, candidate_folders, command_for
 from cdpc.program.tensor_file import read_tensors, write_tensors
 from cdpc.research.net1989.coding import Coding
 from cdpc.research.net1989.network import Network, layer_shapes

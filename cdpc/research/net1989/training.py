@@ -15,7 +15,8 @@ from cdpc.errors import CheckFailed
 from cdpc.machine.engine import Engine
 from cdpc.net.training import net_folder
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.program.store import StaleOutput, read_compiled
+from cdpc.program.folders import StaleOutput
+from cdpc.program.store import read_compiled
 from cdpc.progress import Progress, silent
 from cdpc.proof.generation import NO_SENTENCE, generate
 from cdpc.proof.words import WordStock, example_sentences

@@ -8,8 +8,8 @@ from typing import Any
 
 import attrs
 
+from cdpc.compiler.analysis import Analysis, analyse
 from cdpc.compiler.checks import unchecked
-from cdpc.compiler.driver import Analysis, analyse
 from cdpc.language.diagnostics import Diagnostic, GrammarError, distinct_in_order
 from cdpc.program.program import Program
 from cdpc.tools.checking.ownership import Ownership
@@ -47,7 +47,9 @@ def findings(analysis: Analysis, path: Path) -> list[Diagnostic]:
         *(warning for warning in unreachable_packets(program) if warning.span not in warned),
         *_unguarded_rules(program),
         *supply.unmeetable_tests(),
-        *unused_names(analysis, supply, ownership.imposed_names(analysis.symbols)),
+        *unused_names(
+            analysis, supply, ownership.imposed_names(analysis.symbols) | analysis.table_values
+        ),
         *unchecked(supply.unchecked, "tests that nothing meets"),
         *unchecked(shadowing.unchecked, "shadowing"),
     ]

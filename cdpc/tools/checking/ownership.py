@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -12,8 +11,6 @@ from cdpc.language.diagnostics import Span
 from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node, walk
-
-_BRACKETED = re.compile(r"\(([^()\n]*)\)")
 
 
 class Ownership:
@@ -32,10 +29,8 @@ class Ownership:
         return is_part or not file.is_relative_to(BUNDLE / GRAMMARS_FOLDER)
 
     def imposed_names(self, symbols: Symbols) -> set[str]:
-        """The names that must be declared because a word table or a bundled import uses them."""
+        """The names that must be declared because a bundled import uses them."""
         names = set(_names(node for node in self.sources.declarations if not self.owns(node.span)))
-        for table in self.sources.tables:
-            names.update(" ".join(set(_BRACKETED.findall(table.text))).replace(",", " ").split())
         definitions = {s.name: s.node for s in symbols.of_kind("definition") if s.node}
         while reached := names & definitions.keys():
             names.update(_names([definitions.pop(name) for name in reached]))

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Set
 from functools import cache
 
 from cdpc.compiler.alternatives import Alternative, Demands, demands_of
-from cdpc.compiler.driver import Analysis
+from cdpc.compiler.analysis import Analysis
 from cdpc.compiler.possible import may_change_word, together
 from cdpc.compiler.satisfying import TooHard
 from cdpc.compiler.word_readings import Demand

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Set
 
-from cdpc.compiler.driver import Analysis
+from cdpc.compiler.analysis import Analysis
 from cdpc.compiler.symbols import Symbol
 from cdpc.language.diagnostics import Diagnostic
 from cdpc.tools.checking.unmeetable import Supply

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import attrs
 
-from cdpc.compiler.driver import analyse
+from cdpc.compiler.analysis import analyse
 from cdpc.errors import InputError
 from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, GrammarError, Span
