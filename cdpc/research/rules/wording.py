@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from cdpc.compiler.words import MOST_LISTED
+from cdpc.compiler.word_tables import MOST_LISTED
 from cdpc.program.lexicon import Lexicon, Reading, opens_sentence
 from cdpc.research.rules.spelling import quoted
 from cdpc.text.spelling import straighten
