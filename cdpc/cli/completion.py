@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-import click
 from click.shell_completion import CompletionItem
 
 from cdpc.api.models import BUNDLED_MODELS
@@ -14,34 +12,20 @@ from cdpc.language.locations import BUNDLE, grammars_in
 from cdpc.tools.project import project_grammars
 
 
-def _grammar_names() -> list[str]:
-    return sorted({file.stem for file in (*grammars_in(BUNDLE), *project_grammars(Path()))})
+def complete_grammar(_context: object, _parameter: object, typed: str) -> list[CompletionItem]:
+    files = (*grammars_in(BUNDLE), *project_grammars(Path()))
+    return _completions(sorted({file.stem for file in files}), typed)
 
 
-def _offering(names: Callable[[], Iterable[str]]) -> Any:
-    def complete(_context: click.Context, typed: str) -> list[CompletionItem]:
-        """Names while any fits; else the shell's own completion of paths."""
-        fitting = [name for name in names() if name.startswith(typed) and _is_plain(name)]
-        return list(map(CompletionItem, fitting)) or [CompletionItem(typed, type="file")]
-
-    return complete
+def complete_model(_context: object, _parameter: object, typed: str) -> list[CompletionItem]:
+    return _completions(BUNDLED_MODELS, typed)
 
 
-def _is_plain(name: str) -> bool:
-    """The shell inserts a name without quotes."""
+def _completions(names: Iterable[str], typed: str) -> list[CompletionItem]:
+    """The names that fit, or else the shell's own completion of paths."""
+    fitting = [name for name in names if name.startswith(typed) and _needs_no_quotes(name)]
+    return list(map(CompletionItem, fitting)) or [CompletionItem(typed, type="file")]
+
+
+def _needs_no_quotes(name: str) -> bool:
     return all(character.isalnum() or character in "-_.+" for character in name)
-
-
-_BY_PLACEHOLDER = {
-    **dict.fromkeys(["GRAMMAR", "OLD", "NEW"], _offering(_grammar_names)),
-    "MODEL": _offering(BUNDLED_MODELS.keys),
-}
-
-
-def with_completion(command: click.Command) -> click.Command:
-    """Complete each parameter that the command's help calls by one of those placeholders."""
-    for parameter in command.params:
-        placeholder = (parameter.metavar or parameter.name or "").strip("[].").upper()
-        if placeholder in _BY_PLACEHOLDER and parameter.type is click.STRING:
-            vars(parameter)["shell_complete"] = _BY_PLACEHOLDER[placeholder]
-    return command

@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
-from cdpc.cli.completion import with_completion
-from cdpc.cli.output import INTERRUPTED
 from cdpc.errors import CdpcError, CheckFailed
+
+INTERRUPTED = 130
 
 
 class PackageGroup(click.Group):
@@ -20,7 +20,8 @@ class PackageGroup(click.Group):
     """
 
     def __init__(self, package: str, **options: Any) -> None:
-        super().__init__(context_settings={"help_option_names": ["-h", "--help"]}, **options)
+        settings = {"help_option_names": ["-h", "--help"], "show_default": True}
+        super().__init__(context_settings=settings, **options)
         self.package = package
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -30,7 +31,7 @@ class PackageGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        return with_completion(importlib.import_module(f"{self.package}.{cmd_name}").command)
+        return importlib.import_module(f"{self.package}.{cmd_name}").command
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -1,184 +1,161 @@
-"""Options that several commands share, and the calls that act on them."""
+"""The options and arguments that several commands share."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Collection, Iterator, Sequence
+import inspect
+from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, NamedTuple
 
 import click
 
-from cdpc.errors import InputError
+from cdpc.api.load import load
+from cdpc.api.models import load_model
+from cdpc.api.parser import Parser
+from cdpc.api.roles import role_finder
+from cdpc.cli.completion import complete_grammar, complete_model
+from cdpc.cli.output import warn_of_faulty_tree
+from cdpc.text.formats import FORMATS
+from cdpc.tools.project import default_grammar
 
-if TYPE_CHECKING:
-    from cdpc.api.parser import Parser
-    from cdpc.text.listed import ListedWords
-    from cdpc.text.sentence import Sentence
-    from cdpc.trees.tree import Tree
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-
-INPUT_FORMATS = ("text", "lines", "tokens", "tagged", "conllu", "trees")
 PATH = click.Path(path_type=Path)
 
 
-def _checked_roles(_context: click.Context, _option: click.Parameter, method: str | None) -> Any:
-    from cdpc.api.roles import role_finder
+def group(name: str, kind: Callable[..., Any], *options: Decorator) -> Decorator:
+    """Adds options, and passes them to the command as one argument `name`, made by `kind`."""
 
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def grouped(**values: Any) -> None:
+            fields = [field for field in inspect.signature(kind).parameters if field in values]
+            values[name] = kind(**{field: values.pop(field) for field in fields})
+            command(**values)
+
+        decorated: Command = grouped
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+def choice(*names: str, among: Sequence[str], help: str) -> Decorator:
+    """The first choice is the default."""
+    return click.option(*names, type=click.Choice(among), default=among[0], help=help)
+
+
+def output_format(formats: Sequence[str], help: str) -> Decorator:
+    return choice("--format", "output_format", among=formats, help=help)
+
+
+def number(*names: str, least: int = 1, most: int | None = None, **more: Any) -> Decorator:
+    return click.option(*names, type=click.IntRange(least, most), **more)
+
+
+def grammar(help: str = "A path, a name in ./grammars, or a bundled name.") -> Decorator:
+    return click.option(
+        "-g", "--grammar", metavar="GRAMMAR", shell_complete=complete_grammar, help=help
+    )
+
+
+def grammar_argument(name: str, **more: Any) -> Decorator:
+    return click.argument(name, shell_complete=complete_grammar, **more)
+
+
+def paths(name: str, metavar: str) -> Decorator:
+    return click.argument(name, metavar=f"{metavar}...", nargs=-1, required=True, type=PATH)
+
+
+def input_format(otherwise: str) -> Decorator:
+    return click.option(
+        "--input",
+        "input_format",
+        type=click.Choice(FORMATS),
+        help="Running text; a raw, tokenised or tagged (can/VBP) sentence a line; or a treebank.  "
+        f"[default: by each file's ending, such as .mrg or .conllu; else {otherwise}]",
+    )
+
+
+def texts(help: str, **more: Any) -> Decorator:
+    help = f"{help} May be repeated."
+    return click.option(
+        "-t", "--text", "texts", metavar="SENTENCE", multiple=True, help=help, **more
+    )
+
+
+def _checked_roles(_context: click.Context, _option: click.Parameter, method: str | None) -> Any:
     if method is not None:
         role_finder(method)
     return method
 
 
-grammar_option = click.option(
-    "-g",
-    "--grammar",
-    metavar="GRAMMAR",
-    help="A path, a name in ./grammars, or a bundled name. "
-    "A .cfg, .pcfg or .gr path selects the Earley parser.",
+grammars = grammar_argument("grammars", metavar="[GRAMMAR]...", nargs=-1)
+seed = number("--seed", least=0, default=0)
+notice = click.option("--notice", type=PATH, help="A text file of credits for the model.")
+skip_faults = click.option(
+    "--skip-faults",
+    "on_fault",
+    is_flag=True,
+    callback=lambda _context, _option, skips: warn_of_faulty_tree if skips else None,
+    help="Leave out malformed trees, with a warning.",
 )
-model_option = click.option(
-    "-m",
-    "--model",
-    metavar="MODEL",
-    help="In place of a grammar: a file that cdpc learn wrote, or the bundled name treebank.",
-)
-decider_option = click.option(
-    "--decider",
-    type=click.Choice(["rules", "skip", "scored", "net", "net-1989"]),
-    default="net",
-    show_default=True,
-    help="What chooses each step.",
-)
-input_format_option = click.option(
-    "--input",
-    "input_format",
-    type=click.Choice(INPUT_FORMATS),
-    help="Running text; a raw, tokenised or tagged (can/VBP) sentence a line; or a treebank.  "
-    "[default: by each file's ending, such as .mrg or .conllu; else text]",
-)
-text_option = click.option(
-    "-t",
-    "--text",
-    "texts",
-    metavar="SENTENCE",
-    multiple=True,
-    help="Read this in place of files. May be repeated.",
-)
-roles_option = click.option(
+roles = click.option(
     "--roles",
     metavar="[heads|elimination|learned|FILE]",
     callback=_checked_roles,
     help="How the subject and main verb are found; FILE comes from cdpc learn roles.  "
     "[default: learned for a Penn treebank model, else heads]",
 )
-force_option = click.option(
+force = click.option(
     "--force", is_flag=True, help="Replace output that was written or edited by hand."
 )
-files_argument = click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path())
 
 
-class ModelName(str):
-    """What `-m` gave, which is loaded as a model whatever it is called."""
+class ParserChoice(NamedTuple):
+    grammar: str | None
+    model: str | None
+    decider: str
 
+    @property
+    def name(self) -> str | None:
+        return self.grammar if self.model is None else self.model
 
-def parser_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds `grammar` and `decider`, for `load_parser`. A model's name arrives as `grammar`."""
-
-    @wraps(command)
-    def with_model(grammar: str | None, model: str | None, **values: Any) -> None:
-        if model is not None and grammar is not None:
+    def load(self, **options: Any) -> Parser:
+        if self.model is None:
+            return load(chosen_grammar(self.grammar), decider=self.decider, **options)
+        if self.grammar is not None:
             raise click.UsageError("give -g or -m, not both")
-        if model is not None and values["decider"] != "net":
+        if self.decider != "net":
             raise click.UsageError("a model has no rules; leave out --decider, or give -g")
-        command(grammar=grammar if model is None else ModelName(model), **values)
-
-    return grammar_option(model_option(decider_option(with_model)))
+        return load_model(self.model)
 
 
-def input_options(command: Command) -> Command:
-    """Adds `input_format`, `texts` and `files`, for `input_batches`."""
-    return input_format_option(text_option(files_argument(command)))
+parser = group(
+    "chosen",
+    ParserChoice,
+    grammar(
+        "A path, a name in ./grammars, or a bundled name. "
+        "A .cfg, .pcfg or .gr path selects the Earley parser."
+    ),
+    click.option(
+        "-m",
+        "--model",
+        metavar="MODEL",
+        shell_complete=complete_model,
+        help="In place of a grammar: a file that cdpc learn wrote, or the bundled name treebank.",
+    ),
+    choice(
+        "--decider",
+        among=["net", "rules", "skip", "scored", "net-1989"],
+        help="What chooses each step.",
+    ),
+)
 
 
 def chosen_grammar(grammar: str | None) -> str | Path:
     """What `-g` gave, else the project's grammar, else the bundled default."""
-    if grammar is not None:
-        return grammar
-    from cdpc.tools.project import default_grammar
-
-    return default_grammar(Path.cwd())
-
-
-def load_parser(grammar: str | None, decider: str = "net", **options: Any) -> Parser:
-    """The parser that the options name."""
-    from cdpc.api.load import load
-    from cdpc.api.models import load_model
-
-    if isinstance(grammar, ModelName):
-        return load_model(grammar)
-    return load(chosen_grammar(grammar), decider=decider, **options)
-
-
-def input_batches(
-    input_format: str | None,
-    texts: Sequence[str],
-    files: Sequence[str],
-    tags: Collection[str] | None,
-    listed: ListedWords,
-) -> Iterator[list[Sentence]]:
-    """Batches from `-t`, else from the files, else from standard input."""
-    from cdpc.cli.output import warn
-    from cdpc.text.formats import batches_from, read_batches
-
-    for text in checked_texts(texts, files):
-        yield from batches_from(
-            [text], input_format or "text", "-t", tags=tags, listed=listed, warn=warn
-        )
-    for file in sources(texts, files):
-        yield from read_batches(file, input_format, tags=tags, listed=listed, warn=warn)
-
-
-def input_sentences(
-    input_format: str | None,
-    texts: Sequence[str],
-    files: Sequence[str],
-    tags: Collection[str] | None,
-    listed: ListedWords,
-) -> Iterator[Sentence]:
-    """As `input_batches`, one sentence at a time."""
-    for batch in input_batches(input_format, texts, files, tags, listed):
-        yield from batch
-
-
-def input_trees(texts: Sequence[str], files: Sequence[str]) -> Iterator[list[Tree]]:
-    """As `input_batches`, for input that is wanted as trees."""
-    from cdpc.streams import line_batches
-    from cdpc.trees.penn import read_tree_batches, tree_batches
-
-    for text in checked_texts(texts, files):
-        yield from tree_batches(line_batches([text], "-t"), "-t")
-    for file in sources(texts, files):
-        yield from read_tree_batches(file)
-
-
-def checked_texts(texts: Sequence[str], files: Sequence[str]) -> list[str]:
-    """Each `-t` as complete lines."""
-    if texts and files:
-        raise click.UsageError("give -t or files, not both; put quotes round the whole sentence")
-    try:
-        "".join(texts).encode()
-    except UnicodeEncodeError:
-        raise InputError("-t", None, "this is not UTF-8 text") from None
-    return [text.removesuffix("\n") + "\n" for text in texts]
-
-
-def sources(texts: Sequence[str], files: Sequence[str]) -> Sequence[str]:
-    """The files to read: standard input where neither `-t` nor a file is given."""
-    if texts or files:
-        return files
-    if sys.stdin is not None and sys.stdin.isatty():
-        click.echo("Type sentences, each with its final stop; Ctrl-D ends.", err=True)
-    return ["-"]
+    return default_grammar(Path.cwd()) if grammar is None else grammar

@@ -6,14 +6,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import rich.console
-import rich.progress as bars
-
 from cdpc.progress import Advance, Progress
 
 
 @contextmanager
 def progress_bars(title: str) -> Iterator[Progress]:
+    import rich.console
+    import rich.progress as bars
+
     name = bars.TextColumn("{task.description}", markup=False)
     columns = name, bars.BarColumn(), bars.TaskProgressColumn(), bars.TimeElapsedColumn()
     console = rich.console.Console(stderr=True)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
-from functools import wraps
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 
-from cdpc.cli.options import PATH, force_option
+from cdpc.cli import options
 from cdpc.errors import InputError
 from cdpc.files import check_replaceable, has_valid_checksum, with_checksum, write_atomically
 from cdpc.trees.penn import TREEBANK_SUFFIXES
@@ -61,15 +60,7 @@ def _files(path: Path) -> Iterable[Path]:
     return (file for file in path.rglob("*") if set(file.suffixes) & set(TREEBANK_SUFFIXES))
 
 
-def target_options(what: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Adds `-o` and `--force`, and passes them to the command together, as `target`."""
-    option = click.option("-o", "--output", required=True, type=PATH, help=f"The {what} to write.")
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        @wraps(command)
-        def gathered(output: Path, force: bool, **values: Any) -> None:
-            command(target=Target(output, force), **values)
-
-        return option(force_option(gathered))
-
-    return decorate
+def target_options(what: str) -> options.Decorator:
+    text = f"The {what} to write."
+    output = click.option("-o", "--output", "path", required=True, type=options.PATH, help=text)
+    return options.group("target", Target, output, options.force)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import tee
 from pathlib import Path
-from statistics import fmean
 
 import attrs
 
@@ -29,6 +28,9 @@ class Gold:
     number: int
     tree: Tree
 
+    def miss(self, cause: str) -> Miss:
+        return Miss(f"{self.file}, tree {self.number}", " ".join(self.tree.words()), cause)
+
 
 def read_gold(paths: Iterable[Source], on_fault: FaultHandler | None = None) -> Iterator[Gold]:
     """The trees of files and folders, in order."""
@@ -45,13 +47,13 @@ def evaluate_parser(
     max_length: int | None = None,
 ) -> Report:
     """Parse the words of each gold tree, without their tags, and score the result."""
-    tally = _Tally(parameters)
+    scores = _Scores(parameters)
     items, to_parse = tee(item for item in without_markup(gold) if _is_wanted(item, max_length))
     results = parser.pipe(item.tree.words() for item in to_parse)
     for item, result in zip(items, results, strict=True):
         rejection = None if is_accepted(result) else why_rejected(result)
-        tally.add(item, score(item.tree, result.tree, parameters), rejection)
-    return tally.report()
+        scores.add(item, score(item.tree, result.tree, parameters), rejection)
+    return scores.report()
 
 
 def evaluate_trees(
@@ -61,14 +63,14 @@ def evaluate_trees(
     max_length: int | None = None,
 ) -> Report:
     """Score a file with one tree for each gold tree. With one a line, a blank line is no parse."""
-    tally = _Tally(parameters)
+    scores = _Scores(parameters)
     # Trees are held as their brackets, which take a tenth of the memory.
     items = [(item.file, item.number, str(item.tree)) for item in gold]
     for (file, number, brackets), row in zip(items, _test_rows(test, len(items)), strict=True):
         item = Gold(file, number, Tree.from_printed(brackets))
         if _is_wanted(item, max_length):
-            tally.add(item, score(item.tree, list(map(Tree.from_printed, row)), parameters), None)
-    return tally.report()
+            scores.add(item, score(item.tree, list(map(Tree.from_printed, row)), parameters), None)
+    return scores.report()
 
 
 def without_markup(gold: Iterable[Gold]) -> Iterator[Gold]:
@@ -122,7 +124,7 @@ class _Group:
         }
 
 
-class _Tally:
+class _Scores:
     def __init__(self, parameters: Parameters) -> None:
         self._cutoff = parameters.cutoff_length
         self._files: dict[str, _Group] = defaultdict(_Group)
@@ -138,8 +140,7 @@ class _Tally:
         if result.length <= self._cutoff:
             self._short.add(result)
         if cause := rejection or _shortfall(result):
-            place = f"{item.file}, tree {item.number}"
-            self._misses.append(Miss(place, " ".join(item.tree.words()), cause))
+            self._misses.append(item.miss(cause))
 
     def report(self) -> Report:
         if not self._files:
@@ -149,8 +150,7 @@ class _Tally:
             "all": self._total.everything.summary(),
             f"len<={self._cutoff}": self._short.summary(),
         }
-        mean = mean_of_files(list(groups.values()))
-        return Report("file", groups, self._total.figures(), self._misses, mean, evalb)
+        return Report("file", groups, self._total.figures(), self._misses, evalb=evalb).with_mean()
 
 
 def _shortfall(result: Score) -> str | None:
@@ -159,10 +159,3 @@ def _shortfall(result: Score) -> str | None:
     if result.matched == result.gold == result.test:
         return None
     return f"{result.gold - result.matched} missing, {result.test - result.matched} surplus"
-
-
-def mean_of_files(rows: Sequence[Figures]) -> Figures:
-    """Each percentage averaged over the files that have it."""
-    keys = [key for key in rows[0] if key != "sentences"]
-    values = {key: [value for row in rows if (value := row[key]) is not None] for key in keys}
-    return {key: fmean(found) if found else None for key, found in values.items()}

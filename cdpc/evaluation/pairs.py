@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -11,10 +10,9 @@ import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import InputError
-from cdpc.evaluation.report import Figures, Miss, Report
+from cdpc.evaluation.report import Miss, Report, Tally
 from cdpc.evaluation.suites import rejection
 from cdpc.streams import Source, read_lines, source_name
-from cdpc.trees.scoring import percent
 
 
 @attrs.frozen
@@ -60,24 +58,14 @@ def _read_pair(line: str, name: str, number: int) -> Pair:
 
 def evaluate_pairs(parser: Parser, pairs: Iterable[Pair]) -> Report:
     """The share of pairs with the good sentence accepted and the bad one rejected, by paradigm."""
-    outcomes: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    misses = []
+    tally = Tally()
     for pair in pairs:
         good, bad = rejection(parser, pair.good), rejection(parser, pair.bad)
-        outcomes[pair.paradigm][good is None, bad is not None] += 1
+        right = {"good_accepted": good is None, "bad_rejected": bad is not None}
+        tally.add(pair.paradigm, pairs=1, both=all(right.values()), **right)
         if good is not None:
-            misses.append(Miss(pair.place, pair.good, good))
+            tally.misses.append(Miss(pair.place, pair.good, good))
         if bad is None:
-            misses.append(Miss(pair.place, pair.bad, "accepted"))
-    groups = {name: _figures(outcomes[name]) for name in sorted(outcomes)}
-    return Report("paradigm", groups, _figures(sum(outcomes.values(), Counter())), misses)
-
-
-def _figures(outcomes: Counter[tuple[bool, bool]]) -> Figures:
-    pairs, both = outcomes.total(), outcomes[True, True]
-    return {
-        "pairs": pairs,
-        "good_accepted": percent(both + outcomes[True, False], pairs),
-        "bad_rejected": percent(both + outcomes[False, True], pairs),
-        "both": percent(both, pairs),
-    }
+            tally.misses.append(Miss(pair.place, pair.bad, "accepted"))
+    shares = dict.fromkeys(["good_accepted", "bad_rejected", "both"], "pairs")
+    return tally.report("paradigm", {"pairs": None, **shares}, sort=True)

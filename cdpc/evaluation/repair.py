@@ -10,9 +10,10 @@ from random import Random
 import attrs
 
 from cdpc.api.deterministic import DeterministicParser
+from cdpc.api.parser import Parser
 from cdpc.api.result import Result
 from cdpc.errors import CdpcError
-from cdpc.evaluation.report import Figures, Miss, Report
+from cdpc.evaluation.report import Miss, Report, Tally
 from cdpc.evaluation.suites import read_suite
 from cdpc.machine.net import Net
 from cdpc.net.repair.damage import KINDS, Damager, Words
@@ -28,7 +29,10 @@ from cdpc.trees.normalise import category
 from cdpc.trees.scoring import percent
 from cdpc.trees.tree import SKIPPED_LABEL
 
-_TRIES_PER_CASE, _GENERATED, _OTHER_THAN_TRAINING = 30, 3000, 1_000_003
+_DECIDERS = ("net", "skip", "scored")
+_TRIES_PER_CASE, _GENERATED = 30, 3000
+_SEED_OFFSET = 1_000_003
+"""So that the sentences are not those that a net with the same seed was trained on."""
 
 
 @attrs.frozen
@@ -48,7 +52,7 @@ def clean_sentences(
 ) -> list[Sequence[str]]:
     """From text files and the grammatical items of .tsv suites or, with no path, generated."""
     if not paths:
-        return generate(grammar, _GENERATED, seed + _OTHER_THAN_TRAINING)
+        return generate(grammar, _GENERATED, seed + _SEED_OFFSET)
     found: list[Sequence[str]] = []
     listed = grammar.listed_words
     for path in paths:
@@ -77,10 +81,10 @@ def damaged_twins(
         raise CdpcError(f"the rules of {grammar.name} accept none of the sentences")
     seen = [word for sample in clean for word in stock.lowered(sample.tokens, sample.tags)]
 
-    def intruder(random: Random) -> str:
+    def inserted_word(random: Random) -> str:
         return random.choice(seen) if random.random() < 0.5 else stock.all.draw(random)
 
-    damager, twins = Damager(grammar, stock, intruder), {}
+    damager, twins = Damager(grammar, stock, inserted_word), {}
     for kind in KINDS:
         random, found = Random(f"{seed} {kind}"), list[Twin]()
         for _ in range(_TRIES_PER_CASE):
@@ -130,28 +134,27 @@ def is_located(twin: Twin, result: Result) -> bool:
 
 
 def evaluate_repair(grammar: CompiledGrammar, net: Net, twins: Mapping[str, list[Twin]]) -> Report:
-    parsers = {name: DeterministicParser(grammar, name, net) for name in ("net", "skip", "scored")}
-    misses: list[Miss] = []
-    groups = {kind: _figures(parsers, found, kind, misses) for kind, found in twins.items()}
-    everything = [twin for found in twins.values() for twin in found]
-    return Report("damage", groups, _figures(parsers, everything, "", []), misses)
+    tally = Tally()
+    for decider in _DECIDERS:
+        parser = DeterministicParser(grammar, decider, net)
+        for kind, found in twins.items():
+            results = parser.parse_batch([twin.sentence for twin in found])
+            counts = sum(map(bracket_counts, found, results), Counter[str]())
+            tally.add(kind, **{decider: 2 * counts["matched"], f"{decider} of": counts["brackets"]})
+            if decider == "net":
+                _add_net_figures(tally, kind, parser, found, results)
+    f1 = {decider: f"{decider} of" for decider in _DECIDERS}
+    shares = dict.fromkeys(["located", "weaker"], "sentences")
+    return tally.report("damage", {"sentences": None, **f1, **shares})
 
 
-def _figures(
-    parsers: Mapping[str, DeterministicParser], twins: list[Twin], kind: str, misses: list[Miss]
-) -> Figures:
-    results = parsers["net"].parse_batch([twin.sentence for twin in twins])
-    originals = parsers["net"].parse_batch([Sentence(twin.clean.tokens) for twin in twins])
-    located = weaker = 0
+def _add_net_figures(
+    tally: Tally, kind: str, net: Parser, twins: Sequence[Twin], results: Sequence[Result]
+) -> None:
+    originals = net.parse_batch([Sentence(twin.clean.tokens) for twin in twins])
     for twin, result, original in zip(twins, results, originals, strict=True):
-        located += is_located(twin, result)
-        weaker += (result.strength or 0) < (original.strength or 0)
+        is_weaker = (result.strength or 0) < (original.strength or 0)
+        tally.add(kind, sentences=1, located=is_located(twin, result), weaker=is_weaker)
         counts = bracket_counts(twin, result)
         if 2 * counts["matched"] < counts["brackets"]:
-            misses.append(Miss(kind, " ".join(twin.clean.tokens), str(result.tree)))
-    return {
-        "sentences": len(twins),
-        **{name: bracket_f1(parser, twins) for name, parser in parsers.items()},
-        "located": percent(located, len(twins)),
-        "weaker": percent(weaker, len(twins)),
-    }
+            tally.misses.append(Miss(kind, " ".join(twin.clean.tokens), str(result.tree)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
 
@@ -10,11 +9,10 @@ import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import InputError
-from cdpc.evaluation.report import Figures, Miss, Report
+from cdpc.evaluation.report import Miss, Report, Tally
 from cdpc.streams import Source, source_name
 from cdpc.text.conllu import Word, read_conllu
 from cdpc.treebank.roles.gold import root_roles
-from cdpc.trees.scoring import percent
 
 
 @attrs.frozen
@@ -49,19 +47,20 @@ def gold_roles(words: Sequence[Word]) -> tuple[frozenset[int], frozenset[int]] |
 
 def evaluate_roles(parser: Parser, items: Iterable[RoleItem], method: str | None = None) -> Report:
     """How often the first subject and first verb that `method` gives are right, by file."""
-    outcomes: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    misses = []
+    tally = Tally()
     items, to_parse = tee(items)
     for item, result in zip(items, parser.pipe(item.tokens for item in to_parse), strict=True):
         subjects, verbs = result.roles(method) or ([], [])
         subject_fault = _fault("subject", subjects, item.subjects, item.tokens)
         verb_fault = _fault("verb", verbs, item.verbs, item.tokens)
-        outcomes[item.file][not subject_fault, not verb_fault] += 1
-        if cause := "; ".join(filter(None, (subject_fault, verb_fault))):
+        cause = "; ".join(filter(None, (subject_fault, verb_fault)))
+        tally.add(item.file, sentences=1, subject=not subject_fault, verb=not verb_fault)
+        tally.add(item.file, both=not cause)
+        if cause:
             place = f"{item.file}, sentence {item.number}"
-            misses.append(Miss(place, " ".join(item.tokens), cause))
-    groups = {file: _figures(counts) for file, counts in outcomes.items()}
-    return Report("file", groups, _figures(sum(outcomes.values(), Counter())), misses)
+            tally.misses.append(Miss(place, " ".join(item.tokens), cause))
+    shares = dict.fromkeys(["subject", "verb", "both"], "sentences")
+    return tally.report("file", {"sentences": None, **shares})
 
 
 def _fault(role: str, found: list[int], right: frozenset[int], tokens: list[str]) -> str | None:
@@ -69,13 +68,3 @@ def _fault(role: str, found: list[int], right: frozenset[int], tokens: list[str]
         return None
     expected = " or ".join(f'"{tokens[position]}"' for position in sorted(right))
     return f'{role} "{tokens[found[0]]}", not {expected}' if found else f"no {role} for {expected}"
-
-
-def _figures(outcomes: Counter[tuple[bool, bool]]) -> Figures:
-    sentences, both = outcomes.total(), outcomes[True, True]
-    return {
-        "sentences": sentences,
-        "subject": percent(both + outcomes[True, False], sentences),
-        "verb": percent(both + outcomes[False, True], sentences),
-        "both": percent(both, sentences),
-    }

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate, tee
-from statistics import fmean
-from typing import NamedTuple
 
 from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError
-from cdpc.evaluation.brackets import Gold, mean_of_files, without_markup
-from cdpc.evaluation.report import Figures, Miss, Report
+from cdpc.evaluation.brackets import Gold, without_markup
+from cdpc.evaluation.report import Report, Tally
 from cdpc.text.punctuation import is_punctuation
 from cdpc.trees.spans import token_spans
 from cdpc.trees.tree import Tree
@@ -19,32 +16,21 @@ from cdpc.trees.tree import Tree
 Span = tuple[int, int]
 
 
-class _Row(NamedTuple):
-    """One sentence's percentages."""
-
-    parsed: float
-    f1: float
-    right_branching: float
-    left_branching: float
-
-
 def evaluate_spans(parser: Parser, gold: Iterable[Gold]) -> Report:
     """Parse the words of each gold tree that has a span to find. No parse scores 0."""
     items, to_parse = tee(item for item in without_markup(gold) if scored_spans(item.tree))
     results = parser.pipe(item.tree.words() for item in to_parse)
-    files: dict[str, list[_Row]] = defaultdict(list)
-    misses = []
+    tally = Tally()
     for item, result in zip(items, results, strict=True):
-        files[item.file].append(row := _score(item.tree, result.tree))
-        if row.f1 < 100:
-            cause = f"F1 {row.f1:.0f}" if row.parsed else "no parse"
-            place = f"{item.file}, tree {item.number}"
-            misses.append(Miss(place, " ".join(item.tree.words()), cause))
-    if not files:
+        scores = _scores(item.tree, result.tree)
+        tally.add(item.file, sentences=1, **scores)
+        if scores["f1"] < 1:
+            cause = f"F1 {100 * scores['f1']:.0f}" if scores["parsed"] else "no parse"
+            tally.misses.append(item.miss(cause))
+    if not tally.sums:
         raise CdpcError("no gold tree has a phrase of two words or more inside its sentence")
-    groups = {file: _figures(rows) for file, rows in files.items()}
-    total = _figures([row for rows in files.values() for row in rows])
-    return Report("file", groups, total, misses, mean_of_files(list(groups.values())))
+    shares = dict.fromkeys(scores, "sentences")
+    return tally.report("file", {"sentences": None, **shares}).with_mean()
 
 
 def scored_spans(tree: Tree) -> set[Span]:
@@ -59,20 +45,15 @@ def _places(tree: Tree) -> list[int]:
     return list(accumulate((not is_punctuation(word) for word in tree.words()), initial=0))
 
 
-def _score(gold: Tree, test: Tree | None) -> _Row:
+def _scores(gold: Tree, test: Tree | None) -> dict[str, float]:
     wanted, length = scored_spans(gold), _places(gold)[-1]
-    return _Row(
-        parsed=0.0 if test is None else 100.0,
-        f1=0.0 if test is None else _f1(wanted, scored_spans(test)),
-        right_branching=_f1(wanted, {(start, length) for start in range(1, length - 1)}),
-        left_branching=_f1(wanted, {(0, end) for end in range(2, length)}),
-    )
+    return {
+        "parsed": test is not None,
+        "f1": 0 if test is None else _f1(wanted, scored_spans(test)),
+        "right_branching": _f1(wanted, {(start, length) for start in range(1, length - 1)}),
+        "left_branching": _f1(wanted, {(0, end) for end in range(2, length)}),
+    }
 
 
 def _f1(gold: set[Span], test: set[Span]) -> float:
-    return 200 * len(gold & test) / (len(gold) + len(test))
-
-
-def _figures(rows: Sequence[_Row]) -> Figures:
-    means = map(fmean, zip(*rows, strict=True))
-    return {"sentences": len(rows), **dict(zip(_Row._fields, means, strict=True))}
+    return 2 * len(gold & test) / (len(gold) + len(test))

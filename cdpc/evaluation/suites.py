@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import InputError
-from cdpc.evaluation.report import Figures, Miss, Report, is_accepted, why_rejected
+from cdpc.evaluation.report import Miss, Report, Tally, is_accepted, why_rejected
 from cdpc.evaluation.tables import read_rows, whole_number
 from cdpc.streams import Source, source_name
 from cdpc.text.splitter import split_sentences
-from cdpc.trees.scoring import percent
 
 
 @attrs.frozen
@@ -44,23 +42,15 @@ def rejection(parser: Parser, text: str) -> str | None:
 
 def evaluate_suite(parser: Parser, items: Iterable[Item]) -> Report:
     """The share of grammatical items accepted and of the others rejected, by phenomenon."""
-    outcomes: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    misses = []
+    tally = Tally()
     for item in items:
         cause = rejection(parser, item.text)
-        is_right = (cause is None) == item.is_grammatical
-        outcomes[item.phenomenon][item.is_grammatical, is_right] += 1
-        if not is_right:
-            misses.append(Miss(item.place, item.text, cause or "accepted"))
-    groups = {name: _figures(outcomes[name]) for name in sorted(outcomes)}
-    return Report("phenomenon", groups, _figures(sum(outcomes.values(), Counter())), misses)
-
-
-def _figures(outcomes: Counter[tuple[bool, bool]]) -> Figures:
-    good, bad = (outcomes[kind, True] + outcomes[kind, False] for kind in (True, False))
-    return {
-        "grammatical": good,
-        "accepted": percent(outcomes[True, True], good),
-        "ungrammatical": bad,
-        "rejected": percent(outcomes[False, True], bad),
-    }
+        if item.is_grammatical:
+            tally.add(item.phenomenon, grammatical=1, accepted=cause is None)
+        else:
+            tally.add(item.phenomenon, ungrammatical=1, rejected=cause is not None)
+        if (cause is None) != item.is_grammatical:
+            tally.misses.append(Miss(item.place, item.text, cause or "accepted"))
+    good = {"grammatical": None, "accepted": "grammatical"}
+    bad = {"ungrammatical": None, "rejected": "ungrammatical"}
+    return tally.report("phenomenon", good | bad, sort=True)

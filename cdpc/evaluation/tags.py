@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import InputError
-from cdpc.evaluation.report import Figures, Miss, Report
+from cdpc.evaluation.report import Miss, Report, Tally
 from cdpc.evaluation.tables import read_rows, whole_number
 from cdpc.streams import Source, source_name
-from cdpc.trees.scoring import percent
 
 
 @attrs.frozen
@@ -37,22 +35,14 @@ def read_tag_items(source: Source) -> Iterator[TagItem]:
 
 def evaluate_tags(parser: Parser, items: Iterable[TagItem]) -> Report:
     """The share of words tagged right, by tag. A sentence without a tree counts as wrong."""
-    seen: Counter[str] = Counter()
-    right: Counter[str] = Counter()
-    misses = []
+    tally = Tally()
     for item in items:
         result = parser.parse(item.tokens)
         tags = None if result.tree is None else result.tags
         chosen = tags[item.position] if tags else None
-        seen[item.tag] += 1
-        right[item.tag] += chosen == item.tag
+        tally.add(item.tag, words=1, right=chosen == item.tag)
         if chosen != item.tag:
             word = item.tokens[item.position]
             cause = f'"{word}" is {chosen}, not {item.tag}' if chosen else "no parse"
-            misses.append(Miss(item.place, " ".join(item.tokens), cause))
-    groups = {tag: _figures(seen[tag], right[tag]) for tag in sorted(seen)}
-    return Report("tag", groups, _figures(seen.total(), right.total()), misses)
-
-
-def _figures(words: int, right: int) -> Figures:
-    return {"words": words, "right": percent(right, words)}
+            tally.misses.append(Miss(item.place, " ".join(item.tokens), cause))
+    return tally.report("tag", {"words": None, "right": "words"}, sort=True)

@@ -6,29 +6,26 @@ import logging
 import pickle
 import threading
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from cdpc.errors import CdpcError, needing_extra
-
-Task = TypeVar("Task")
-Answer = TypeVar("Answer")
+from cdpc.scale.workers import Answer, Task
 
 _unpacked = threading.local()
 
 
-@contextmanager
 def cluster_map(
     work: Callable[[Task], Answer],
     tasks: Sequence[Task],
     address: str,
     warn: Callable[[str], None],
     on_death: Callable[[Task], Answer],
-) -> Iterator[Iterator[Answer]]:
+) -> Generator[Answer]:
     """The answers in order. `on_death` answers for a task that kills every worker that tries it."""
     with needing_extra("dask"):
         import distributed
@@ -40,7 +37,7 @@ def cluster_map(
     with _without_tracebacks(), client:
         if not client.nthreads():
             warn(f"the scheduler at {address} has no workers yet; waiting")
-        yield _answers(client, zlib.compress(pickle.dumps(work), 1), tasks, on_death)
+        yield from _answers(client, zlib.compress(pickle.dumps(work), 1), tasks, on_death)
 
 
 def _answers(
@@ -71,7 +68,7 @@ def _answers(
 
 @contextmanager
 def _without_tracebacks() -> Iterator[None]:
-    """The client logs one when it loses its scheduler, which `_answers` says in a line."""
+    """Dask logs a traceback when it loses its scheduler, and `_answers` reports that itself."""
     logger = logging.getLogger("distributed.client")
     level = logger.level
     logger.setLevel(logging.CRITICAL)

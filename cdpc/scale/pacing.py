@@ -14,14 +14,14 @@ class Pace:
         self.characters = 8 * _SMALLEST
 
     def slices(self, blocks: Iterable[str]) -> Iterator[str]:
-        """The same text, in parts of the size that is right at the time."""
+        """The same text, in parts of the current size."""
         for block in blocks:
             start = 0
             while start < len(block):
                 yield block[start : (start := start + self.characters)]
 
     def record(self, characters: int, seconds: float) -> None:
-        """Learn from a finished task. A scrap's time is mostly overhead, and says little."""
+        """Adjust the size after a task, unless it was so small that overhead set its time."""
         if characters >= self.characters / 4:
             ideal = characters * TASK_SECONDS / max(seconds, 1e-6)
             bounded = min(max(ideal, self.characters / 2), self.characters * 2)

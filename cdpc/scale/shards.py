@@ -1,6 +1,6 @@
 """A folder with one output shard for each input file, which a rerun completes.
 
-For a shard NAME, the folder `.cdpc/NAME` holds `input`, the path of the file that it answers, and
+For a shard NAME, the folder `.cdpc/NAME` holds `input`, the path of its input file, and
 `stamp`, a line with the digests of what it was made from and of the shard itself. The line of the
 shard that it replaced is kept too, in case the run was stopped before the replacement.
 """
@@ -34,13 +34,15 @@ class Shard(NamedTuple):
     def record(self) -> Path:
         return self.target.parent / RECORDS / self.target.name
 
-    def make(self, recipe: str, write: Callable[[TextIO], None], force: bool = False) -> bool:
+    def make(
+        self, settings_digest: str, write: Callable[[TextIO], None], force: bool = False
+    ) -> bool:
         """Write the shard in one step, unless it is up to date. Says whether it was written."""
         if not self.record.is_dir():
             cause = "a worker cannot see this folder; all machines must share the files"
             raise InputError(self.target.parent, None, cause)
         try:
-            origin = f"{_code_digest()} {recipe} {_digest(self.source)}"
+            origin = f"{_code_digest()} {settings_digest} {_digest(self.source)}"
             if any(stamp.startswith(origin) for stamp in self._stamps()):
                 return False
             self._check_target(force)
@@ -91,11 +93,11 @@ def _code_digest() -> str:
 class Plan(NamedTuple):
     shards: list[Shard]
     others: list[Path]
-    """Shards of earlier runs that are in the folder too, but answer none of these inputs."""
+    """Shards of earlier runs that are in the folder too, but belong to other inputs."""
 
 
 def plan_shards(files: Sequence[str | os.PathLike[str]], folder: Path, suffix: str) -> Plan:
-    """Name each input's shard. A name stays with its input for good, and no other file is taken."""
+    """Give each input the shard that it had in earlier runs, or else a name that no file has."""
     sources = list(dict.fromkeys(map(_checked_source, files)))
     try:
         home = folder.resolve()
@@ -104,7 +106,7 @@ def plan_shards(files: Sequence[str | os.PathLike[str]], folder: Path, suffix: s
         _refuse_shards_as_input(sources, set(owners))
         known = {owner: target for target, owner in owners.items() if target.suffix == suffix}
         shards = [
-            Shard(source, known.get(_label(source, home)) or _claim(source, home, suffix))
+            Shard(source, known.get(_stored_path(source, home)) or _claim(source, home, suffix))
             for source in sources
         ]
     except OSError as error:
@@ -127,7 +129,7 @@ def _refuse_shards_as_input(sources: list[Path], targets: set[Path]) -> None:
             raise InputError(source, None, "this input is a shard of the output folder")
 
 
-def _label(source: Path, home: Path) -> bytes:
+def _stored_path(source: Path, home: Path) -> bytes:
     """Relative, so that the corpus and its shards can be moved together."""
     return os.fsencode(os.path.relpath(source, home) if source.drive == home.drive else source)
 
@@ -138,7 +140,7 @@ def _claim(source: Path, home: Path, suffix: str) -> Path:
         if not os.path.lexists(shard.target):
             with suppress(FileExistsError):
                 shard.record.mkdir()
-                write_atomically(shard.record / "input", _label(source, home))
+                write_atomically(shard.record / "input", _stored_path(source, home))
                 break
     return shard.target
 

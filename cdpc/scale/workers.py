@@ -43,9 +43,9 @@ def ordered_map(
 ) -> Iterator[Iterator[Answer]]:
     """The answers in order, each as soon as it can be given. At most `ahead` tasks are unanswered.
 
-    An error from `tasks` is raised in its turn. Leaving the block ends the workers.
+    An error from `tasks` is raised after the earlier answers. Leaving the block ends the workers.
     """
-    idle: LifoQueue[Connection] = LifoQueue()  # a slow source keeps meeting the same, warm worker
+    idle: LifoQueue[Connection] = LifoQueue()  # slow input then reuses one worker's caches
     with ThreadPoolExecutor(jobs) as threads, _workers(work, jobs) as pipes:
         for pipe in pipes:
             idle.put(pipe)
@@ -90,10 +90,10 @@ def _in_order(
             pending.put(error)
 
     threading.Thread(target=read, daemon=True).start()
-    while (turn := pending.get()) is not None:
-        if isinstance(turn, Exception):
-            raise turn
-        yield turn.result()
+    while (item := pending.get()) is not None:
+        if isinstance(item, Exception):
+            raise item
+        yield item.result()
         room.release()
 
 
@@ -145,7 +145,7 @@ def _interrupt_held() -> Iterator[None]:
 
 
 def _serve(work: Callable[[Any], Any], pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends the workers
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets it too, and ends the workers
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     threadpool_limits(1)
     while True:

@@ -9,6 +9,7 @@ import os
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from cdpc.errors import CdpcError, InputError
 from cdpc.streams import MAX_LINE_LENGTH, STDIN, Source, line_batches, read_blocks, source_name
@@ -36,6 +37,24 @@ def format_of(source: Source, given: str | None = None, otherwise: str = "text")
     return "conllu" if name.endswith(_CONLLU_SUFFIXES) else otherwise
 
 
+class Stream(NamedTuple):
+    """Text in a known format, read only as it is asked for."""
+
+    blocks: Iterable[str]
+    input_format: str
+    name: str
+
+    def batches(
+        self, tags: Collection[str] | None, listed: ListedWords, warn: Warn
+    ) -> Iterator[list[Sentence]]:
+        return batches_from(*self, tags=tags, listed=listed, warn=warn)
+
+
+def streams_of(source: Source, input_format: str | None) -> Iterator[Stream]:
+    for file in input_files(source, input_format):
+        yield Stream(read_blocks(file), format_of(source, input_format), source_name(file))
+
+
 def input_files(source: Source, input_format: str | None) -> list[Source]:
     """A file by itself, or a treebank folder's files."""
     return treebank_files(source) if format_of(source, input_format) == "trees" else [source]
@@ -54,10 +73,8 @@ def read_batches(
     Without a format, the file's ending chooses it. `tags` says what is a pin in `tagged`; the
     default is the Penn Treebank's tags. `listed` is as for `split_sentences`.
     """
-    chosen = format_of(source, input_format)
-    for file in input_files(source, chosen):
-        blocks, name = read_blocks(file), source_name(file)
-        yield from batches_from(blocks, chosen, name, tags=tags, listed=listed, warn=warn)
+    for stream in streams_of(source, input_format):
+        yield from stream.batches(tags, listed, warn)
 
 
 def read_sentences(

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from cdpc.api.parser import Parser
 from cdpc.api.result import Problem, Result
 from cdpc.cli import main
-from cdpc.cli.results import underline
+from cdpc.printing.results import underline
 from cdpc.trees.tree import Tree, escape
 
 ROLES = str(Path(__file__).parents[2] / "grammars" / "roles.cfg")
@@ -38,7 +38,7 @@ class FirstWordIsSubject(Parser):
 
 @pytest.fixture
 def run(monkeypatch, tmp_path):
-    monkeypatch.setattr("cdpc.api.load.load", lambda *_, **__: FirstWordIsSubject())
+    monkeypatch.setattr("cdpc.cli.options.load", lambda *_, **__: FirstWordIsSubject())
     monkeypatch.chdir(tmp_path)
 
     def run(line, stdin=None, status=0, **files):

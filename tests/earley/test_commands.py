@@ -134,5 +134,5 @@ def test_an_ordinary_grammar_keeps_its_labels(run):
 
 def test_an_empty_treebank_leaves_the_old_grammar(run):
     Path("t.mrg").write_text("")
-    assert "no tree" in run("learn pcfg t.mrg -o g.pcfg", status=2).stderr
+    assert "no tree" in run("learn pcfg t.mrg -o g.pcfg --force", status=2).stderr
     assert Path("g.pcfg").read_text().startswith("S -> S S")

@@ -69,7 +69,7 @@ def test_another_decider_is_another_run_and_another_process_is_not(parse, start)
 
 def test_no_input_or_other_file_is_overwritten(parse):
     write("c/a"), write("c/a.mrg", "Mary left.\n"), write("c/c-a.mrg", "mine")
-    done = parse(f"{PENN} -o c c/a c/a.mrg")
+    done = parse(f"{PENN} --input text -o c c/a c/a.mrg")
     assert [Path(f"c/{name}.mrg").read_text() for name in ("a", "c-a")] == ["Mary left.\n", "mine"]
     os.symlink(done.stdout.split()[1], "link")
     for shard in done.stdout.split()[1], "link":
@@ -168,5 +168,5 @@ def test_a_worker_killed_midway_loses_and_doubles_nothing(parse, start, cluster)
 def test_an_input_that_kills_its_dask_worker_fails_alone(cluster):
     """The first task is still running beside the second at each death, so Dask blames it too."""
     tasks = ["__import__('time').sleep(1)", "__import__('os')._exit(1)", "2"]
-    with cluster_map(eval, tasks, cluster.scheduler_address, print, lambda _: "died") as answers:
-        assert list(answers) == [None, "died", 2]
+    answers = cluster_map(eval, tasks, cluster.scheduler_address, print, lambda _: "died")
+    assert list(answers) == [None, "died", 2]

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import click
 
+from cdpc.cli import options
 from cdpc.cli.memory import collect_rarely
-from cdpc.cli.options import force_option
+from cdpc.cli.output import warn, write_line
+from cdpc.tools.project import find_grammars
 
 
 @click.command("compile", short_help="Compile grammars into ./generated.")
-@click.argument("grammars", metavar="[GRAMMAR]...", nargs=-1)
-@force_option
+@options.grammars
+@options.force
 def command(grammars: tuple[str, ...], force: bool) -> None:
     """Compile each GRAMMAR, or all of ./grammars/*.cdpg, into ./generated/NAME/."""
     from cdpc.compiler.driver import compile_grammar
     from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError
     from cdpc.program.folders import check_folder, output_folder
     from cdpc.tools.checking import findings
-    from cdpc.tools.project import find_grammars
     from cdpc.tools.verdicts import record_verdict
 
     collect_rarely()
@@ -32,11 +33,11 @@ def command(grammars: tuple[str, ...], force: bool) -> None:
             continue
         record_verdict(path, len(findings(analysis, path)))
         for warning in analysis.warnings[:MOST_SHOWN]:
-            click.echo(f"{warning}\n", err=True)
+            warn(f"{warning}\n")
         if len(analysis.warnings) > MOST_SHOWN:
-            click.echo(f"... and {len(analysis.warnings) - MOST_SHOWN} more warnings", err=True)
+            warn(f"... and {len(analysis.warnings) - MOST_SHOWN} more warnings")
         program = analysis.program
         sizes = f"{len(program.rules)} rules, {len(program.templates)} templates"
-        click.echo(f"{program.name}: {sizes}; wrote {output_folder(path)}")
+        write_line(f"{program.name}: {sizes}; wrote {output_folder(path)}")
     if errors:
         raise GrammarError(list(dict.fromkeys(errors)))

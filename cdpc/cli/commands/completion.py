@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import click
 
+from cdpc.cli.output import write_line
+
 
 @click.command("completion")
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
@@ -17,4 +19,4 @@ def command(context: click.Context, shell: str) -> None:
 
     completer = get_completion_class(shell)
     assert completer is not None
-    click.echo(completer(context.find_root().command, {}, "cdpc", "_CDPC_COMPLETE").source())
+    write_line(completer(context.find_root().command, {}, "cdpc", "_CDPC_COMPLETE").source())

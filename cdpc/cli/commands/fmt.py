@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import sys
+
 import click
+
+from cdpc.cli import options
+from cdpc.cli.output import warn, write_line
+from cdpc.errors import CdpcError
 
 
 @click.command("fmt", short_help="Give grammar files the standard layout.")
-@click.argument("grammars", metavar="[GRAMMAR]...", nargs=-1)
+@options.grammars
 @click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a file would change.")
 def command(grammars: tuple[str, ...], check: bool) -> None:
     """Format each GRAMMAR, or all of ./grammars/*.cdpg, with the project's files that they import.
 
     A file with a syntax error is left as it is, and the exit status is 2.
     """
-    from cdpc.cli.output import warn, write_lines
-    from cdpc.errors import CdpcError
     from cdpc.tools.formatting import files_to_format, format_file
     from cdpc.tools.wording import counted
 
@@ -24,10 +28,10 @@ def command(grammars: tuple[str, ...], check: bool) -> None:
         try:
             if format_file(file, check=check):
                 changed += 1
-                write_lines([f"{verb} {file}"])
+                write_line(f"{verb} {file}")
         except CdpcError as error:
             refused += 1
             warn(f"{error}\n")
     refusals = f", {refused} refused" if refused else ""
-    write_lines([f"{counted(len(files), 'file')}: {changed} {verb}{refusals}"])
-    click.get_current_context().exit(2 if refused else 1 if check and changed else 0)
+    write_line(f"{counted(len(files), 'file')}: {changed} {verb}{refusals}")
+    sys.exit(2 if refused else 1 if check and changed else 0)

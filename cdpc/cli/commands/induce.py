@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 from itertools import chain
-from typing import Any
+from pathlib import Path
 
 import click
 
-from cdpc.cli.options import INPUT_FORMATS
-from cdpc.cli.output import ending_quietly, warn_of_faulty_tree, write_lines
+from cdpc.cli import options
+from cdpc.cli.output import warn_of_faulty_tree, write_line
+from cdpc.cli.progress import progress_bars
 from cdpc.cli.targets import Target, target_options
 from cdpc.errors import needing_extra
 from cdpc.research.induction.settings import BRANCHINGS, Settings
+from cdpc.text.formats import FORMATS
 
 _DEFAULTS = Settings()
 
 
-@click.command("induce", context_settings={"show_default": True})
-@click.argument("files", metavar="TEXT...", nargs=-1, required=True, type=click.Path())
+@click.command("induce")
+@options.paths("files", "TEXT")
 @target_options(".pcfg file")
-@click.option(
+@options.choice(
     "--input",
     "input_format",
-    type=click.Choice(["auto", *INPUT_FORMATS]),
-    default="auto",
+    among=["auto", *FORMATS],
     help="As for cdpc parse. auto reads treebanks, wrapped text and a sentence a line.",
 )
 @click.option(
@@ -36,36 +37,30 @@ _DEFAULTS = Settings()
     default=_DEFAULTS.simplify,
     help="If the vocabulary is small and closed, also search for the grammar with fewest rules.",
 )
-@click.option(
+@options.choice(
     "--branching",
-    type=click.Choice(BRANCHINGS),
-    default=_DEFAULTS.branching,
+    among=BRANCHINGS,
     help="The side on which phrases tend to nest; auto guesses it from the text.",
 )
-@click.option(
-    "--phrases", type=click.IntRange(2, 64), default=_DEFAULTS.phrases, help="Kinds of phrase."
-)
-@click.option("--tags", type=click.IntRange(2, 128), default=_DEFAULTS.tags, help="Kinds of word.")
-@click.option(
-    "--epochs", type=click.IntRange(1, 1000), default=_DEFAULTS.epochs, help="The most for a start."
-)
-@click.option(
+@options.number("--phrases", least=2, most=64, default=_DEFAULTS.phrases, help="Kinds of phrase.")
+@options.number("--tags", least=2, most=128, default=_DEFAULTS.tags, help="Kinds of word.")
+@options.number("--epochs", most=1000, default=_DEFAULTS.epochs, help="The most for a start.")
+@options.number(
     "--starts",
-    type=click.IntRange(1, 1000),
+    most=1000,
     help="Train this many times from random weights.  [default: 1 to 4, more for less text]",
 )
-@click.option("--seed", type=click.IntRange(min=0), default=_DEFAULTS.seed)
+@options.seed
 @click.option("--start-over", is_flag=True, help="Ignore and replace the checkpoint.")
-@ending_quietly()
+@options.group("settings", Settings)
 def command(
-    files: tuple[str, ...], target: Target, input_format: str, start_over: bool, **choices: Any
+    files: tuple[Path, ...], target: Target, input_format: str, start_over: bool, settings: Settings
 ) -> None:
     """Learn a grammar from plain text, in any language.
 
     Only the words of each TEXT are read, whatever its format. An interrupted run leaves
     OUTPUT.checkpoint, and the same command resumes from it.
     """
-    from cdpc.cli.progress import progress_bars
     from cdpc.earley.writing import format_pcfg
     from cdpc.research.induction.reading import read_words
 
@@ -74,7 +69,6 @@ def command(
     Target(checkpoint, force=True).check_model(files)  # `induce` refuses any but this run's own
     with needing_extra("torch"):
         from cdpc.research.induction.driver import induce
-    settings = Settings(**choices)
     texts = (read_words(file, input_format, warn_of_faulty_tree) for file in files)
     with progress_bars(target.path.name) as progress:
         grammar = induce(
@@ -83,8 +77,8 @@ def command(
             checkpoint=checkpoint,
             start_over=start_over,
             progress=progress,
-            report=lambda line: write_lines([line]),
+            report=write_line,
         )
     target.write_text(format_pcfg(grammar, [f"Induced with {settings.options()}"]))
     checkpoint.unlink(missing_ok=True)
-    write_lines([f"{target.path}: {len(grammar.rules):,} rules"])
+    write_line(f"{target.path}: {len(grammar.rules):,} rules")

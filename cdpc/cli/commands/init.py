@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+import shlex
+from pathlib import Path
+
 import click
 
-from cdpc.cli.options import force_option
+from cdpc.cli import options
+from cdpc.cli.output import write_lines
 
 
 @click.command("init", short_help="Start a project with a small working grammar.")
 @click.argument("name")
-@force_option
+@options.force
 def command(name: str, force: bool) -> None:
     """Write a grammar, its corpus and a pytest check into the folder NAME."""
-    import shlex
-    from pathlib import Path
-
     from cdpc.api.models import names_a_model
-    from cdpc.cli.output import write_lines
     from cdpc.tools.starter import create_project
 
     if not name or name != name.encode(errors="replace").decode():

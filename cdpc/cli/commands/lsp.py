@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import sys
+
 import click
+
+from cdpc.cli.output import warn, write_line
+from cdpc.errors import needing_extra
 
 
 @click.command("lsp", short_help="Run the language server, for an editor.")
@@ -10,15 +15,11 @@ import click
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add this
 def command(textmate: bool) -> None:
     """Serve .cdpg files by the Language Server Protocol, on standard input and output."""
-    import sys
-
-    from cdpc.cli.output import warn, write_lines
-    from cdpc.errors import needing_extra
 
     if textmate:
         from cdpc.tools.editing.lexer import TEXTMATE_FOLDER
 
-        write_lines([str(TEXTMATE_FOLDER)])
+        write_line(str(TEXTMATE_FOLDER))
         return
     with needing_extra("lsp"):
         from cdpc.tools.editing.server import language_server

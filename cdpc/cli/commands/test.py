@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import sys
+
 import click
+
+from cdpc.cli import options
+from cdpc.cli.output import warn, write_line
+from cdpc.tools.project import find_grammars
 
 
 @click.command("test", short_help="Run a grammar's examples and corpus files.")
-@click.argument("grammar", required=False)
+@options.grammar_argument("grammar", required=False)
 @click.argument("corpora", metavar="[CORPUS]...", nargs=-1)
 @click.option("--update", is_flag=True, help="Write the trees of accepted, unstarred sentences.")
 def command(grammar: str | None, corpora: tuple[str, ...], update: bool) -> None:
@@ -14,15 +20,13 @@ def command(grammar: str | None, corpora: tuple[str, ...], update: bool) -> None
 
     Unless some are named, the files are NAME.corpus and NAME/**/*.corpus beside NAME.cdpg.
     """
-    from cdpc.cli.output import warn, write_lines
-    from cdpc.tools.project import find_grammars
     from cdpc.tools.testing import run_tests
     from cdpc.tools.workbench import Workbench
 
     failed = False
     for path in find_grammars(()) if grammar is None else [grammar]:
         report = run_tests(Workbench(path), corpora, update=update, warn=warn)
-        write_lines([str(report)])
+        write_line(str(report))
         failed = failed or bool(report.failures)
     if failed:
-        click.get_current_context().exit(1)
+        sys.exit(1)

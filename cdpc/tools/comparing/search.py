@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from random import Random
+from tempfile import TemporaryDirectory
 
 import hypothesis
 from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir
 
 from cdpc.program.lexicon import Lexicon
 from cdpc.proof.generation import samples
@@ -27,6 +30,18 @@ _LONGEST_CUT = 6
 Tokens = Sequence[str]
 
 
+@contextmanager
+def _temporary_hypothesis_home() -> Iterator[None]:
+    """Hypothesis would leave its caches in the working folder."""
+    with TemporaryDirectory() as folder:
+        set_hypothesis_home_dir(folder)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(None)
+
+
+@_temporary_hypothesis_home()
 def find_differences(
     comparison: Comparison, *, sentences: int = SENTENCES, seed: int = 0
 ) -> list[Difference]:

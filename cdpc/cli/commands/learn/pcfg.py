@@ -6,11 +6,10 @@ from pathlib import Path
 
 import click
 
-from cdpc.cli.options import PATH
+from cdpc.cli import options
+from cdpc.cli.output import warn_of_faulty_tree, write_line
 from cdpc.cli.targets import Target, target_options
 from cdpc.earley.estimation_defaults import DEFAULT_MARKOV, DEFAULT_PARENTS, DEFAULT_RARE
-
-_COUNT = click.IntRange(min=0)
 
 
 def _markov_order(_context: click.Context, _option: click.Parameter, value: str) -> int | None:
@@ -19,12 +18,12 @@ def _markov_order(_context: click.Context, _option: click.Parameter, value: str)
     return None if value == "all" else int(value)
 
 
-@click.command("pcfg", context_settings={"show_default": True})
-@click.argument("treebanks", metavar="TREEBANK...", nargs=-1, required=True, type=PATH)
+@click.command("pcfg")
+@options.paths("treebanks", "TREEBANK")
 @target_options(".pcfg file")
-@click.option(
+@options.number(
     "--parents",
-    type=_COUNT,
+    least=0,
     default=DEFAULT_PARENTS,
     metavar="N",
     help="Mark each phrase with this many ancestors.",
@@ -36,9 +35,9 @@ def _markov_order(_context: click.Context, _option: click.Parameter, value: str)
     metavar="N|all",
     help="How many earlier siblings a child depends on; all keeps rules whole.",
 )
-@click.option(
+@options.number(
     "--rare",
-    type=_COUNT,
+    least=0,
     default=DEFAULT_RARE,
     metavar="N",
     help="Learn about unknown words from those seen up to N times; 0 learns nothing about them.",
@@ -50,18 +49,15 @@ def command(
 
     Each TREEBANK is a file or folder of Penn trees. A malformed tree is left out, with a warning.
     """
-    from cdpc.cli.output import warn
     from cdpc.earley.estimation import learn_pcfg
     from cdpc.earley.writing import format_pcfg
     from cdpc.trees.penn import read_treebank
 
     target.check_text(treebanks, ".pcfg")
     trees = (
-        tree
-        for path in treebanks
-        for tree in read_treebank(path, on_fault=lambda fault: warn(f"{fault}; tree left out"))
+        tree for path in treebanks for tree in read_treebank(path, on_fault=warn_of_faulty_tree)
     )
     grammar = learn_pcfg(trees, parents=parents, markov=markov, rare=rare)
-    options = f"--parents {parents} --markov {'all' if markov is None else markov} --rare {rare}"
-    target.write_text(format_pcfg(grammar, [f"Learned with {options}"]))
-    click.echo(f"{target.path}: {len(grammar.rules):,} rules")
+    given = f"--parents {parents} --markov {'all' if markov is None else markov} --rare {rare}"
+    target.write_text(format_pcfg(grammar, [f"Learned with {given}"]))
+    write_line(f"{target.path}: {len(grammar.rules):,} rules")

@@ -6,29 +6,31 @@ from pathlib import Path
 
 import click
 
-from cdpc.cli.options import PATH
+from cdpc.cli import options
+from cdpc.cli.output import warn_of_faulty_tree, write_line
 from cdpc.cli.targets import Target, target_options
 
 
 @click.command("words")
-@click.argument("corpora", metavar="CORPUS...", nargs=-1, required=True, type=PATH)
-@click.option("--wordnet", required=True, type=PATH, help="The folder of the WordNet database.")
-@click.option("--classes", required=True, type=PATH, help="Word lists that add and correct.")
+@options.paths("corpora", "CORPUS")
+@click.option(
+    "--wordnet", required=True, type=options.PATH, help="The folder of the WordNet database."
+)
+@click.option(
+    "--classes", required=True, type=options.PATH, help="Word lists that add and correct."
+)
 @target_options("table")
 def command(corpora: tuple[Path, ...], wordnet: Path, classes: Path, target: Target) -> None:
     """Build a table of English words and their readings.
 
     Each CORPUS is a file or folder of Penn trees, or a .conllu file with Penn tags.
     """
-    from cdpc.cli.output import warn
     from cdpc.wordtable.readings import build_entries
     from cdpc.wordtable.sources import read_sources
     from cdpc.wordtable.table import format_table
 
     target.check_text([*corpora, classes])
-    sources = read_sources(
-        corpora, wordnet, classes, on_fault=lambda fault: warn(f"{fault}; tree left out")
-    )
+    sources = read_sources(corpora, wordnet, classes, on_fault=warn_of_faulty_tree)
     entries = build_entries(sources)
     target.write_text(format_table(entries).removesuffix("\n"))  # a table has no blank line
-    click.echo(f"{target.path}: {len(entries):,} forms")
+    write_line(f"{target.path}: {len(entries):,} forms")

@@ -6,16 +6,15 @@ import json
 import math
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import islice
 from typing import Any, cast
 
 from cdpc.api.earley import EarleyResult
 from cdpc.api.result import Result
-from cdpc.cli.earley import EarleyOptions
-from cdpc.cli.output import terminal_width, warn_about, write_lines
-from cdpc.cli.results import ResultPrinter, failure
 from cdpc.earley.counting import MAX_COUNT_BITS
 from cdpc.earley.engine import Parse
+from cdpc.printing.output import Output, Style
+from cdpc.printing.results import ResultPrinter, failure, rank_title, ranked
 from cdpc.trees.drawing import draw
 from cdpc.trees.terminal import columns, printable
 
@@ -24,10 +23,9 @@ _encode_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 class EarleyPrinter(ResultPrinter):
-    def __init__(self, output_format: str, role_method: str | None, options: EarleyOptions) -> None:
-        super().__init__(output_format, role_method)
-        self._options = options
-        self._is_listing = bool(options.best or options.all)
+    def __init__(self, style: Style, output: Output) -> None:
+        super().__init__(style, output)
+        self._is_listing = bool(style.best or style.all)
         sys.set_int_max_str_digits(MAX_COUNT_BITS)
 
     def print(self, results: Sequence[Result]) -> None:
@@ -41,49 +39,46 @@ class EarleyPrinter(ResultPrinter):
                 if result.tokens and self._format == "tree":
                     self._print_extras(result)
 
-    def _ranked(self, result: EarleyResult) -> Iterator[tuple[int, Parse]]:
-        ranks = range(1, self._options.best + 1) if self._options.best else count(1)
-        return zip(ranks, result.ranked(), strict=False)
-
     def _print_json(self, result: EarleyResult) -> None:
         """A list of parses may never end, so each is a line of its own, with its `rank`."""
-        result.role_method = self._role_method or result.role_method
+        result.role_method = self._style.roles or result.role_method
         fields = result.as_json()
-        if self._options.probability or self._options.surprisal:
-            fields |= result.probabilities_as_json(prefixes=self._options.surprisal)
-        if self._options.chart:
+        if self._style.probability or self._style.surprisal:
+            fields |= result.probabilities_as_json(prefixes=self._style.surprisal)
+        if self._style.chart:
             fields["chart"] = _chart_as_json(result)
         if not self._is_listing or result.tree is None:
-            write_lines([_encode_json(fields | {"rank": None} if self._is_listing else fields)])
+            self._output.write_line(
+                _encode_json(fields | {"rank": None} if self._is_listing else fields)
+            )
             return
-        for rank, parse in self._ranked(result):
-            write_lines([_encode_json(fields | self._parse_as_json(result, parse, rank))])
+        for rank, parse in ranked(result, self._style):
+            self._output.write_line(_encode_json(fields | self._parse_as_json(result, parse, rank)))
 
     def _parse_as_json(self, result: EarleyResult, parse: Parse, rank: int) -> dict[str, Any]:
         alone = Result(result.sentence, parse.tree)
-        alone.role_method = self._role_method or alone.role_method
+        alone.role_method = self._style.roles or alone.role_method
         fields = {name: getattr(alone, name) for name in _OF_ONE_TREE}
         tree, weight = parse
         return fields | {"tree": str(tree), "log2_probability": weight, "rank": rank}
 
     def _list_penn(self, result: EarleyResult) -> None:
         self._printed += 1
-        for _, parse in self._ranked(result):
-            write_lines([str(parse.tree)])
-        write_lines([""])
+        for _, parse in ranked(result, self._style):
+            self._output.write_line(str(parse.tree))
+        self._output.write_line("")
         if result.tokens and not result.grammatical:
-            warn_about(self._printed, failure(result))
+            self._output.warn_about(self._printed, failure(result))
 
     def _print_extras(self, result: EarleyResult) -> None:
-        options = self._options
-        if options.probability or options.surprisal:
-            write_lines(_probability_lines(result, options.surprisal))
-        for rank, (tree, weight) in self._ranked(result) if self._is_listing else ():
-            if rank > 1:
-                figure = "" if weight is None else f", log2 probability {weight:.3f}"
-                write_lines(["", printable(draw(tree, terminal_width())), f"parse {rank}{figure}"])
-        if options.chart:
-            _print_chart(result)
+        style = self._style
+        if style.probability or style.surprisal:
+            self._output.write_lines(_probability_lines(result, style.surprisal))
+        for rank, parse in islice(ranked(result, style), 1, None):
+            drawing = printable(draw(parse.tree, self._output.width()))
+            self._output.write_lines(["", drawing, rank_title(rank, parse)])
+        if style.chart:
+            self._output.write_lines(map(printable, _chart_lines(result)))
 
 
 def _chart_as_json(result: EarleyResult) -> list[list[dict[str, Any]]]:
@@ -93,11 +88,11 @@ def _chart_as_json(result: EarleyResult) -> list[list[dict[str, Any]]]:
     ]
 
 
-def _print_chart(result: EarleyResult) -> None:
+def _chart_lines(result: EarleyResult) -> Iterator[str]:
     tokens = result.tokens
     for number, column in enumerate(result.columns()):
-        title = f"column {number}" + (f', after "{tokens[number - 1]}"' if number else "")
-        write_lines(map(printable, ["", title, *(f"{item.origin:3}  {item}" for item in column)]))
+        yield f"\ncolumn {number}" + (f', after "{tokens[number - 1]}"' if number else "")
+        yield from (f"{item.origin:3}  {item}" for item in column)
 
 
 def _probability_lines(result: EarleyResult, with_words: bool) -> Iterator[str]:

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import attrgetter
+from itertools import count
+from typing import TYPE_CHECKING, cast
 
+from cdpc.api.pictures import faults_of
 from cdpc.api.result import Result
-from cdpc.cli.output import terminal_width, warn_about, write_lines
 from cdpc.errors import CdpcError
+from cdpc.printing.output import Output, Style
 from cdpc.trees.drawing import draw
 from cdpc.trees.terminal import columns, printable
+
+if TYPE_CHECKING:
+    from cdpc.api.earley import EarleyResult
+    from cdpc.earley.engine import Parse
 
 _CONTEXT_TOKENS = 40
 
@@ -21,20 +26,19 @@ _encode_json = json.JSONEncoder(ensure_ascii=False).encode
 class ResultPrinter:
     """Prints batches of results, and numbers the sentences across batches."""
 
-    def __init__(self, output_format: str, role_method: str | None = None) -> None:
-        self._format = output_format
-        self._role_method = role_method
+    def __init__(self, style: Style, output: Output) -> None:
+        self._style, self._format, self._output = style, style.output_format, output
         self._printed = 0
 
     def print(self, results: Sequence[Result]) -> None:
         if self._format == "json":
             for result in results:
-                result.role_method = self._role_method or result.role_method
-            write_lines(_encode_json(result.as_json()) for result in results)
+                result.role_method = self._style.roles or result.role_method
+            self._output.write_lines(_encode_json(result.as_json()) for result in results)
         elif self._format == "penn":
             self._print_penn(results)
         elif self._format == "steps":
-            write_lines(map(competition, results))
+            self._output.write_lines(map(step_table, results))
         else:
             self._print_trees(results)
         self._printed += len(results)
@@ -44,17 +48,29 @@ class ResultPrinter:
 
     def _print_penn(self, results: Sequence[Result]) -> None:
         trees = [result.tree for result in results]
-        write_lines("" if tree is None else str(tree) for tree in trees)
+        self._output.write_lines("" if tree is None else str(tree) for tree in trees)
         for number, (result, tree) in enumerate(zip(results, trees, strict=True), 1):
             if tree is None and result.sentence.tokens:
-                warn_about(self._printed + number, failure(result))
+                self._output.warn_about(self._printed + number, failure(result))
 
     def _print_trees(self, results: Sequence[Result]) -> None:
-        width = terminal_width()
-        write_lines(
+        width = self._output.width()
+        self._output.write_lines(
             ("\n" if number else "") + describe(result, width)
             for number, result in enumerate(results, self._printed)
         )
+
+
+def ranked(result: Result, style: Style) -> Iterator[tuple[int, Parse]]:
+    """Earley's parses after their ranks, as many as `--best` or `--all` asks for."""
+    if style.best or style.all:
+        ranks = range(1, style.best + 1) if style.best else count(1)
+        yield from zip(ranks, cast("EarleyResult", result).ranked(), strict=False)
+
+
+def rank_title(rank: int, parse: Parse) -> str:
+    _, weight = parse
+    return f"parse {rank}" + ("" if weight is None else f", log2 probability {weight:.3f}")
 
 
 def failure(result: Result) -> str:
@@ -75,14 +91,12 @@ def describe(result: Result, width: int = 80) -> str:
     parts = ["no parse" if result.tree is None else draw(result.tree, width)]
     if result.tree is None and not result.problems:
         parts = [f"no parse: {' '.join(tokens)}"]
-    for token, problems in groupby(result.problems or (), attrgetter("token")):
-        # Further steps at the same word mend the same fault.
-        parts.append(underline(tokens, token, next(problems).message, width))
+    parts += [underline(tokens, *fault, width) for fault in faults_of(result).items()]
     parts += [result.details() or "", ", ".join(_figures(result))]
     return printable("\n".join(filter(None, parts)))
 
 
-def competition(result: Result) -> str:
+def step_table(result: Result) -> str:
     """A line for each of the net's steps, and a blank line."""
     if result.steps is None:
         raise CdpcError("--format steps needs a .cdpg grammar and the decider net")
@@ -125,10 +139,10 @@ def underline(tokens: Sequence[str], position: int, message: str, width: int = 8
 
 
 def _fitting(tokens: list[str], room: int) -> list[str]:
-    for count, token in enumerate(tokens):
+    for fitted, token in enumerate(tokens):
         room -= columns(token) + 1
         if room < 0:
-            return tokens[:count]
+            return tokens[:fitted]
     return tokens
 
 

@@ -1,0 +1,1 @@
+"""Printing results, in the formats of `cdpc parse` and `cdpc roles`."""
