@@ -15,7 +15,7 @@ from cdpc.text.formats import Warn, batches_from_lines, whole_chunks
 from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import Splitter, certain_ends
-from cdpc.trees.layout import COMMENT_STARTS
+from cdpc.trees.layout import TreeSplitter
 
 _MOST_HELD_LINES = 10_000
 
@@ -75,10 +75,10 @@ def _cut_running_text(blocks: Iterable[str], name: str, listed: ListedWords) -> 
 
 
 def _cut_records(batches: LineBatches, input_format: str, name: str) -> Iterator[Piece]:
-    count_complete = _Brackets().count_complete if input_format == "trees" else _up_to_blank
+    is_trees, splitter = input_format == "trees", TreeSplitter(eager=True)
     start, held = 1, list[str]()
     for first, lines in batches:
-        if count := count_complete(lines):
+        if count := _up_to_tree_end(splitter, first, lines) if is_trees else _up_to_blank(lines):
             yield Piece(input_format, name, start, "\n".join(held + lines[:count]), [])
             start, held = first + count, []
         held += lines[count:]
@@ -93,17 +93,7 @@ def _up_to_blank(lines: list[str]) -> int:
     return next((n for n in range(len(lines), 0, -1) if not lines[n - 1].strip()), 0)
 
 
-class _Brackets:
-    def __init__(self) -> None:
-        self._depth = 0
-
-    def count_complete(self, lines: list[str]) -> int:
-        """How many lines there are up to the last that leaves no tree open."""
-        count, depth = 0, self._depth
-        for number, line in enumerate(lines, 1):
-            if depth > 0 or not line.startswith(COMMENT_STARTS):
-                depth += line.count("(") - line.count(")")
-            if depth <= 0:
-                count = number
-        self._depth = depth
-        return count
+def _up_to_tree_end(splitter: TreeSplitter, first: int, lines: list[str]) -> int:
+    """How many lines there are up to the last that leaves no tree open."""
+    trees = splitter.feed(enumerate(lines, first))
+    return max((tree[-1][0] + 1 - first for tree in trees if splitter.is_closed), default=0)

@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from cdpc.trees.tree import escape
+
 Lines = list[tuple[int, str]]
 """Lines after their numbers."""
 
-COMMENT_STARTS = ("*x*", "#")  # the first is the Treebank's copyright banner
+_COMMENT_STARTS = ("*x*", "#")  # the first is the Treebank's copyright banner
 _WRAPPER_START = re.compile(r"\(\s*(?:(?:ROOT|TOP)\s*)?\(|\((?:ROOT|TOP)\s*$")
 _ONLY_LABELS = re.compile(r"\s*(?:\([^\s()]*\s*)+")
+_SURE_ESCAPE = re.compile(r"\\\(|-RRB- \\\)")
+_ESCAPED = re.compile(r"\\([()])|(\\\\)")
 _FIRST_LABEL = re.compile(r"\s*\(\s*(\w*)")
 
 
@@ -18,16 +22,19 @@ class TreeSplitter:
     """Brackets decide where they balance. Elsewhere, a tree starts at each line that is indented
     no further than the first line of the tree before it.
 
-    An `eager` splitter gives up a tree once it is closed. Otherwise it waits for the next to start,
+    An `eager` splitter yields a tree once it is closed. Otherwise it waits for the next to start,
     since a surplus bracket closes a tree too early.
     """
 
     def __init__(self, eager: bool) -> None:
         self._eager = eager
         self._parts: list[Lines] = []
-        """The lines in hand, cut wherever a tree may start."""
+        """The lines not yet yielded, cut wherever a tree may start."""
         self._depth = self._margin = 0
         self._roots: set[str] = set()
+        self.is_closed = True
+        """Whether the last line read left no tree open."""
+        self._has_escapes = False
         self._is_flush = False
         """Whether this file has trees whose later lines are not indented."""
 
@@ -38,27 +45,30 @@ class TreeSplitter:
             indent = len(line) - len(text)
             if not text:
                 continue
-            if indent <= self._margin or self._depth <= 0:
-                if line.startswith(COMMENT_STARTS) and self._is_after_bracket():
+            if indent <= self._margin or self.is_closed:
+                if line.startswith(_COMMENT_STARTS) and self._is_after_bracket():
                     continue
                 if not self._parts or self._may_start_tree(number, text, indent):
                     yield from self._start_part(line, indent)
+            if "\\" in line or "RB- " in line:
+                line = self._with_penn_brackets(line)
             self._parts[-1].append((number, line))
-            self._depth += text.count("(") - text.count(")")
-            if self._eager and self._depth <= 0:
+            self._depth += line.count("(") - line.count(")")
+            self.is_closed = self._depth <= 0
+            if self._eager and self.is_closed:
                 yield from self.finish()
 
     def _start_part(self, line: str, indent: int) -> Iterator[Lines]:
-        if self._depth <= 0 or _WRAPPER_START.match(line):
+        if self.is_closed or _WRAPPER_START.match(line):
             yield from self.finish()
             self._margin = indent
             self._roots.add(_label(line))
         self._parts.append([])
 
     def finish(self) -> list[Lines]:
-        """The lines of each tree that is still in hand."""
+        """The lines of each tree that has not been yielded."""
         parts, depth = self._parts, self._depth
-        self._parts, self._depth = [], 0
+        self._parts, self._depth, self._has_escapes = [], 0, False
         if len(parts) < 2 or depth > 0:
             return parts
         if not self._is_flush and (depth < 0 or self._do_faults_cancel(parts)):
@@ -66,8 +76,15 @@ class TreeSplitter:
         self._is_flush = True
         return [[line for part in parts for line in part]]
 
+    def _with_penn_brackets(self, line: str) -> str:
+        r"""`(SYM \)` is a backslash, unless the tree has shown that it escapes brackets."""
+        self._has_escapes |= bool(_SURE_ESCAPE.search(line))
+        if self._has_escapes:
+            line = _ESCAPED.sub(lambda match: escape(match[1] or match[2]), line)
+        return line.replace("(-LRB- ()", "(-LRB- -LRB-)").replace("(-RRB- ))", "(-RRB- -RRB-)")
+
     def _is_after_bracket(self) -> bool:
-        return self._depth <= 0 or self._parts[-1][-1][1].rstrip().endswith(")")
+        return self.is_closed or self._parts[-1][-1][1].rstrip().endswith(")")
 
     def _may_start_tree(self, number: int, text: str, indent: int) -> bool:
         last_number, last = self._parts[-1][-1]

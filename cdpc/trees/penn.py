@@ -10,14 +10,11 @@ from pathlib import Path
 from cdpc.errors import InputError
 from cdpc.streams import Source, line_batches, read_blocks, read_lines, source_name
 from cdpc.trees.layout import Lines, TreeSplitter
-from cdpc.trees.tree import EMPTY_TAG, PENN_TAGS, Tree, escape, read_brackets
+from cdpc.trees.tree import EMPTY_TAG, PENN_TAGS, Tree, read_brackets
 
 TREEBANK_SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".parse", ".gld", ".tst")
 
 FaultHandler = Callable[[InputError], None]
-
-_SURE_ESCAPE = re.compile(r"\\\(|-RRB- \\\)")
-_ESCAPED = re.compile(r"\\([()])|(\\\\)")
 
 
 def read_tree(text: str) -> Tree:
@@ -97,7 +94,6 @@ class BracketReader:
     ) -> None:
         self._name, self._on_fault, self._check_leaves = name, on_fault, check_leaves
         self._splitter = TreeSplitter(eager=on_fault is None)
-        self._has_escapes = False
 
     def read(self, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Tree]]:
         yield from self.feed(lines)
@@ -105,22 +101,11 @@ class BracketReader:
 
     def feed(self, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Tree]]:
         """The trees that these lines complete. With `on_fault`, they come a tree later."""
-        return self._build(self._splitter.feed(self._with_penn_brackets(lines)))
+        return self._build(self._splitter.feed(lines))
 
     def finish(self) -> list[tuple[int, Tree]]:
         """The remaining trees. One that is still open is a fault."""
         return list(self._build(self._splitter.finish()))
-
-    def _with_penn_brackets(self, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-        r"""`(SYM \)` is a backslash, unless the file has shown that it escapes brackets."""
-        for number, line in lines:
-            if "\\" in line and (self._has_escapes or _SURE_ESCAPE.search(line)):
-                self._has_escapes = True
-                line = _ESCAPED.sub(lambda match: escape(match[1] or match[2]), line)
-            if "RB- " in line:
-                line = line.replace("(-LRB- ()", "(-LRB- -LRB-)")
-                line = line.replace("(-RRB- ))", "(-RRB- -RRB-)")
-            yield number, line
 
     def _build(self, groups: Iterable[Lines]) -> Iterator[tuple[int, Tree]]:
         for lines in groups:
