@@ -43,7 +43,7 @@ def analyse(chunk: str) -> Analysis:
     pieces, ending = _split(plain)
     spans = spans_of(pieces)
     if plain == chunk:
-        return pieces, spans, ending
+        return tuple(pieces), tuple(spans), ending  # which the garbage collector can pass over
     hidden = {match.start() for match in INVISIBLE.finditer(chunk)}
     places = [place for place in range(len(chunk)) if place not in hidden]
     spans = [(places[start], places[end - 1] + 1) for start, end in spans]

@@ -28,8 +28,9 @@ _JOINER = r"""
     | \. (?! (?<=[a-z]{2}\.) [A-Z][a-z] )       # example.com and 3.5, but not end.Next
 """
 _CLOCK = r"\d{1,2} (?:[:.]\d\d)? (?= (?i: [ap]\.?m ) \b )"
-_ABBREVIATION = "|".join(re.escape(word) for word in sorted(LEADING | TITLES | TRAILING))
-_LONGEST = max(map(len, LEADING | TITLES | TRAILING))
+_ABBREVIATIONS = LEADING | TITLES | TRAILING
+_ABBREVIATION = "|".join(re.escape(word) for word in sorted(_ABBREVIATIONS))
+_LONGEST = max(map(len, _ABBREVIATIONS))
 _EMOTICON = rf"(?: [:;]-?(?:\)+(?!\))|\(+(?!\()|[DPp]) | =\) | <3 | \^_*\^ ) (?!{_LETTER})"
 _EMOJI_TAIL = r"(?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d. )*"
 
@@ -68,8 +69,9 @@ FUSED_WORDS = {word.replace("-", ""): word.split("-") for word in _FUSED.split()
 
 def split_chunk(chunk: str) -> list[str]:
     """Tokens that join up to exactly `chunk`."""
-    if chunk[-1:] == "," and chunk[:-1].isalpha():  # the commonest case, made quick
-        return [*_split_word(chunk[:-1]), ","]
+    word, mark = chunk[:-1], chunk[-1:]
+    if mark in ",.?!" and word.isalpha() and word.lower() not in _ABBREVIATIONS:
+        return [*_split_word(word), mark]  # the commonest case, made quick
     tokens: list[str] = []
     for match in _TOKEN.finditer(chunk):
         if match["word"]:

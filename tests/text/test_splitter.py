@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from cdpc.text import split_sentences, splitter, tokenize
 from cdpc.text.formats import batches_from
 from cdpc.text.spelling import INVISIBLE, plain_marks
+from cdpc.text.tokens import split_chunk
 
 PIECES = [*".?!\"“”()'’,:-/@ \n\t", "\n\n", " ", " ", "Mr.", "p.m.", "No", "5", "J", "The", "n't"]
 PIECES += [
@@ -136,3 +137,12 @@ def test_no_character_of_web_text_is_lost(data):
     source = (data / "ud/en_ewt-ud-dev.conllu").read_text(encoding="utf-8")
     text = "\n".join(re.findall("^# text = (.*)", source, re.MULTILINE))
     assert "".join("".join(s.tokens) for s in split_sentences(text)) == "".join(text.split())
+
+
+@given(
+    st.sampled_from(["www", "Mr", "etc", "a", "Gonna"])
+    | st.text(st.characters(categories="L"), min_size=1),
+    st.sampled_from(",.?!"),
+)
+def test_a_word_and_its_mark_are_cut_as_the_full_pattern_cuts_them(word, mark):
+    assert split_chunk(word + mark) == split_chunk(f"({word}{mark}")[1:]
