@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
+from cdpc.files import BOM
 from cdpc.language.layout import STEP, Gap, Group, Part, Style, Token, lay_out
 from cdpc.language.reader import read_syntax
 from cdpc.language.syntax import Leaf, Node
-from cdpc.language.tokens import BOM, LINE_END, tokens
+from cdpc.language.tokens import LINE_END, tokens
 
 _ALIGNED = Style()
 _HANGING = Style(indent=STEP)
@@ -27,7 +28,7 @@ Labelled = Sequence[tuple[str, Part]]
 
 def format_text(text: str, file: str = "<text>") -> str:
     """The text in the standard layout, with its own BOM and line ends. Raises GrammarError."""
-    plain = LINE_END.sub("\n", text.removeprefix(BOM))
+    plain = LINE_END.sub("\n", text.replace(BOM, ""))
     builder = _Builder(plain)
     statements = [builder.group(node, node.kind) for node in read_syntax(plain, file)]
     formatted = lay_out(statements, builder.gap_until(len(plain), ""))

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator
 from itertools import pairwise
 
-BOM = "\ufeff"
 LINE_END = re.compile(r"\r\n|\r|\n")
 TOKEN = re.compile(
     r'(?P<name>\w[\w$-]*)|(?P<comment>#.*)|(?P<string>"(?:\\["\\]|[^"\\\n])*")'

@@ -300,3 +300,11 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "waitress", None)
     done = CliRunner().invoke(main, ["serve"])
     assert done.exit_code == 2 and "pip install 'django>=" in done.stderr
+
+
+def test_a_listed_word_is_not_split(page):
+    mine = draft(MINE, 'import "core"\nword "gonna" = MD\n')
+    asked = {"draft": mine, "sentence": "John gonna leave."}
+    assert "(MD gonna)" in str(page("parse", **asked))
+    first = page("steps", decider="rules", **asked)["steps"][0]
+    assert [cell["text"] for cell in first["buffer"]] == ["John", "gonna", "leave"]

@@ -15,6 +15,7 @@ from cdpc.compiler.driver import compile_text
 from cdpc.earley.reading import read_grammar
 from cdpc.evaluation.suites import read_suite
 from cdpc.files import read_text
+from cdpc.language.formatter import format_text
 from cdpc.text.formats import read_sentences
 
 
@@ -91,3 +92,7 @@ def test_each_files_ending_chooses_its_format(command, tmp_path, monkeypatch):
 
     assert run("a.MRG.gz b.conllu c.txt") == run("c.txt c.txt c.txt")
     assert run("--input text b.conllu") != run("c.txt")
+
+
+def test_the_formatter_drops_a_bom_between_joined_grammars():
+    assert format_text("\ufefftag A\n\ufefftag B\n") == "\ufefftag A\ntag B\n"

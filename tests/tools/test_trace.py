@@ -98,7 +98,8 @@ def test_a_loop_ends_with_its_rule_and_a_bounded_stack(toy):
     ],
 )
 def test_pins_in_raw_text(toy, text, tokens, pins):
-    assert toy().sentence(text, pytest.fail) == Sentence(tokens, pins)
+    sentence = toy().sentence(text, pytest.fail)
+    assert (sentence.tokens, sentence.pins) == (tokens, pins)
 
 
 def test_traces_agree_with_whole_runs(random_grammars):

@@ -11,11 +11,11 @@ import attrs
 
 from cdpc.compiler.analysis import analyse
 from cdpc.errors import InputError
-from cdpc.files import read_text
+from cdpc.files import BOM, read_text
 from cdpc.language.diagnostics import Diagnostic, GrammarError, Span
 from cdpc.language.locations import GRAMMARS_FOLDER, import_candidates
 from cdpc.language.reader import read_with_errors
-from cdpc.language.tokens import BOM, LINE_END
+from cdpc.language.tokens import LINE_END
 from cdpc.program.lexicon import Lexicon
 from cdpc.tools.checking.checker import findings
 from cdpc.tools.imports import Stamp, file_names, files_of, grammars_beside, stamps
@@ -28,7 +28,7 @@ outline = lru_cache(maxsize=64)(read_with_errors)
 
 def plain(text: str) -> str:
     """As the compiler reads it, and with every character in the editor's line and column."""
-    return LINE_END.sub("\n", f" {text[1:]}" if text.startswith(BOM) else text)
+    return LINE_END.sub("\n", text.replace(BOM, " "))
 
 
 @attrs.frozen
