@@ -21,7 +21,7 @@ from cdpc.machine.kernel import (
     repairs,
     running,
 )
-from cdpc.native.jit import by_reference, compiled
+from cdpc.native.jit import compiled
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 
@@ -105,7 +105,8 @@ class Stepper:
         whole = {cell: atoms[cell].copy() for cell in cells if self.is_node(cell)}
         for cell in whole:
             atoms[cell] &= ~self.tables.masks[at.INHERITED_MASK]
-        (compiled(_write_bits) if quick else _write_bits)(self.tables, self.state, bits)
+        write = compiled(matching.write_bits) if quick else matching.write_bits
+        write(self.tables, self.state, bits)
         for cell, row in whole.items():
             atoms[cell] = row
         return bits
@@ -157,10 +158,6 @@ class Stepper:
         """Printing moves skipped words into the root, so it works on a copy of the state."""
         copy = self.state._replace(items=self.state.items.copy(), atoms=self.state.atoms.copy())
         return printing.put_tree(self.tables, copy, batch, 0, 0)
-
-
-def _write_bits(g: at.Tables, s: at.State, bits: Array) -> None:
-    matching.write_bits(by_reference(g), by_reference(s), bits)
 
 
 @attrs.define

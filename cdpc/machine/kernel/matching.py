@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from cdpc.arrays import Array
+import numpy as np
+
+from cdpc.arrays import Array, Array1
 from cdpc.machine.kernel.packets import is_in_play
-from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.native.jit import entry, inlined, kernel, lowest_bit
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables
 
@@ -168,8 +170,8 @@ def is_legal(g: Tables, s: State, template: int) -> bool:
     return literals_hold(g, s, row[at.LEGAL_START], row[at.TESTS_END])
 
 
-@kernel
-def write_bits(g: Tables, s: State, bits: Array) -> None:
+@entry
+def write_bits(g: Tables, s: State, bits: Array1[np.uint8]) -> None:
     """The whole input vector."""
     for bit in range(len(g.bits)):
         bits[bit] = bit_is_on(g, s, bit)
