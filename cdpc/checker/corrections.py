@@ -61,7 +61,7 @@ class Correction(NamedTuple):
 class Corrector:
     def __init__(self, engine: Engine) -> None:
         self.engine, self.inflections = engine, Inflections(engine.grammar)
-        stand_ins = (model.word for model in engine.net.repairs.models if model.kept is None)
+        stand_ins = (word.word for word in engine.net.repairs.prototypes if word.kept is None)
         self._common = list(dict.fromkeys(stand_ins))[:_MOST_INSERTED]
 
     def correct(

@@ -71,7 +71,7 @@ class Diagnosis:
         """The edit to the words that a step's repair amounts to, if any."""
         repair, position = self.engine.repair_of(step[at.STEP]), step[at.EDITED_TOKEN]
         if repair and repair.kind == at.SUPPLIES:
-            return Edit("insert", position, self.engine.net.repairs.models[repair.operand].word)
+            return Edit("insert", position, self.engine.net.repairs.prototypes[repair.operand].word)
         if repair and repair.kind in (at.SKIPS, at.SWAPS) and step[at.EDITS_WORD]:
             return Edit("delete" if repair.kind == at.SKIPS else "swap", position)
         return None

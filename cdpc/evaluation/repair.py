@@ -21,7 +21,7 @@ from cdpc.net.repair.sources import text_sentences
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.generation import generate
 from cdpc.proof.samples import Sample, read_sample
-from cdpc.proof.words import WordStock
+from cdpc.proof.words import WordSampler
 from cdpc.streams import Source, source_name
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import split_sentences
@@ -75,16 +75,16 @@ def damaged_twins(
 
     An inserted word comes from the sentences, or from the lexicon by frequency.
     """
-    rules, stock = DeterministicParser(grammar, "rules"), WordStock(grammar)
+    rules, sampler = DeterministicParser(grammar, "rules"), WordSampler(grammar)
     clean = [read_sample(r.tokens, str(r.tree)) for r in rules.pipe(sentences) if r.tree]
     if not clean:
         raise CdpcError(f"the rules of {grammar.name} accept none of the sentences")
-    seen = [word for sample in clean for word in stock.lowered(sample.tokens, sample.tags)]
+    seen = [word for sample in clean for word in sampler.lowered(sample.tokens, sample.tags)]
 
     def inserted_word(random: Random) -> str:
-        return random.choice(seen) if random.random() < 0.5 else stock.all.draw(random)
+        return random.choice(seen) if random.random() < 0.5 else sampler.all.draw(random)
 
-    damager, twins = Damager(grammar, stock, inserted_word), {}
+    damager, twins = Damager(grammar, sampler, inserted_word), {}
     for kind in KINDS:
         random, found = Random(f"{seed} {kind}"), list[Twin]()
         for _ in range(_TRIES_PER_CASE):

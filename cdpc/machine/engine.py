@@ -58,8 +58,11 @@ class Engine:
     ) -> None:
         self.grammar, self.net, self.mode = grammar, net or blank_net(grammar), mode
         self.vocabulary = Vocabulary(grammar)
-        models = [self.vocabulary.class_of([model.reading]) for model in self.net.repairs.models]
-        self.weights = arrange(self.net, grammar, models)
+        prototypes = [
+            self.vocabulary.class_of([prototype.reading])
+            for prototype in self.net.repairs.prototypes
+        ]
+        self.weights = arrange(self.net, grammar, prototypes)
         self.tuning = np.array(TUNING, np.int64)
         tables = grammar.tables
         outputs = rule_outputs(tables), net_outputs(tables, *self.net.templates.as_losses())
@@ -75,7 +78,7 @@ class Engine:
     def step_name(self, step: int) -> str:
         """A rule's name, or a repair in a few words."""
         if repair := self.repair_of(step):
-            return repair_name(self.grammar, self.net.repairs.models, repair)
+            return repair_name(self.grammar, self.net.repairs.prototypes, repair)
         return self.grammar.templates[step].rule.name
 
     def new_state(self, items: int, memo: Array | None = None) -> at.State:

@@ -17,8 +17,8 @@ _PLAIN_NAMES = {at.SKIPS: "skip", at.CLOSES: "close", at.DROPS: "drop", at.ATTAC
 
 
 @attrs.frozen
-class Model:
-    """A word that a repair imagines."""
+class Prototype:
+    """The word that a repair supplies, or reads another word as."""
 
     word: str
     """An example, for messages."""
@@ -34,7 +34,7 @@ class Repair(NamedTuple):
     operand: int = at.NONE
 
 
-def repair_menu(grammar: CompiledGrammar, models: Sequence[Model]) -> list[Repair]:
+def repair_menu(grammar: CompiledGrammar, prototypes: Sequence[Prototype]) -> list[Repair]:
     _, first_templates = np.unique(grammar.tables.templates[:, at.RULE], return_index=True)
     return [
         *(Repair(at.SKIPS, cell) for cell in range(len(CELLS))),
@@ -42,21 +42,23 @@ def repair_menu(grammar: CompiledGrammar, models: Sequence[Model]) -> list[Repai
         *(Repair(at.SWAPS, cell) for cell in range(len(CELLS) - 1)),
         *(Repair(at.FORCES, operand=template) for template in first_templates.tolist()),
         *(
-            Repair(at.SUPPLIES if model.kept is None else at.RECASTS, cell, number)
-            for number, model in enumerate(models)
+            Repair(at.SUPPLIES if prototype.kept is None else at.RECASTS, cell, number)
+            for number, prototype in enumerate(prototypes)
             for cell in range(len(CELLS))
         ),
     ]
 
 
-def repair_name(grammar: CompiledGrammar, models: Sequence[Model], repair: Repair) -> str:
+def repair_name(grammar: CompiledGrammar, prototypes: Sequence[Prototype], repair: Repair) -> str:
     cell = CELLS[repair.cell]
     if repair.kind == at.FORCES:
         return f"force {grammar.templates[repair.operand].rule.name}"
     if repair.kind == at.SUPPLIES:
-        return f'supply "{models[repair.operand].word}"' + (f" at {cell}" if repair.cell else "")
+        return f'supply "{prototypes[repair.operand].word}"' + (
+            f" at {cell}" if repair.cell else ""
+        )
     if repair.kind == at.SWAPS:
         return f"swap {cell} and {CELLS[repair.cell + 1]}"
     if repair.kind == at.RECASTS:
-        return f"read {cell} as {models[repair.operand].reading[0]}"
+        return f"read {cell} as {prototypes[repair.operand].reading[0]}"
     return _PLAIN_NAMES[repair.kind] + (f" {cell}" if repair.cell else "")

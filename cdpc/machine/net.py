@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 
 from cdpc.arrays import Array, aligned, aligned_copy
-from cdpc.machine.menu import Model, repair_menu
+from cdpc.machine.menu import Prototype, repair_menu
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 
@@ -71,7 +71,7 @@ class RepairLayers:
     """The hidden units' right shift and floor, and the outputs' right shift."""
     atoms: tuple[str, ...] = ()
     """Those that it sees, by name: declaring a feature renumbers them but leaves the net fresh."""
-    models: tuple[Model, ...] = ()
+    prototypes: tuple[Prototype, ...] = ()
     shared_rules: tuple[int, ...] = ()
     """The rules, in order, that are forced by one row of weights between them."""
 
@@ -82,7 +82,10 @@ class RepairLayers:
     @property
     def output_rows(self) -> Array:
         """The row of weights for each repair on the menu, and then for each suspect."""
-        return output_rows(len(self.repair_bias) + len(self.shared_rules[1:]), self.shared_rules)
+        owners = np.arange(len(self.repair_bias) + len(self.shared_rules[1:]))
+        shared = at.FIRST_FORCED + np.array(self.shared_rules, np.int64)
+        owners[shared] = shared[:1]
+        return np.unique(owners, return_inverse=True)[1]
 
     def outputs(self, inputs_on: Array) -> Array:
         """By the definition, given the numbers of the inputs that are on."""
@@ -91,12 +94,6 @@ class RepairLayers:
         hidden = np.clip(shifted, self.scales[at.HIDDEN_FLOOR], at.HIDDEN_CAP)
         totals = self.repair_weights @ hidden + self.repair_bias
         return np.clip(totals >> self.scales[at.REPAIR_SHIFT], 1, at.REPAIR_CAP)[self.output_rows]
-
-
-def output_rows(outputs: int, shared_rules: Sequence[int]) -> Array:
-    owners, shared = np.arange(outputs), at.FIRST_FORCED + np.array(shared_rules, np.int64)
-    owners[shared] = shared[:1]
-    return np.unique(owners, return_inverse=True)[1]
 
 
 @attrs.frozen(eq=False)
@@ -111,7 +108,7 @@ class Net:
         return np.concatenate([self.templates.outputs(bits), repairs])
 
 
-def untaught_repairs(grammar: CompiledGrammar) -> RepairLayers:
+def untrained_repairs(grammar: CompiledGrammar) -> RepairLayers:
     """No hidden units: it skips or else closes, and blames the first cell."""
     count = len(repair_menu(grammar, ()))
     bias = np.zeros(count + at.SUSPECTS, np.int64)
@@ -129,17 +126,17 @@ def blank_net(grammar: CompiledGrammar) -> Net:
     """A net with no weights, to fill the kernel's argument when another decider runs."""
     count = len(grammar.tables.templates)
     templates = TemplateLayer.from_rows([{}] * count, [0] * count)
-    return Net(grammar.fingerprint, templates, untaught_repairs(grammar))
+    return Net(grammar.fingerprint, templates, untrained_repairs(grammar))
 
 
-def arrange(net: Net, grammar: CompiledGrammar, model_classes: Sequence[int]) -> at.Weights:
+def arrange(net: Net, grammar: CompiledGrammar, prototype_classes: Sequence[int]) -> at.Weights:
     highest, losses = net.templates.as_losses()
     starts = net.templates.starts
-    menu = np.array(repair_menu(grammar, net.repairs.models), dtype=np.int64)
+    menu = np.array(repair_menu(grammar, net.repairs.prototypes), dtype=np.int64)
     return at.Weights(
         ranked=np.column_stack([highest, starts[:-1], starts[1:]]),
         losses=losses[:, 1:].copy(),
-        models=np.array(model_classes, dtype=np.int64),
+        prototypes=np.array(prototype_classes, dtype=np.int64),
         menu=menu,
         forcible=_forcible(net.repairs, grammar.tables, menu),
         output_rows=net.repairs.output_rows,
@@ -151,7 +148,7 @@ def arrange(net: Net, grammar: CompiledGrammar, model_classes: Sequence[int]) ->
 def _arrange_inputs(layers: RepairLayers, grammar: CompiledGrammar) -> dict[str, Array]:
     atoms = grammar.atoms
     inputs = {name: at.SIGNALS + n * at.VIEWS for n, name in enumerate(layers.atoms) if name}
-    kept = [atoms.pack(n for n in m.kept or () if n in atoms.number) for m in layers.models]
+    kept = [atoms.pack(n for n in m.kept or () if n in atoms.number) for m in layers.prototypes]
     return {
         "first_inputs": np.array([inputs.get(name, at.NONE) for name in atoms.names], np.int64),
         "kept": np.array(kept, dtype=np.int64).reshape(-1, atoms.blocks),

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from cdpc.errors import InputError
-from cdpc.machine.menu import Model, repair_menu
+from cdpc.machine.menu import Prototype, repair_menu
 from cdpc.machine.net import NO_FLOOR, Net, RepairLayers, TemplateLayer
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
@@ -23,8 +23,8 @@ _REPAIR_ARRAYS = ("hidden_weights", "hidden_bias", "repair_weights", "repair_bia
 def write_net(path: Path, net: Net) -> None:
     arrays = {f"template_{name}": array for name, array in attrs.asdict(net.templates).items()}
     arrays |= {name: getattr(net.repairs, name) for name in _REPAIR_ARRAYS}
-    models = [attrs.astuple(model) for model in net.repairs.models]
-    header = {"fingerprint": net.fingerprint, "atoms": net.repairs.atoms, "models": models}
+    prototypes = [attrs.astuple(prototype) for prototype in net.repairs.prototypes]
+    header = {"fingerprint": net.fingerprint, "atoms": net.repairs.atoms, "models": prototypes}
     header["shared_rules"] = net.repairs.shared_rules
     write_tensors(path, _KIND, _FORMAT_VERSION, header, arrays)
 
@@ -36,14 +36,14 @@ def read_net(path: Path, grammar: CompiledGrammar) -> Net | None:
         return None
     try:
         layer = TemplateLayer(*(arrays[f"template_{f.name}"] for f in attrs.fields(TemplateLayer)))
-        models = tuple(
-            Model(str(word), _names(reading), None if kept is None else _names(kept))
+        prototypes = tuple(
+            Prototype(str(word), _names(reading), None if kept is None else _names(kept))
             for word, reading, kept in header["models"]
         )
         repairs = RepairLayers(
             **{name: arrays[name] for name in _REPAIR_ARRAYS},
             atoms=_names(header["atoms"]),
-            models=models,
+            prototypes=prototypes,
             shared_rules=tuple(sorted(set(map(int, header.get("shared_rules", ()))))),
         )
         if _layer_fits(layer, grammar) and _repairs_fit(repairs, grammar):
@@ -75,7 +75,7 @@ def _layer_fits(layer: TemplateLayer, grammar: CompiledGrammar) -> bool:
 
 
 def _repairs_fit(layers: RepairLayers, grammar: CompiledGrammar) -> bool:
-    repairs = len(repair_menu(grammar, layers.models)) + at.SUSPECTS
+    repairs = len(repair_menu(grammar, layers.prototypes)) + at.SUSPECTS
     repairs -= len(layers.shared_rules[1:])
     rules = range(grammar.tables.templates[:, at.RULE].max(initial=-1) + 1)
     (units,), (hidden_shift, floor, repair_shift) = layers.hidden_bias.shape, layers.scales
@@ -88,7 +88,7 @@ def _repairs_fit(layers: RepairLayers, grammar: CompiledGrammar) -> bool:
         and 0 <= min(hidden_shift, repair_shift) <= max(hidden_shift, repair_shift) < 31
         and all(rule in rules for rule in layers.shared_rules)
         and floor in (0, NO_FLOOR)
-        and all(model.reading for model in layers.models)
+        and all(prototype.reading for prototype in layers.prototypes)
     )
 
 

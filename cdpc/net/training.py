@@ -9,7 +9,7 @@ import numpy as np
 
 from cdpc.errors import CheckFailed
 from cdpc.language.locations import BUNDLE
-from cdpc.machine.net import Net, untaught_repairs
+from cdpc.machine.net import Net, untrained_repairs
 from cdpc.machine.net_file import NET_FILE, write_net
 from cdpc.net.bands import train_bands
 from cdpc.net.repair.options import RepairOptions
@@ -29,17 +29,18 @@ def train_net(
     repair: RepairOptions | None = USUAL_REPAIR,
 ) -> Net:
     """A proved net, or CheckFailed with a counterexample. Without `repair` it only skips."""
-    advance = progress("templates", len(grammar.cubes))
-    templates = train_bands(grammar.cubes, grammar.bit_count, np.random.default_rng(seed), advance)
-    net = Net(grammar.fingerprint, templates, untaught_repairs(grammar))
+    advance = progress("templates", 1)
+    templates = train_bands(grammar.cubes, np.random.default_rng(seed))
+    advance(1)
+    net = Net(grammar.fingerprint, templates, untrained_repairs(grammar))
     if counterexample := prove(net, grammar):
         raise CheckFailed(f"{grammar.name}: no proof: {counterexample.describe(grammar)}")
     if repair is None:
         return net
-    from cdpc.net.repair.teaching import teach_repairs
+    from cdpc.net.repair.training import train_repairs
 
     # The repair outputs are capped, so the proof holds whatever they learn.
-    return attrs.evolve(net, repairs=teach_repairs(grammar, repair, seed, progress))
+    return attrs.evolve(net, repairs=train_repairs(grammar, repair, seed, progress))
 
 
 def net_folder(path: Path) -> Path:

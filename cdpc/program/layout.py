@@ -194,11 +194,11 @@ class Weights(NamedTuple):
     """A list for each packet: the repairs by which the net may force its rules."""
     scales: Array1[np.int64]
     menu: Array2[np.int64]
-    """The repairs: kind, cell, and a template or a row of `models`."""
-    models: Array1[np.int64]
-    """The word classes that repairs imagine."""
+    """The repairs: kind, cell, and a template or a row of `prototypes`."""
+    prototypes: Array1[np.int64]
+    """The word classes of the prototypes."""
     kept: Array2[np.int64]
-    """For each model, the atoms that a word keeps when it is read as that model."""
+    """For each prototype, the atoms that a word keeps when it is read as that prototype."""
     context: Array1[np.int64]
     """Scratch: how many of the hidden layer's inputs are on, then which."""
     sums: Array1[np.int32]
@@ -219,7 +219,7 @@ REPAIR_CAP = 4095
 REPAIR_UNIT = 64
 """A lead of this much in a repair output makes the repair e times as likely."""
 # A step is a template's number, or the number of templates plus a row of Weights.menu. The menu
-# starts with these rows; then comes each rule, forced, and then the rows that use models.
+# starts with these rows; then comes each rule, forced, and then the rows that use prototypes.
 SKIP, SKIP_SECOND, SKIP_THIRD, CLOSE, DROP_OPEN, ATTACH_ANYWAY, SWAP, SWAP_SECOND = range(8)
 FIRST_FORCED = 8
 # Weights.menu

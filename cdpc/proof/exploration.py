@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
-from cdpc.proof.words import WordStock
+from cdpc.proof.words import WordSampler
 
 _KEPT_PER_ENDING = 8
 _WINDOW = 3
@@ -15,8 +15,8 @@ _WINDOW = 3
 class Frontier:
     """Rejected strings, filed by their last steps, so that each way of sticking is followed up."""
 
-    def __init__(self, stock: WordStock, random: Random) -> None:
-        self.stock, self.random = stock, random
+    def __init__(self, sampler: WordSampler, random: Random) -> None:
+        self.sampler, self.random = sampler, random
         self._stuck = defaultdict[tuple[int, ...], list[tuple[Sequence[str], int]]](list)
         self._endings: list[tuple[int, ...]] = []
         self.add((), 0, ())
@@ -54,4 +54,4 @@ class Frontier:
         return edited
 
     def _words(self, count: int) -> list[str]:
-        return [self.stock.any_word(self.random) for _ in range(count)]
+        return [self.sampler.any_word(self.random) for _ in range(count)]

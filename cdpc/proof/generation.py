@@ -17,7 +17,8 @@ from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.exploration import Frontier
 from cdpc.proof.samples import Sample, read_sample
 from cdpc.proof.variation import Variation
-from cdpc.proof.words import WordStock
+from cdpc.proof.walking import Walker
+from cdpc.proof.words import WordSampler
 from cdpc.text.sentence import Sentence
 
 Candidates = dict[tuple[str, ...], list[str] | None]
@@ -28,8 +29,9 @@ NO_SENTENCE = (
 )
 
 _ROUND = 1000
-_MOST_BARREN_ROUNDS = 25
+_MOST_FRUITLESS_ROUNDS = 25
 _RARE = 3
+_WALKED_SHARE = 0.25
 _USUAL_LENGTH = 8
 
 
@@ -39,32 +41,33 @@ def generate(grammar: CompiledGrammar, count: int, seed: int = 0) -> list[Sequen
 
 
 def samples(
-    grammar: CompiledGrammar, seed: int = 0, stock: WordStock | None = None
+    grammar: CompiledGrammar, seed: int = 0, sampler: WordSampler | None = None
 ) -> Iterator[Sample]:
     """Distinct accepted sentences with their trees, until no more are found."""
-    stock = stock or WordStock(grammar)
-    return _Evolution(grammar, stock, Random(seed)).run() if stock.readings else iter(())
+    sampler = sampler or WordSampler(grammar)
+    return _Evolution(grammar, sampler, Random(seed)).run() if sampler.readings else iter(())
 
 
 class _Evolution:
-    def __init__(self, grammar: CompiledGrammar, stock: WordStock, random: Random) -> None:
-        self.engine, self.stock, self.random = Engine(grammar), stock, random
-        self.variation, self.frontier = Variation(stock, random), Frontier(stock, random)
+    def __init__(self, grammar: CompiledGrammar, sampler: WordSampler, random: Random) -> None:
+        self.engine, self.sampler, self.random = Engine(grammar), sampler, random
+        self.variation, self.frontier = Variation(sampler, random), Frontier(sampler, random)
+        self.walker = Walker(grammar, sampler, random)
         self.firings = [0] * len(grammar.tables.templates)
         self.seen: set[str] = set()
-        self.usual_length = max(fmean(map(len, stock.examples or [()])), _USUAL_LENGTH)
+        self.usual_length = max(fmean(map(len, sampler.examples or [()])), _USUAL_LENGTH)
         # Blind edits are often nonsense that the rules happen to accept, so they are kept only
-        # for firing a rare template, or when variation has run dry.
-        self.is_hungry = not stock.examples
+        # for firing a rare template, or when variation finds little that is new.
+        self.is_exploring = not sampler.examples
 
     def run(self) -> Iterator[Sample]:
-        found = self._judge({tuple(tokens): None for tokens in self.stock.examples}, True)
-        barren = 0
-        while barren < _MOST_BARREN_ROUNDS:
+        found = self._judge({tuple(tokens): None for tokens in self.sampler.examples}, True)
+        fruitless = 0
+        while fruitless < _MOST_FRUITLESS_ROUNDS:
             endings = self.frontier.size
-            new = self._judge(self._candidates(), self.is_hungry)
-            barren = 0 if new or self.frontier.size > endings else barren + 1
-            self.is_hungry = len(new) < _ROUND // 20 or not self.stock.examples
+            new = self._judge(self._candidates(), self.is_exploring)
+            fruitless = 0 if new or self.frontier.size > endings else fruitless + 1
+            self.is_exploring = len(new) < _ROUND // 20 or not self.sampler.examples
             found += new
             self.random.shuffle(found)
             yield from found
@@ -72,10 +75,12 @@ class _Evolution:
 
     def _candidates(self) -> Candidates:
         candidates: Candidates = {}
-        blind_share = 0.6 if self.is_hungry else 0.1
+        blind_share = 0.6 if self.is_exploring else 0.1
         for _ in range(_ROUND):
             parent, chance, tags = self.variation.parent(), self.random.random(), None
-            if parent is None or chance < blind_share / 2:
+            if self.is_exploring and chance > 1 - _WALKED_SHARE:
+                tokens = self.walker.walk()
+            elif parent is None or chance < blind_share / 2:
                 tokens = self.frontier.extend()
             elif chance < blind_share:
                 tokens = self.frontier.edit(parent.tokens)
@@ -84,12 +89,12 @@ class _Evolution:
                 if not self._is_natural_length(len(tokens)):
                     continue
             if tokens:
-                candidates[self.stock.capitalised(tokens)] = tags
+                candidates[self.sampler.capitalised(tokens)] = tags
         return candidates
 
     def _is_natural_length(self, length: int) -> bool:
         """Without this, splicing would make sentences longer in each generation."""
-        spread = 4 if self.is_hungry else 0.7
+        spread = 4 if self.is_exploring else 0.7
         return length <= self.usual_length * (1 + spread * self.random.expovariate(1))
 
     def _judge(self, candidates: Candidates, keeps_blind: bool) -> list[Sample]:
@@ -106,7 +111,7 @@ class _Evolution:
                     self.frontier.add(tokens, outcome[at.WORDS_TAKEN], steps[:-1])
             elif tags or keeps_blind or any(self.firings[step] < _RARE for step in steps):
                 sample = read_sample(tokens, brackets)
-                if tags is None or tags == sample.tags or self.is_hungry:
+                if tags is None or tags == sample.tags or self.is_exploring:
                     self._keep(sample, steps)
                     kept.append(sample)
         return kept

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cdpc.arrays import Array
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.generation import generate
-from cdpc.proof.words import WordStock
+from cdpc.proof.words import WordSampler
 
 Tokens = list[str]
 
@@ -25,7 +25,7 @@ def sentences(
 
 def words(grammar: CompiledGrammar) -> st.SearchStrategy[str]:
     """One word of each class that the rules can tell apart, and an unknown word."""
-    return st.sampled_from([*WordStock(grammar).representatives, "zorp"])
+    return st.sampled_from([*WordSampler(grammar).representatives, "zorp"])
 
 
 def word_strings(grammar: CompiledGrammar, *, max_size: int = 12) -> st.SearchStrategy[Tokens]:

@@ -8,42 +8,44 @@ from random import Random
 from typing import TypeVar
 
 from cdpc.proof.samples import Phrase, Sample
-from cdpc.proof.words import WordStock
+from cdpc.proof.words import WordSampler
 
 Item = TypeVar("Item")
 Tagged = tuple[list[str], list[str]]
 """Tokens, and the tags that they are meant to get."""
 
-_SHELF_SIZE = 60
+_POOL_SIZE = 60
 _SUBSTITUTED_SHARE = 0.45
 _SPLICES = (0, 0, 1, 1, 1, 2)
 
 
-def shelve(shelf: list[Item], item: Item, random: Random) -> None:
+def add_to_pool(pool: list[Item], item: Item, random: Random) -> None:
     """Keep a bounded choice of items. The first few, which are closest to the examples, stay."""
-    if len(shelf) < _SHELF_SIZE:
-        shelf.append(item)
+    if len(pool) < _POOL_SIZE:
+        pool.append(item)
     else:
-        shelf[random.randrange(_SHELF_SIZE // 4, _SHELF_SIZE)] = item
+        pool[random.randrange(_POOL_SIZE // 4, _POOL_SIZE)] = item
 
 
 class Variation:
-    def __init__(self, stock: WordStock, random: Random) -> None:
-        self.stock, self.random = stock, random
+    def __init__(self, sampler: WordSampler, random: Random) -> None:
+        self.sampler, self.random = sampler, random
         self._parents = defaultdict[int, list[Sample]](list)
         self._phrases = defaultdict[tuple[str, ...], list[Tagged]](list)
         self._fired: list[int] = []
 
     def add(self, sample: Sample, rare_templates: Iterable[int]) -> None:
-        sample = sample._replace(tokens=self.stock.lowered(sample.tokens, sample.tags))
+        sample = sample._replace(tokens=self.sampler.lowered(sample.tokens, sample.tags))
         for template in rare_templates:
             if template not in self._parents:
                 self._fired.append(template)
-            shelve(self._parents[template], sample, self.random)
+            add_to_pool(self._parents[template], sample, self.random)
         for phrase in sample.phrases[:-1]:
             span = slice(phrase.start, phrase.end)
             key = self.random.choice(_keys(sample, phrase))
-            shelve(self._phrases[key], (list(sample.tokens[span]), sample.tags[span]), self.random)
+            add_to_pool(
+                self._phrases[key], (list(sample.tokens[span]), sample.tags[span]), self.random
+            )
 
     def parent(self) -> Sample | None:
         """Drawn by template, so that rarely fired rules have as many offspring as common ones."""
@@ -57,15 +59,15 @@ class Variation:
         choices = parent.phrases[:-1]
         chosen = [random.choice(choices) for _ in range(random.choice(_SPLICES) if choices else 0)]
         for phrase in sorted(chosen, key=lambda phrase: -phrase.start):
-            shelf = self._phrases.get(random.choice(_keys(parent, phrase)))
-            if shelf and phrase.end <= limit:
+            pool = self._phrases.get(random.choice(_keys(parent, phrase)))
+            if pool and phrase.end <= limit:
                 span, limit = slice(phrase.start, phrase.end), phrase.start
                 # Examples are kept short, so their offspring lean to the longer phrase.
-                tokens[span], tags[span] = max(random.choices(shelf, k=2), key=lambda p: len(p[0]))
+                tokens[span], tags[span] = max(random.choices(pool, k=2), key=lambda p: len(p[0]))
         share = min(_SUBSTITUTED_SHARE, 3 / len(tokens))
         for position, tag in enumerate(tags):
             if random.random() < share:
-                tokens[position] = self.stock.substitute(tokens[position], tag, random)
+                tokens[position] = self.sampler.substitute(tokens[position], tag, random)
         return tokens, tags
 
 

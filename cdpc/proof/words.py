@@ -24,7 +24,7 @@ def example_sentences(grammar: CompiledGrammar) -> list[Sequence[str]]:
     return [sentence.tokens for sentence in sentences if sentence.tokens]
 
 
-class Urn:
+class WeightedWords:
     """Words with weights."""
 
     def __init__(self) -> None:
@@ -43,13 +43,13 @@ class Urn:
         return self.words[bisect(self._totals, random.random() * self._totals[-1])]
 
 
-class WordStock:
+class WordSampler:
     def __init__(self, grammar: CompiledGrammar) -> None:
         self.lexicon = grammar.lexicon
         self.examples = example_sentences(grammar)
         self.spellings = {c.name: c.spelling for c in grammar.program.categories}
-        self.all, self.by_tag = Urn(), defaultdict[str, Urn](Urn)
-        self.by_reading = defaultdict[Reading, Urn](Urn)
+        self.all, self.by_tag = WeightedWords(), defaultdict[str, WeightedWords](WeightedWords)
+        self.by_reading = defaultdict[Reading, WeightedWords](WeightedWords)
         self.readings: dict[str, list[Reading]] = {}
         self.named = set(grammar.program.words)
         classes: dict[object, tuple[float, str]] = {}

@@ -11,16 +11,21 @@ from cdpc.api.deterministic import DeterministicParser
 from cdpc.compiler.driver import compile_text
 from cdpc.machine.engine import Engine
 from cdpc.machine.kernel import repairs
-from cdpc.machine.menu import Model
+from cdpc.machine.menu import Prototype
 from cdpc.machine.stepper import Stepper
-from cdpc.net.repair.pupil import Pupil
+from cdpc.net.repair.design import Design
+from cdpc.net.repair.learner import Learner
 from cdpc.net.training import train_net
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
 from tests.machine.grammars import FALLBACK, HEAD, random_grammar, random_strings
 
-MODELS = (Model("a", ("N", "one")), Model("d", ("D",)), Model("e", ("V", "many"), ("mark",)))
+MODELS = (
+    Prototype("a", ("N", "one")),
+    Prototype("d", ("D",)),
+    Prototype("e", ("V", "many"), ("mark",)),
+)
 CORE_WORDS = [
     "John",
     "the",
@@ -38,13 +43,14 @@ CORE_WORDS = [
 ]
 
 
-def with_random_repairs(grammar, models, seed):
+def with_random_repairs(grammar, prototypes, seed, shared_rules=()):
     random = np.random.default_rng(seed)
-    pupil = Pupil(grammar, models, 8, False, random)
-    pupil.layers.first_squares[:] = 1
-    for weights in pupil.layers[:2]:
+    design = Design(tuple(grammar.atom_names[seed:]), prototypes, shared_rules)
+    learner = Learner(grammar, design, 8, False, random)
+    learner.layers.first_squares[:] = 1
+    for weights in learner.layers[:2]:
         weights[:] = random.normal(0, 0.3, weights.shape)
-    return attrs.evolve(train_net(grammar, repair=None), repairs=pupil.rounded())
+    return attrs.evolve(train_net(grammar, repair=None), repairs=learner.rounded())
 
 
 def legal_repairs(stepper):
@@ -74,7 +80,10 @@ def test_any_legal_repairs_keep_the_words(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_kernel_computes_the_nets_definition(seed):
     core = cdpc.load("core").engine
-    net = with_random_repairs(core.grammar, core.net.repairs.models, seed) if seed else core.net
+    net = core.net
+    if seed:
+        shared = tuple(range(0, 40, 3)) if seed > 1 else ()
+        net = with_random_repairs(core.grammar, net.repairs.prototypes, seed, shared)
     plain, compiled = (Engine(core.grammar, net, mode) for mode in ("plain", "compiled"))
     random, count = Random(seed), len(core.grammar.templates)
     for _ in range(4):
@@ -94,7 +103,7 @@ def test_word_salad_gets_a_tree_and_problems_in_order(decider):
     core, random = cdpc.load("core").engine, Random(0)
     net = core.net
     if decider == "random net":
-        decider, net = "net", with_random_repairs(core.grammar, net.repairs.models, 1)
+        decider, net = "net", with_random_repairs(core.grammar, net.repairs.prototypes, 1)
     strings = [random.choices(CORE_WORDS, k=random.randint(1, 12)) for _ in range(1000)]
     for result in DeterministicParser(core.grammar, decider, net).pipe(strings):
         assert result.tree.words() == result.tokens

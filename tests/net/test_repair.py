@@ -18,7 +18,7 @@ from cdpc.net.repair.inflections import Inflections
 from cdpc.net.repair.options import RepairOptions
 from cdpc.net.training import train_net
 from cdpc.proof.samples import read_sample
-from cdpc.proof.words import WordStock
+from cdpc.proof.words import WordSampler
 
 # No word, tag or label of English, and no example.
 TOY = """
@@ -78,8 +78,8 @@ def test_other_forms_come_from_the_lexicon(core, word, tag, some, none):
     ),
 )
 def test_damage_keeps_track_of_the_words(core, kind, lengths, untouched):
-    stock, clean = WordStock(core.grammar), sample_of(core, "The boy saw the dog .")
-    damager = Damager(core.grammar, stock, lambda _: "um")
+    sampler, clean = WordSampler(core.grammar), sample_of(core, "The boy saw the dog .")
+    damager = Damager(core.grammar, sampler, lambda _: "um")
     found = [damager.damage(clean, [kind], Random(seed)) for seed in range(60)]
     assert set(map(len, found)) == lengths
     assert {sum(word.is_untouched for word in words) for words in found} == untouched
@@ -109,11 +109,11 @@ def test_rollouts_count_the_brackets_that_the_evaluation_does(core, monkeypatch)
         while not stepper.is_over:
             stepper.take(stepper.decide("skip"))
         state, used = stepper.state, np.zeros(len(cases.gold), np.int64)
-        worth = rollouts.tree_worth(
+        reward = rollouts.tree_reward(
             stepper.tables, state, core.engine.weights, cases.words, cases.gold, used
         )
         result = cdpc.load("core", "skip").parse(twin.sentence)
-        assert worth == 1000 * repair.bracket_counts(twin, result)["matched"]
+        assert reward == 1000 * repair.bracket_counts(twin, result)["matched"]
 
 
 def test_the_bundled_core_net_beats_both_baselines(core):

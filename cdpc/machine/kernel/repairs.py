@@ -171,28 +171,28 @@ def _swap(s: State, left: int, right: int) -> None:
 
 
 @kernel
-def _shared_atoms(s: State, net: Weights, model: int, row: int) -> int:
-    """How well a reading suits a model; having its tag counts for most."""
-    count = 100 * (s.reading_tags[row] == s.reading_tags[s.entries[net.models[model], 0]])
+def _shared_atoms(s: State, net: Weights, prototype: int, row: int) -> int:
+    """How well a reading suits a prototype; having its tag counts for most."""
+    count = 100 * (s.reading_tags[row] == s.reading_tags[s.entries[net.prototypes[prototype], 0]])
     for block in range(s.atoms.shape[1]):
-        shared = s.readings[row, block] & net.kept[model, block]
+        shared = s.readings[row, block] & net.kept[prototype, block]
         while shared:
             count, shared = count + 1, shared & (shared - 1)
     return count
 
 
 @inlined
-def _recast(s: State, net: Weights, word: int, model: int) -> None:
-    """Give a word a model's tag and inflection. It prints with the nearest tag of its own."""
+def _recast(s: State, net: Weights, word: int, prototype: int) -> None:
+    """Give a word a prototype's tag and inflection. It prints with the nearest tag of its own."""
     first, count = s.entries[s.items[word, at.CLASS], 0], s.entries[s.items[word, at.CLASS], 1]
     own, most = first, -1
     for row in range(first, first + count):
-        shared = _shared_atoms(s, net, model, row)
+        shared = _shared_atoms(s, net, prototype, row)
         if shared > most:
             own, most = row, shared
     for block in range(s.atoms.shape[1]):
-        kept = s.readings[own, block] & net.kept[model, block]
-        s.atoms[word, block] = kept | s.readings[s.entries[net.models[model], 0], block]
+        kept = s.readings[own, block] & net.kept[prototype, block]
+        s.atoms[word, block] = kept | s.readings[s.entries[net.prototypes[prototype], 0], block]
     s.items[word, at.NAME] = s.reading_tags[own]
     s.items[word, at.ENTRY], s.items[word, at.ALIVE] = at.NONE, 1
 
@@ -215,7 +215,7 @@ def _repair(g: Tables, s: State, net: Weights, repair: int) -> int:
     if kind == at.FORCES:
         return nearest_alternative(g, s, operand)
     if kind == at.SUPPLIES:
-        _supply(s, cell, net.models[operand])
+        _supply(s, cell, net.prototypes[operand])
     elif kind == at.RECASTS:
         _recast(s, net, s.places[cell], operand)
     elif kind == at.SWAPS:

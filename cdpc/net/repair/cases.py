@@ -51,20 +51,20 @@ class CasePacker:
         clean, rank = case.clean, 0
         in_place = [0] * (len(clean.tokens) if clean else len(case.words))
         for word in case.words:
-            counts, tag, home = 0, at.NONE, at.NONE
+            counts, tag, parent = 0, at.NONE, at.NONE
             if word.origin is not None:
                 counts = in_place[word.origin] = int(word.change != "moved")
                 tag = self._categories.get(clean.tags[word.origin], tag) if clean else tag
                 if clean and word.change and any(map(str.isalnum, word.text)):
-                    home = self._home(clean, word.origin)
-            words.append((rank, rank + counts, tag, home, word.origin is None, word.is_site))
+                    parent = self._parent_label(clean, word.origin)
+            words.append((rank, rank + counts, tag, parent, word.origin is None, word.is_site))
             rank += counts
         ranks = list(accumulate(in_place, initial=0))
         for label, start, end in clean.phrases if clean else ():
             if ranks[start] < ranks[end]:
                 gold.append((*self._label(label), ranks[start], ranks[end]))
 
-    def _home(self, clean: Sample, position: int) -> int:
+    def _parent_label(self, clean: Sample, position: int) -> int:
         around = (label for label, start, end in clean.phrases if start <= position < end)
         return self._label(next(around, ""))[0]
 

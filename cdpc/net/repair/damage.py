@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from cdpc.net.repair.inflections import Inflections
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.samples import Sample
-from cdpc.proof.words import WordStock
+from cdpc.proof.words import WordSampler
 
 KINDS = ("drop", "double", "insert", "swap", "inflect", "no-stop", "fragment")
 
@@ -17,7 +17,7 @@ KINDS = ("drop", "double", "insert", "swap", "inflect", "no-stop", "fragment")
 class Word(NamedTuple):
     text: str
     origin: int | None
-    """Its position in the clean sentence; None for an intruder."""
+    """Its position in the clean sentence; None for an inserted word."""
     change: Literal["moved", "inflected"] | None = None
     is_site: bool = False
     """Whether damage was done here. A gap is at the word after it, or else at the last word."""
@@ -38,9 +38,13 @@ class Damager:
     """Each kind strikes at a uniform position, and gives None where it cannot apply."""
 
     def __init__(
-        self, grammar: CompiledGrammar, stock: WordStock, intruder: Callable[[Random], str]
+        self, grammar: CompiledGrammar, sampler: WordSampler, random_word: Callable[[Random], str]
     ) -> None:
-        self.stock, self.inflections, self.intruder = stock, Inflections(grammar), intruder
+        self.sampler, self.inflections, self.random_word = (
+            sampler,
+            Inflections(grammar),
+            random_word,
+        )
 
     def damage(self, clean: Sample, kinds: Sequence[str], random: Random) -> Words | None:
         """Apply each kind in turn."""
@@ -63,8 +67,8 @@ class Damager:
 
     def _insert(self, words: Words, clean: Sample, random: Random) -> Words:
         position = random.randrange(_body_length(words) + 1)
-        intruder = Word(self.intruder(random), None, is_site=True)
-        return [*words[:position], intruder, *words[position:]]
+        inserted = Word(self.random_word(random), None, is_site=True)
+        return [*words[:position], inserted, *words[position:]]
 
     def _swap(self, words: Words, clean: Sample, random: Random) -> Words | None:
         if len(words) < 2:
@@ -74,12 +78,12 @@ class Damager:
         return _with_site([*words[:position], second, first, *words[position + 2 :]], position)
 
     def _inflect(self, words: Words, clean: Sample, random: Random) -> Words | None:
-        lowered = self.stock.lowered(clean.tokens, clean.tags)
+        lowered = self.sampler.lowered(clean.tokens, clean.tags)
         for position in random.sample(range(len(words)), len(words)):
             word = words[position]
             if word.origin is None or word.change:
                 continue
-            reading = self.stock.reading(lowered[word.origin], clean.tags[word.origin])
+            reading = self.sampler.reading(lowered[word.origin], clean.tags[word.origin])
             if reading and (forms := self.inflections.other_forms(lowered[word.origin], reading)):
                 form = random.choice(forms)
                 if word.text != lowered[word.origin]:
@@ -91,7 +95,7 @@ class Damager:
     def _substitute(self, words: Words, clean: Sample, random: Random) -> Words:
         """For training only: any word in place of the right one, as where the lexicon errs."""
         position = random.randrange(_body_length(words))
-        wrong = words[position]._replace(text=self.intruder(random), change="inflected")
+        wrong = words[position]._replace(text=self.random_word(random), change="inflected")
         return _with_site([*words[:position], wrong, *words[position + 1 :]], position)
 
     def _no_stop(self, words: Words, clean: Sample, random: Random) -> Words | None:

@@ -1,4 +1,4 @@
-"""Gradient descent on lessons. Inputs are sparse and few outputs are legal, so it goes one by one.
+"""Gradient descent on examples. Inputs are sparse and few outputs are legal, so it goes one by one.
 
 Each row of weights has its own Adagrad rate; its last column is the sum of squared gradients.
 """
@@ -27,20 +27,20 @@ class Layers(NamedTuple):
 class Settings(NamedTuple):
     rate: float
     temperature: float
-    """The loss of worth that makes a repair e times less wanted."""
+    """The loss of reward that makes a repair e times less wanted."""
     risk: float
     """The weight of expected regret, beside that of the likelihood of the best repairs."""
     dropout: float
     floor: float
     """0 for rectified units; far below for linear ones."""
-    loyalty: float
+    prior_power: float
     """How far the target leans to the repairs that the net already likes."""
 
 
 _compiled = cached_njit(nogil=True, fastmath=True, error_model="numpy")
 _WORST_REGRET = 500.0
 _NEGLIGIBLE = 2e-3
-_GUILT = (0.0, 0.15, 1.0)
+_BLAME = (0.0, 0.15, 1.0)
 _ANCHOR = 0.02
 """Softmax ignores a shift of all outputs, but their cap does not; this holds the highest near 0."""
 
@@ -65,7 +65,7 @@ def _softmax(second: Array, rows: Array, hidden: Array, shares: Array) -> float:
 
 @_compiled
 def _repair_gradient(
-    worths: Array, shares: Array, wanted: Array, level: float, settings: Settings
+    rewards: Array, shares: Array, wanted: Array, level: float, settings: Settings
 ) -> None:
     """Replace each share with the gradient at its output.
 
@@ -73,32 +73,33 @@ def _repair_gradient(
     likes, so that it need learn only one way.
     """
     best, worst = UNTRIED, -UNTRIED
-    for worth in worths:
-        if worth != UNTRIED:
-            best, worst = max(best, worth), min(worst, worth)
+    for reward in rewards:
+        if reward != UNTRIED:
+            best, worst = max(best, reward), min(worst, reward)
     whole, expected = 1e-30, 0.0
-    for n in range(len(worths)):
+    for n in range(len(rewards)):
         wanted[n] = 0
-        if worths[n] != UNTRIED:
+        if rewards[n] != UNTRIED:
             wanted[n] = (
-                math.exp((worths[n] - best) / settings.temperature) * shares[n] ** settings.loyalty
+                math.exp((rewards[n] - best) / settings.temperature)
+                * shares[n] ** settings.prior_power
             )
         whole += wanted[n]
-        expected += shares[n] * min(best - max(worths[n], worst), _WORST_REGRET)
-    for n in range(len(worths)):
-        regret = min(best - max(worths[n], worst), _WORST_REGRET)
+        expected += shares[n] * min(best - max(rewards[n], worst), _WORST_REGRET)
+    for n in range(len(rewards)):
+        regret = min(best - max(rewards[n], worst), _WORST_REGRET)
         shares[n] += (
             shares[n] * (settings.risk * (regret - expected) + _ANCHOR * level) - wanted[n] / whole
         )
 
 
 @_compiled
-def _blame_gradient(guilt: Array, shares: Array, level: float) -> None:
+def _blame_gradient(blame: Array, shares: Array, level: float) -> None:
     whole = 0.0
-    for n in range(len(guilt)):
-        whole += shares[n] * _GUILT[guilt[n]]
-    for n in range(len(guilt)):
-        shares[n] *= _ANCHOR * level + (0.5 * (1 - _GUILT[guilt[n]] / whole) if whole else 0)
+    for n in range(len(blame)):
+        whole += shares[n] * _BLAME[blame[n]]
+    for n in range(len(blame)):
+        shares[n] *= _ANCHOR * level + (0.5 * (1 - _BLAME[blame[n]] / whole) if whole else 0)
 
 
 @_compiled
@@ -149,30 +150,30 @@ def _update_inputs(
 
 @_compiled
 def descend(
-    layers: Layers, lessons: tuple[Array, ...], order: Array, noise: Array, scratch: Array,
+    layers: Layers, examples: tuple[Array, ...], order: Array, noise: Array, scratch: Array,
     suspects: Array, kept: Array, settings: Settings,
 ) -> None:  # fmt: skip
-    """One step for each lesson in `order`. `scratch` has four rows; `noise` lies in 0..1."""
-    ends, all_inputs, all_repairs, all_worths, guilt = lessons
+    """One step for each example in `order`. `scratch` has four rows; `noise` lies in 0..1."""
+    ends, all_inputs, all_repairs, all_rewards, blame = examples
     width = layers.second.shape[1]
     hidden, back, shares, wanted = scratch[0][:width], scratch[1][:width], scratch[2], scratch[3]
     hidden[width - 1], cursor = 1, 0
-    for lesson in order:
+    for example in order:
         kept[0], count = len(layers.first) - 1, 1
-        for row in all_inputs[ends[lesson, 0] : ends[lesson + 1, 0]]:
+        for row in all_inputs[ends[example, 0] : ends[example + 1, 0]]:
             cursor = cursor + 1 if cursor + 1 < len(noise) else 0
             kept[count] = row
             count += noise[cursor] >= settings.dropout
         _forward(layers.first, kept[:count], hidden, settings.floor)
         for unit in range(width):
             back[unit] = 0
-        repairs = all_repairs[ends[lesson, 1] : ends[lesson + 1, 1]]
+        repairs = all_repairs[ends[example, 1] : ends[example + 1, 1]]
         level = _softmax(layers.second, repairs, hidden, shares)
         _repair_gradient(
-            all_worths[ends[lesson, 1] : ends[lesson + 1, 1]], shares, wanted, level, settings
+            all_rewards[ends[example, 1] : ends[example + 1, 1]], shares, wanted, level, settings
         )
         _update_outputs(layers, repairs, shares, hidden, back, settings.rate)
         level = _softmax(layers.second, suspects, hidden, shares)
-        _blame_gradient(guilt[lesson], shares, level)
+        _blame_gradient(blame[example], shares, level)
         _update_outputs(layers, suspects, shares, hidden, back, settings.rate)
         _update_inputs(layers, kept[:count], hidden, back, settings)

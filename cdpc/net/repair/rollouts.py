@@ -32,23 +32,23 @@ class Cases(NamedTuple):
     gold_starts: Array1[np.int64]
 
 
-# Cases.words and Cases.gold. HOME is the label that a changed word belongs under, or NONE.
-RANK, RANK_AFTER, TAG, HOME, IS_INTRUDER, IS_SITE, WORD_COLUMNS = range(7)
+# Cases.words and Cases.gold. PARENT_LABEL is the label that a changed word belongs under, or NONE.
+RANK, RANK_AFTER, TAG, PARENT_LABEL, IS_INSERTED, IS_SITE, WORD_COLUMNS = range(7)
 LABEL, FUNCTION, FIRST_RANK, END_RANK, GOLD_COLUMNS = range(5)
 
 
-class Lessons(NamedTuple):
+class Examples(NamedTuple):
     """States in which no rule matched."""
 
     ends: Array2[np.int64]
-    """Row n + 1 holds where lesson n ends in `inputs` and in `repairs`."""
+    """Row n + 1 holds where example n ends in `inputs` and in `repairs`."""
     inputs: Array1[np.int32]
     repairs: Array1[np.int32]
-    """The legal repairs."""
-    worths: Array1[np.int16]
-    """For each, the worth of the tree that it led to, or UNTRIED."""
-    guilt: Array2[np.int8]
-    """For each lesson and suspect: 2 at the damage, 1 beside it, else 0."""
+    """The legal repairs; for descent, their rows of weights."""
+    rewards: Array1[np.int16]
+    """For each, the reward of the tree that it led to, or UNTRIED."""
+    blame: Array2[np.int8]
+    """For each example and suspect: 2 at the damage, 1 beside it, else 0."""
 
 
 class Search(NamedTuple):
@@ -56,19 +56,19 @@ class Search(NamedTuple):
     noise: Array1[np.int64]
     """Random numbers below 1000, used in a cycle."""
     cursor: Array1[np.int64]
-    hopes: Array2[np.int64]
+    priorities: Array2[np.int64]
     """Scratch: the net's output for each legal repair, and how far the rules got after it."""
     used: Array1[np.int64]
     """Scratch: the gold brackets that are matched."""
 
 
 # Search.settings; shares are in thousandths
-FAVOURITES, HOPEFULS, PROBED_SHARE, GUIDED_SHARE = range(4)
+TOP_SCORED, FURTHEST, PROBED_SHARE, GUIDED_SHARE = range(4)
 UNTRIED = -(2**15)
-MOST_LESSONS = 10
+MOST_EXAMPLES = 10
 """From one sentence."""
 
-# A tree's worth. A bracket pays once it is right about as often as not, which is best for F1.
+# A tree's reward. A bracket pays once it is right about as often as not, which is best for F1.
 RIGHT_BRACKET, ANY_BRACKET, RIGHT_FUNCTION, RIGHT_TAG = 100, -45, 20, 10
 SKIPPED_WORD, MISPLACED_WORD, ANY_REPAIR, LOOPING = -30, -45, -15, -200
 FAILED_TEST, BLIND_REPAIR, BLIND_FRAGMENT = -10, -60, -60
@@ -115,7 +115,7 @@ def _try_repair(g: Tables, s: State, t: State, net: Weights, repair: int) -> boo
 
 
 @kernel
-def _bracket_worth(t: State, node: int, words: Array, gold: Array, used: Array) -> int:
+def _bracket_reward(t: State, node: int, words: Array, gold: Array, used: Array) -> int:
     first, end = words[t.items[node, at.START], RANK], words[t.items[node, at.END], RANK_AFTER]
     if first == end:
         return 0
@@ -130,44 +130,44 @@ def _bracket_worth(t: State, node: int, words: Array, gold: Array, used: Array) 
 
 
 @kernel
-def tree_worth(g: Tables, t: State, net: Weights, words: Array, gold: Array, used: Array) -> int:
+def tree_reward(g: Tables, t: State, net: Weights, words: Array, gold: Array, used: Array) -> int:
     """Wind the parse up, if it ran out of steps, and score its tree."""
-    worth = 0 if is_over(t) else LOOPING
+    reward = 0 if is_over(t) else LOOPING
     while not is_over(t):
         if not has_room(g, t):
             return UNTRIED
         look(t)
         take_step(g, t, net, passing_step(g, t))
-    worth += t.counters[at.REPAIRS_MADE] * (ANY_REPAIR if len(gold) else BLIND_REPAIR)
+    reward += t.counters[at.REPAIRS_MADE] * (ANY_REPAIR if len(gold) else BLIND_REPAIR)
     for token in range(len(words)):
         word = at.FIRST_WORD + token
-        above, home = t.items[t.items[word, at.UP], at.NAME], words[token, HOME]
+        above, parent = t.items[t.items[word, at.UP], at.NAME], words[token, PARENT_LABEL]
         if above == at.SKIPPED_NAME:
-            worth += SKIPPED_WORD * (1 - words[token, IS_INTRUDER])
-        elif words[token, IS_INTRUDER] or (home != at.NONE and home != above):
-            worth += MISPLACED_WORD
-        worth += RIGHT_TAG * (printed_tag(t, word) == words[token, TAG])
+            reward += SKIPPED_WORD * (1 - words[token, IS_INSERTED])
+        elif words[token, IS_INSERTED] or (parent != at.NONE and parent != above):
+            reward += MISPLACED_WORD
+        reward += RIGHT_TAG * (printed_tag(t, word) == words[token, TAG])
     root = gather_root(t)
     if len(gold) == 0:
-        return max(worth + BLIND_FRAGMENT * (root == at.BOTTOM), UNTRIED + 1)
+        return max(reward + BLIND_FRAGMENT * (root == at.BOTTOM), UNTRIED + 1)
     for row in range(len(gold)):
         used[row] = 0
     for node in range(t.counters[at.ITEM_COUNT]):
         is_phrase = t.items[node, at.KIND] == at.NODE and t.items[node, at.NAME] != at.SKIPPED_NAME
         if (is_phrase or node == root) and t.items[node, at.START] != at.NONE:
-            worth += _bracket_worth(t, node, words, gold, used)
-    return max(worth, UNTRIED + 1)
+            reward += _bracket_reward(t, node, words, gold, used)
+    return max(reward, UNTRIED + 1)
 
 
 @kernel
-def _take_best(hopes: Array, column: int, worths: Array) -> int:
-    """The choice that is highest in a column of `hopes`, which is then struck out; or NONE."""
+def _take_best(priorities: Array, column: int, rewards: Array) -> int:
+    """The choice that is highest in a column of `priorities`, which is then struck out; or NONE."""
     best, most = at.NONE, 0
-    for choice in range(len(worths)):
-        if hopes[choice, column] > most and (column == 0 or worths[choice] == UNTRIED):
-            best, most = choice, hopes[choice, column]
+    for choice in range(len(rewards)):
+        if priorities[choice, column] > most and (column == 0 or rewards[choice] == UNTRIED):
+            best, most = choice, priorities[choice, column]
     if best != at.NONE:
-        hopes[best, column] = 0
+        priorities[best, column] = 0
     return best
 
 
@@ -181,74 +181,74 @@ def _weigh_repairs(
     words: Array,
     gold: Array,
     repairs: Array,
-    worths: Array,
+    rewards: Array,
 ) -> None:
     """There are too many repairs to roll all out. A probe, with rules alone, is cheap: it settles
     those that need no further repair, and shows which others get furthest. These and the net's
-    favourites are then rolled out, with the net making any further repairs."""
+    best-scored are then rolled out, with the net making any further repairs."""
     for choice in range(len(repairs)):
-        worths[choice], search.hopes[choice, 1] = UNTRIED, 0
-        search.hopes[choice, 0] = net.repairs[repairs[choice]]
+        rewards[choice], search.priorities[choice, 1] = UNTRIED, 0
+        search.priorities[choice, 0] = net.repairs[repairs[choice]]
         if repairs[choice] < at.FIRST_FORCED or _chance(search) < search.settings[PROBED_SHARE]:
             if _try_repair(g, s, t, net, repairs[choice]):
                 taken = t.counters[at.TAKEN] - s.counters[at.TAKEN]
                 fired = min(t.counters[at.STEPS] - s.counters[at.STEPS], 3)
-                search.hopes[choice, 1] = 1000 * (taken + fired) + 2 * _chance(search)
+                search.priorities[choice, 1] = 1000 * (taken + fired) + 2 * _chance(search)
             else:
-                worths[choice] = tree_worth(g, t, net, words, gold, search.used)
-    for turn in range(search.settings[FAVOURITES] + search.settings[HOPEFULS] + 1):
+                rewards[choice] = tree_reward(g, t, net, words, gold, search.used)
+    for turn in range(search.settings[TOP_SCORED] + search.settings[FURTHEST] + 1):
         choice = 0  # the passing step is always tried
         if turn:
-            choice = _take_best(search.hopes, int(turn > search.settings[FAVOURITES]), worths)
-        if choice != at.NONE and worths[choice] == UNTRIED:
+            choice = _take_best(search.priorities, int(turn > search.settings[TOP_SCORED]), rewards)
+        if choice != at.NONE and rewards[choice] == UNTRIED:
             is_stuck = _try_repair(g, s, t, net, repairs[choice])
             while is_stuck:
                 score_repairs(g, t, net)
                 take_step(g, t, net, len(g.templates) + best_repair(net, at.NONE))
                 is_stuck = _follow_rules(g, t, net)
-            worths[choice] = tree_worth(g, t, net, words, gold, search.used)
-    _charge_for_force(g, s, net, repairs, worths)
+            rewards[choice] = tree_reward(g, t, net, words, gold, search.used)
+    _charge_for_force(g, s, net, repairs, rewards)
 
 
 @inlined
-def _charge_for_force(g: Tables, s: State, net: Weights, repairs: Array, worths: Array) -> None:
+def _charge_for_force(g: Tables, s: State, net: Weights, repairs: Array, rewards: Array) -> None:
     """Of the rules that give the same tree when forced, the net should learn the closest."""
     for choice in range(len(repairs)):
         repair = net.menu[repairs[choice]]
-        if repair[at.REPAIR_KIND] == at.FORCES and worths[choice] > UNTRIED // 2:
+        if repair[at.REPAIR_KIND] == at.FORCES and rewards[choice] > UNTRIED // 2:
             misses, want = count_misses(g, s, nearest_alternative(g, s, repair[at.REPAIR_OPERAND]))
             if want != at.NONE and g.wants[want, 0] != at.WANT_AGREEMENT:
-                worths[choice] += FAILED_TEST * misses
+                rewards[choice] += FAILED_TEST * misses
 
 
 @kernel
-def _note_state(s: State, net: Weights, words: Array, lessons: Lessons, count: int) -> bool:
-    """Start lesson `count` from the net's scratch arrays. False if there is no room."""
-    inputs, repairs = lessons.ends[count, 0], lessons.ends[count, 1]
-    if count == len(lessons.guilt) or inputs + net.context[0] > len(lessons.inputs):
+def _note_state(s: State, net: Weights, words: Array, examples: Examples, count: int) -> bool:
+    """Start example `count` from the net's scratch arrays. False if there is no room."""
+    inputs, repairs = examples.ends[count, 0], examples.ends[count, 1]
+    if count == len(examples.blame) or inputs + net.context[0] > len(examples.inputs):
         return False
-    if repairs + net.open[0] > len(lessons.repairs):
+    if repairs + net.open[0] > len(examples.repairs):
         return False
     for listed in range(net.context[0]):
-        lessons.inputs[inputs + listed] = net.context[listed + 1]
+        examples.inputs[inputs + listed] = net.context[listed + 1]
     for listed in range(net.open[0]):
-        lessons.repairs[repairs + listed] = net.open[listed + 1]
-    lessons.ends[count + 1, 0] = inputs + net.context[0]
-    lessons.ends[count + 1, 1] = repairs + net.open[0]
+        examples.repairs[repairs + listed] = net.open[listed + 1]
+    examples.ends[count + 1, 0] = inputs + net.context[0]
+    examples.ends[count + 1, 1] = repairs + net.open[0]
     for suspect in range(at.SUSPECTS):
         token = suspect_token(s, suspect)
         beside = words[max(token - 1, 0), IS_SITE] | words[min(token + 1, len(words) - 1), IS_SITE]
-        lessons.guilt[count, suspect] = 2 if words[token, IS_SITE] else beside
+        examples.blame[count, suspect] = 2 if words[token, IS_SITE] else beside
     return True
 
 
 @entry
 def collect(
-    g: Tables, s: State, t: State, net: Weights, search: Search, cases: Cases, lessons: Lessons
+    g: Tables, s: State, t: State, net: Weights, search: Search, cases: Cases, examples: Examples
 ) -> int:
-    """Parse the cases, and make a lesson of each repair until there is no room. Returns how many.
+    """Parse the cases, and make an example of each repair until there is no room. Returns how many.
 
-    Each parse goes on by the net's own choice or by the best one, so that the lessons cover the
+    Each parse goes on by the net's own choice or by the best one, so that the examples cover the
     states that the net will meet.
     """
     count = 0
@@ -257,25 +257,25 @@ def collect(
         words = cases.words[start:end]
         gold = cases.gold[cases.gold_starts[case] : cases.gold_starts[case + 1]]
         reset(g, s, cases.classes[start:end])
-        while s.counters[at.REPAIRS_MADE] < MOST_LESSONS and _follow_rules(g, s, net):
+        while s.counters[at.REPAIRS_MADE] < MOST_EXAMPLES and _follow_rules(g, s, net):
             score_repairs(g, s, net)
             chosen = best_repair(net, at.NONE)
             if net.open[0] > 1:
-                if not _note_state(s, net, words, lessons, count):
+                if not _note_state(s, net, words, examples, count):
                     return count
-                first, last = lessons.ends[count, 1], lessons.ends[count + 1, 1]
-                repairs, worths = lessons.repairs[first:last], lessons.worths[first:last]
-                _weigh_repairs(g, s, t, net, search, words, gold, repairs, worths)
+                first, last = examples.ends[count, 1], examples.ends[count + 1, 1]
+                repairs, rewards = examples.repairs[first:last], examples.rewards[first:last]
+                _weigh_repairs(g, s, t, net, search, words, gold, repairs, rewards)
                 count += 1
                 if _chance(search) < search.settings[GUIDED_SHARE]:
-                    chosen = _worthiest(repairs, worths)
+                    chosen = _most_rewarded(repairs, rewards)
             take_step(g, s, net, len(g.templates) + chosen)
     return count
 
 
 @inlined
-def _worthiest(repairs: Array, worths: Array) -> int:
+def _most_rewarded(repairs: Array, rewards: Array) -> int:
     best = 0
-    for choice in range(len(worths)):
-        best = choice if worths[choice] > worths[best] else best
+    for choice in range(len(rewards)):
+        best = choice if rewards[choice] > rewards[best] else best
     return int(repairs[best])

@@ -19,7 +19,7 @@ from cdpc.program.folders import StaleOutput
 from cdpc.program.store import read_compiled
 from cdpc.progress import Progress, silent
 from cdpc.proof.generation import NO_SENTENCE, generate
-from cdpc.proof.words import WordStock, example_sentences
+from cdpc.proof.words import WordSampler, example_sentences
 from cdpc.research.net1989.coding import Coding
 from cdpc.research.net1989.net_file import NET_FILE, find_network, write_network
 from cdpc.research.net1989.network import EPOCHS, Network, backpropagate, one_thread
@@ -79,7 +79,7 @@ def _variants(engine: Engine, examples: Sequence[Sentence], random: Random) -> l
     Generated text favours common words, but the net must meet each mix of readings in each role.
     The other words are pinned, so it also meets them without ambiguity.
     """
-    words, found = _words_by_tag(WordStock(engine.grammar)), []
+    words, found = _words_by_tag(WordSampler(engine.grammar)), []
     for sentence, brackets, _ in accepted(engine, examples):
         tags = [tag for _, tag in Tree.from_printed(brackets).tagged_words()]
         pins = [tag if tag in words else None for tag in tags]
@@ -91,11 +91,11 @@ def _variants(engine: Engine, examples: Sequence[Sentence], random: Random) -> l
     return random.sample(found, min(_MOST_VARIANTS, len(found)))
 
 
-def _words_by_tag(stock: WordStock) -> dict[str, list[str]]:
+def _words_by_tag(sampler: WordSampler) -> dict[str, list[str]]:
     """One word for each set of readings."""
     words = defaultdict(list)
-    for readings, word in {tuple(found): word for word, found in stock.readings.items()}.items():
-        for tag in dict.fromkeys(stock.tag_of(reading) for reading in readings if reading[0]):
+    for readings, word in {tuple(found): word for word, found in sampler.readings.items()}.items():
+        for tag in dict.fromkeys(sampler.tag_of(reading) for reading in readings if reading[0]):
             words[tag].append(word)
     return words
 

@@ -17,7 +17,7 @@ from cdpc.program.lexicon import Lexicon
 from cdpc.proof.generation import samples
 from cdpc.proof.samples import Sample
 from cdpc.proof.strategies import edited
-from cdpc.proof.words import WordStock, guessable
+from cdpc.proof.words import WordSampler, guessable
 from cdpc.text.sentence import Sentence
 from cdpc.tools.comparing.comparison import KINDS, Comparison, Difference
 
@@ -47,17 +47,17 @@ def find_differences(
 ) -> list[Difference]:
     """One short sentence for each cause that turns up among `sentences` from each grammar."""
     grammars = comparison.old.grammar, comparison.new.grammar
-    stocks = [WordStock(grammar) for grammar in grammars]
+    samplers = [WordSampler(grammar) for grammar in grammars]
     accepted = [
         sample
-        for grammar, stock in zip(grammars, stocks, strict=True)
-        for sample in islice(samples(grammar, seed, stock), sentences)
+        for grammar, sampler in zip(grammars, samplers, strict=True)
+        for sample in islice(samples(grammar, seed, sampler), sentences)
     ]
-    words = list(dict.fromkeys(word for stock in stocks for word in stock.representatives))
+    words = list(dict.fromkeys(word for sampler in samplers for word in sampler.representatives))
     candidates = chain(
-        (tokens for stock in stocks for tokens in stock.examples),
+        (tokens for sampler in samplers for tokens in sampler.examples),
         (sample.tokens for sample in accepted),
-        _with_changed_words(stocks, accepted, Random(seed)),
+        _with_changed_words(samplers, accepted, Random(seed)),
         _near_sentences(accepted, words, sentences, seed),
     )
     shortest: dict[object, Difference] = {}
@@ -118,15 +118,15 @@ def _near_sentences(
 
 
 def _with_changed_words(
-    stocks: list[WordStock], accepted: list[Sample], random: Random
+    samplers: list[WordSampler], accepted: list[Sample], random: Random
 ) -> Iterator[Tokens]:
     """A rare word would hardly be drawn, so each changed one is put where its tags have stood."""
     frames = defaultdict[str, list[tuple[Tokens, int]]](list)
     for sample in accepted:
         for position, tag in enumerate(sample.tags):
             frames[tag].append((sample.tokens, position))
-    for word in _changed_words(*(stock.lexicon for stock in stocks)):
-        tags = {stock.tag_of(r) for stock in stocks for r in stock.lexicon.readings(word)}
+    for word in _changed_words(*(sampler.lexicon for sampler in samplers)):
+        tags = {sampler.tag_of(r) for sampler in samplers for r in sampler.lexicon.readings(word)}
         for places in (frames[tag] for tag in sorted(tags)):
             for tokens, position in random.sample(places, min(len(places), _FRAMES_PER_TAG)):
                 yield [*tokens[:position], word, *tokens[position + 1 :]]

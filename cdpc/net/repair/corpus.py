@@ -12,19 +12,19 @@ from cdpc.net.repair.damage import Damager, Word, undamaged
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.generation import samples
 from cdpc.proof.samples import Sample, read_sample
-from cdpc.proof.words import WordStock
+from cdpc.proof.words import WordSampler
 from cdpc.text.sentence import Sentence
 from cdpc.trees.parameters import DEFAULT_PARAMETERS
 
 LONGEST = 30
-"""Longer sentences cost much to roll out, and teach nothing new."""
+"""Longer sentences cost much to roll out, and add nothing new."""
 _ERROR_COUNTS = (1, 1, 1, 1, 1, 1, 2, 2, 3)
 _REAL_SHARE, _REAL_CLEAN_SHARE, _MOST_REAL_USES = 0.15, 0.3, 5
 _UNKNOWN_WORDS = ("um", "zorp", "Zorp", "zorps")
 _BATCH = 1024
 
 
-class Material:
+class Corpus:
     def __init__(
         self, grammar: CompiledGrammar, kinds: Sequence[str], count: int, seed: int
     ) -> None:
@@ -32,10 +32,10 @@ class Material:
         self.grammar, self.random = grammar, Random(seed)
         # Wrong forms are the commonest real fault, and the most various.
         self.kinds = [*kinds, *(kind for kind in kinds if kind == "inflect"), "substitute"]
-        self.stock = WordStock(grammar)
-        found = islice(samples(grammar, seed, self.stock), count)
+        self.sampler = WordSampler(grammar)
+        found = islice(samples(grammar, seed, self.sampler), count)
         self.generated = [s for s in found if len(s.tokens) <= LONGEST and s.phrases]
-        self.damager = Damager(grammar, self.stock, self._intruder)
+        self.damager = Damager(grammar, self.sampler, self._random_word)
         self.accepted: list[Sample] = []
         self.rejected: list[Case] = []
 
@@ -70,14 +70,14 @@ class Material:
                     cases.append(Case(words, clean))
         return cases
 
-    def _intruder(self, random: Random) -> str:
+    def _random_word(self, random: Random) -> str:
         chance = random.random()
         if chance < 0.1 or not self.generated:
             return random.choice(_UNKNOWN_WORDS)
         if chance < 0.5:
             clean = random.choice(self.generated)
-            return random.choice(self.stock.lowered(clean.tokens, clean.tags))
-        return self.stock.all.draw(random) if chance < 0.9 else self.stock.any_word(random)
+            return random.choice(self.sampler.lowered(clean.tokens, clean.tags))
+        return self.sampler.all.draw(random) if chance < 0.9 else self.sampler.any_word(random)
 
 
 def _real_case(sentence: Sequence[str] | Sample) -> Case:

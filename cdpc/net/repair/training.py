@@ -1,4 +1,4 @@
-"""The rounds of training: collect lessons with the net as it stands, then study them."""
+"""The rounds of training: collect examples with the net as it stands, then fit them."""
 
 from __future__ import annotations
 
@@ -15,57 +15,57 @@ from cdpc.machine.net import RepairLayers, arrange_repairs, blank_net
 from cdpc.native.jit import compiled
 from cdpc.net.repair import rollouts
 from cdpc.net.repair.cases import Case, CasePacker
-from cdpc.net.repair.material import LONGEST, Material
-from cdpc.net.repair.models import choose_models
+from cdpc.net.repair.corpus import LONGEST, Corpus
+from cdpc.net.repair.design import choose_design
+from cdpc.net.repair.learner import Learner
 from cdpc.net.repair.options import RepairOptions
-from cdpc.net.repair.pupil import Pupil
-from cdpc.net.repair.rollouts import Lessons
+from cdpc.net.repair.rollouts import Examples
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.progress import Advance, Progress, silent
 
-_ROUNDS, _REMEMBERED_ROUNDS, _REVISIONS, _LAST_PASSES = 24, 12, 2, 2
+_ROUNDS, _REPLAYED_ROUNDS, _REPLAYS, _LAST_PASSES = 24, 12, 2, 2
 _CASES_PER_RULE, _FEWEST_CASES, _MOST_CASES, _CASES_PER_SENTENCE = 700, 3000, 220_000, 4
 _RATE = 0.03
-_FAVOURITES, _HOPEFULS, _PROBED_SHARE, _GUIDED_SHARE = 5, 3, 300, 500
+_TOP_SCORED, _FURTHEST, _PROBED_SHARE, _GUIDED_SHARE = 5, 3, 300, 500
 _WORKERS = 2
 """Fixed, so that the net does not depend on the number of cores."""
 
 
-def teach_repairs(
+def train_repairs(
     grammar: CompiledGrammar, options: RepairOptions, seed: int = 0, progress: Progress = silent
 ) -> RepairLayers:
     """With no sentence to learn from, the layers only skip and close."""
     usual = min(max(_CASES_PER_RULE * len(grammar.program.rules), _FEWEST_CASES), _MOST_CASES)
     total = max(round(usual * options.effort), _ROUNDS)
     advance = progress("sentences", 1)
-    material = Material(grammar, options.kinds, total // _CASES_PER_SENTENCE, seed)
-    material.add_real(options.sentences)
+    corpus = Corpus(grammar, options.kinds, total // _CASES_PER_SENTENCE, seed)
+    corpus.add_real(options.sentences)
     advance(1)
-    clean = material.generated + material.accepted
-    models = choose_models(grammar.program, material.stock, clean)
+    clean = corpus.generated + corpus.accepted
+    design = choose_design(grammar, corpus.sampler, clean)
     random = np.random.default_rng(seed)
-    pupil = Pupil(grammar, models, options.hidden_units, options.is_linear, random)
+    learner = Learner(grammar, design, options.hidden_units, options.is_linear, random)
     if clean:
-        _teach(pupil, material, total, progress("repairs", _ROUNDS + _LAST_PASSES))
-    return pupil.rounded()
+        _train(learner, corpus, total, progress("repairs", _ROUNDS + _LAST_PASSES))
+    return learner.rounded()
 
 
-def _teach(pupil: Pupil, material: Material, total: int, advance: Advance) -> None:
-    """Early lessons were judged by a weak net's rollouts, so they are forgotten in time."""
-    random, remembered = pupil.random, deque[Lessons](maxlen=_REMEMBERED_ROUNDS)
-    collector = _Collector(pupil.grammar, pupil.rounded(), random)
+def _train(learner: Learner, corpus: Corpus, total: int, advance: Advance) -> None:
+    """Early examples were judged by a weak net's rollouts, so they are forgotten in time."""
+    random, replay = learner.random, deque[Examples](maxlen=_REPLAYED_ROUNDS)
+    collector = _Collector(corpus.grammar, learner.rounded(), random)
     for number in range(_ROUNDS):
-        cases = material.draw(total // _ROUNDS, total)
-        remembered.append(collector.collect(cases, pupil.rounded(), number))
-        lessons = _joined(remembered)
-        count, fresh = len(lessons.guilt), len(remembered[-1].guilt)
-        revised = random.integers(0, max(count, 1), fresh * _REVISIONS)
-        order = random.permutation(np.concatenate([np.arange(count - fresh, count), revised]))
-        pupil.study(lessons, order, _RATE)
+        cases = corpus.draw(total // _ROUNDS, total)
+        replay.append(collector.collect(cases, learner.rounded(), number))
+        examples = _joined(replay)
+        count, fresh = len(examples.blame), len(replay[-1].blame)
+        replayed = random.integers(0, max(count, 1), fresh * _REPLAYS)
+        order = random.permutation(np.concatenate([np.arange(count - fresh, count), replayed]))
+        learner.fit(examples, order, _RATE)
         advance(1)
     for number in range(_LAST_PASSES):
-        pupil.study(lessons, random.permutation(count), _RATE / 2 ** (number + 1))
+        learner.fit(examples, random.permutation(count), _RATE / 2 ** (number + 1))
         advance(1)
 
 
@@ -76,52 +76,55 @@ class _Collector:
         self.engine = Engine(grammar, attrs.evolve(blank_net(grammar), repairs=layers))
         self.packer, self.random = CasePacker(self.engine), random
 
-    def collect(self, cases: Sequence[Case], layers: RepairLayers, round_number: int) -> Lessons:
+    def collect(self, cases: Sequence[Case], layers: RepairLayers, round_number: int) -> Examples:
         shares = [self.packer.pack(cases[n::_WORKERS]) for n in range(_WORKERS)]
         jobs = [self._job(share, layers, round_number) for share in shares]
         collect = compiled(rollouts.collect)
         with ThreadPoolExecutor(_WORKERS) as pool:
             counts = list(pool.map(lambda job: collect(*job), jobs))
-        return _joined([_first(job[-1], count) for job, count in zip(jobs, counts, strict=True)])
+        found = _joined([_first(job[-1], count) for job, count in zip(jobs, counts, strict=True)])
+        return found._replace(
+            repairs=self.engine.weights.output_rows[found.repairs].astype(np.int32)
+        )
 
     def _job(
         self, cases: rollouts.Cases, layers: RepairLayers, round_number: int
     ) -> tuple[Any, ...]:
         engine, rows = self.engine, 20 * LONGEST
         weights = engine.weights._replace(**arrange_repairs(layers))
-        # An untaught net has no favourites worth trying, so the first rounds probe everything.
+        # An untrained net's scores say nothing, so the first rounds probe everything.
         probed = 1000 if round_number < 2 else _PROBED_SHARE
         search = rollouts.Search(
-            settings=np.array([_FAVOURITES, _HOPEFULS, probed, _GUIDED_SHARE], np.int64),
+            settings=np.array([_TOP_SCORED, _FURTHEST, probed, _GUIDED_SHARE], np.int64),
             noise=self.random.integers(0, 1000, 100_003),
             cursor=np.zeros(1, np.int64),
-            hopes=np.zeros((len(weights.menu), 2), np.int64),
+            priorities=np.zeros((len(weights.menu), 2), np.int64),
             used=np.zeros(len(cases.gold), np.int64),
         )
         room = 3 * len(cases.starts)
-        lessons = Lessons(
+        examples = Examples(
             ends=np.zeros((room + 1, 2), np.int64),
             inputs=np.empty(room * 300, np.int32),
             repairs=np.empty(room * 300, np.int32),
-            worths=np.empty(room * 300, np.int16),
-            guilt=np.empty((room, at.SUSPECTS), np.int8),
+            rewards=np.empty(room * 300, np.int16),
+            blame=np.empty((room, at.SUSPECTS), np.int8),
         )
         states = engine.new_state(rows), engine.new_state(rows)
-        return engine.grammar.tables, *states, weights, search, cases, lessons
+        return engine.grammar.tables, *states, weights, search, cases, examples
 
 
-def _first(lessons: Lessons, count: int) -> Lessons:
-    inputs, repairs = lessons.ends[count]
-    return Lessons(
-        lessons.ends[: count + 1],
-        lessons.inputs[:inputs],
-        lessons.repairs[:repairs],
-        lessons.worths[:repairs],
-        lessons.guilt[:count],
+def _first(examples: Examples, count: int) -> Examples:
+    inputs, repairs = examples.ends[count]
+    return Examples(
+        examples.ends[: count + 1],
+        examples.inputs[:inputs],
+        examples.repairs[:repairs],
+        examples.rewards[:repairs],
+        examples.blame[:count],
     )
 
 
-def _joined(parts: Sequence[Lessons]) -> Lessons:
+def _joined(parts: Sequence[Examples]) -> Examples:
     sizes = np.concatenate([np.zeros((1, 2), np.int64), *(np.diff(p.ends, axis=0) for p in parts)])
     _, *columns = zip(*parts, strict=True)
-    return Lessons(sizes.cumsum(0), *map(np.concatenate, columns))
+    return Examples(sizes.cumsum(0), *map(np.concatenate, columns))

@@ -1,17 +1,17 @@
-"""Choosing the words that repairs may imagine, from the grammar's own sentences."""
+"""Choosing the words that repairs supply or read others as, from the grammar's sentences."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from cdpc.machine.menu import Model
+from cdpc.machine.menu import Prototype
 from cdpc.net.repair.inflections import inflectional_values
 from cdpc.program.formula import word_atom
 from cdpc.program.lexicon import Reading
 from cdpc.program.program import Program
 from cdpc.proof.samples import Sample
-from cdpc.proof.words import WordStock
+from cdpc.proof.words import WordSampler
 from cdpc.text.spelling import fold
 
 _MOST_SINGLE, _MOST_BLENDED, _MOST_RECASTS = 18, 18, 16
@@ -20,9 +20,11 @@ _SINGLE_SHARE, _TAG_SHARE, _TYPICAL_SHARE = 0.005, 0.002, 0.4
 Uses = Counter[tuple[str, Reading]]
 
 
-def choose_models(program: Program, stock: WordStock, clean: Iterable[Sample]) -> tuple[Model, ...]:
+def choose_prototypes(
+    program: Program, sampler: WordSampler, clean: Iterable[Sample]
+) -> tuple[Prototype, ...]:
     """Stand-ins for the commonest words and for each common tag, and a recast for each such tag."""
-    uses = _uses(program, stock, clean)
+    uses = _uses(program, sampler, clean)
     total = uses.total()
     singles: dict[Reading, str] = {}
     for (word, reading), count in uses.most_common():
@@ -39,24 +41,28 @@ def choose_models(program: Program, stock: WordStock, clean: Iterable[Sample]) -
     blends = [_typical(by_tag[tag], uses) for tag in tags]
     inflectional = inflectional_values(program)
     features = {value for feature in program.features for value in feature.values} - inflectional
-    inflecting = sorted(blends, key=lambda model: -len(inflectional.intersection(model.reading)))
+    inflecting = sorted(
+        blends, key=lambda prototype: -len(inflectional.intersection(prototype.reading))
+    )
     return (
-        *(Model(word, reading) for reading, word in singles.items()),
+        *(Prototype(word, reading) for reading, word in singles.items()),
         *[m for m in blends if set(m.reading) not in map(set, singles)][:_MOST_BLENDED],
         *(
-            Model(m.word, m.reading, tuple(sorted(_atoms(by_tag[m.reading[0]]).keys() & features)))
+            Prototype(
+                m.word, m.reading, tuple(sorted(_atoms(by_tag[m.reading[0]]).keys() & features))
+            )
             for m in inflecting[:_MOST_RECASTS]
         ),
     )
 
 
-def _uses(program: Program, stock: WordStock, clean: Iterable[Sample]) -> Uses:
+def _uses(program: Program, sampler: WordSampler, clean: Iterable[Sample]) -> Uses:
     tagged = Counter[tuple[str, str]]()
     for sample in clean:
-        tagged.update(zip(stock.lowered(sample.tokens, sample.tags), sample.tags, strict=True))
+        tagged.update(zip(sampler.lowered(sample.tokens, sample.tags), sample.tags, strict=True))
     uses, named = Uses(), set(program.words)
     for (word, tag), count in tagged.items():
-        if reading := stock.reading(word, tag):
+        if reading := sampler.reading(word, tag):
             name = (word_atom(fold(word)),) if fold(word) in named else ()
             uses[word, reading + name] += count
     return uses
@@ -69,9 +75,9 @@ def _atoms(uses: Uses) -> Counter[str]:
     return counts
 
 
-def _typical(group: Uses, uses: Uses) -> Model:
+def _typical(group: Uses, uses: Uses) -> Prototype:
     """A reading with the atoms that many of a tag's words have, and the nearest real word."""
     least = _TYPICAL_SHARE * group.total()
     reading = tuple(name for name, count in _atoms(group).items() if count >= least)
     word, _ = min(group, key=lambda use: (len(set(use[1]) ^ set(reading)), -uses[use]))
-    return Model(word, reading)
+    return Prototype(word, reading)
