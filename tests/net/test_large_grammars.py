@@ -1,0 +1,101 @@
+"""Grammars with many quoted words and packets."""
+
+from itertools import islice
+from random import Random
+
+import pytest
+
+from cdpc.api.deterministic import DeterministicParser
+from cdpc.compiler import lowering
+from cdpc.compiler.driver import compile_text
+from cdpc.language.diagnostics import GrammarError
+from cdpc.machine import candidates, vocabulary
+from cdpc.machine.engine import Engine
+from cdpc.machine.net_file import read_net, write_net
+from cdpc.net.repair import design
+from cdpc.net.repair.options import RepairOptions
+from cdpc.net.training import train_net
+from cdpc.proof.generation import generate
+from cdpc.text.sentence import Sentence
+from tests.benchmarks.command_grammar import command_grammar
+from tests.machine.grammars import compile_both, random_grammar, random_strings
+
+
+def trees(grammar, decider, net, sentences):
+    results = DeterministicParser(grammar, decider, net).pipe(sentences)
+    return [str(result.tree) if result.grammatical else None for result in results]
+
+
+def test_the_rules_and_the_net_parse_commands_as_the_generated_parser_does():
+    text, supply = command_grammar(600)
+    (grammar, module), random = compile_both(text), Random(0)
+    sentences = list(islice(supply, 150))
+    sentences += [random.sample(tokens, len(tokens)) for tokens in sentences]
+    expected = list(map(module["parse"], sentences))
+    assert all(expected[:150]) and not all(expected[150:])
+    net = train_net(grammar, repair=None)
+    assert trees(grammar, "rules", None, sentences) == expected
+    assert trees(grammar, "net", net, sentences) == expected
+
+
+@pytest.mark.parametrize(
+    ("indexed", "memoised", "cached"), [(1, 1, 1), (1, 1000, 1000), (1000, 1, 2)]
+)
+def test_indexes_and_caches_change_no_tree(indexed, memoised, cached, monkeypatch):
+    monkeypatch.setattr(candidates, "_FEWEST_INDEXED", indexed)
+    monkeypatch.setattr(candidates, "_FEWEST_MEMOISED", memoised)
+    monkeypatch.setattr(vocabulary, "_CACHED_CLASSES", cached)
+    monkeypatch.setattr(vocabulary, "_CACHED_DESCRIPTIONS", 3 * cached)
+    for seed in range(6):
+        (grammar, module), sentences = random_grammar(seed), random_strings(seed, 60)
+        expected = [symbolic_tree(module, tokens) for tokens in sentences]
+        assert trees(grammar, "rules", None, sentences) == expected
+        assert trees(grammar, "net", train_net(grammar, repair=None), sentences) == expected
+
+
+def symbolic_tree(module, tokens):
+    try:
+        return module["parse"](tokens)
+    except module["RuleLoop"]:
+        return None
+
+
+def test_what_the_engine_holds_grows_with_the_rules_and_no_faster():
+    def size(rules):
+        grammar = compile_text(command_grammar(rules)[0])
+        engine = Engine(grammar, train_net(grammar, repair=None))
+        state = engine.new_state(10)._replace(memo=engine.tuning, satisfying=engine.tuning)
+        return sum(array.nbytes for array in (*grammar.tables, *engine.weights, *state))
+
+    assert size(1500) < 11 * size(150)
+
+
+def test_sentences_are_found_with_no_example():
+    grammar = compile_text(command_grammar(600)[0])
+    sentences = list(map(Sentence, generate(grammar, 2000)))
+    assert len(Engine(grammar).fired_templates(sentences)) > 0.9 * len(grammar.templates)
+
+
+def test_repairs_with_shared_weights_are_stored_and_skip_a_doubled_word(tmp_path, monkeypatch):
+    monkeypatch.setattr(design, "_MOST_WORD_RULES", 10)
+    monkeypatch.setattr(design, "_MOST_WORDS", 10)
+    text, supply = command_grammar(100)
+    grammar = compile_text(text)
+    write_net(tmp_path / "net", train_net(grammar, repair=RepairOptions(effort=0.05)))
+    net = read_net(tmp_path / "net", grammar)
+    assert len(net.repairs.shared_rules) > 50
+    assert sum(name.startswith('"') for name in net.repairs.atoms) == 10
+    doubled = [[*tokens[:2], *tokens[1:]] for tokens in islice(supply, 50)]
+    results = list(DeterministicParser(grammar, "net", net).pipe(doubled))
+    assert all(result.tree.label == "COMMAND" for result in results)
+    assert sum(str(result.tree).count("(X ") <= 1 for result in results) > 35
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [("MOST_TEMPLATES", "templates"), ("MOST_PACKETS", "packets"), ("MOST_USES", "use one")],
+)
+def test_a_grammar_past_a_limit_is_refused(limit, words, monkeypatch):
+    monkeypatch.setattr(lowering, limit, 20)
+    with pytest.raises(GrammarError, match=words):
+        compile_text(command_grammar(100)[0])
