@@ -29,8 +29,6 @@ def role_finder(method: str | Path) -> Callable[[Tree], Roles]:
 
 @lru_cache(maxsize=4)
 def _read(path: str | Path, modified: int) -> Callable[[Tree], Roles]:
-    from cdpc.treebank.roles.quick import QuickFinder
     from cdpc.treebank.roles.ranker import read_role_model
 
-    model = read_role_model(Path(path))
-    return QuickFinder(model)
+    return read_role_model(Path(path)).find

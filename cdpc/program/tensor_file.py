@@ -33,8 +33,10 @@ def stored_kind(path: Path) -> str:
         raise InputError(path, None, "this is not a cdpc model, or it is damaged") from None
 
 
-def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Any], dict[str, Array]]:
-    """The header and arrays of a file of this kind and format version."""
+def read_tensors(
+    path: Path, kind: str, version: int, *, oldest: int | None = None
+) -> tuple[dict[str, Any], dict[str, Array]]:
+    """The header and arrays of a file of this kind, in a format from `oldest` to `version`."""
     try:
         with safetensors.safe_open(path, framework="numpy") as file:
             header = json.loads(file.metadata()["cdpc"])
@@ -46,6 +48,6 @@ def read_tensors(path: Path, kind: str, version: int) -> tuple[dict[str, Any], d
         raise InputError(path, None, f"this is not a cdpc {kind}, or it is damaged") from None
     if found[0] != kind:
         raise InputError(path, None, f"this is a {found[0]}, not a {kind}")
-    if found[1] != version:
+    if found[1] not in range(oldest or version, version + 1):
         raise InputError(path, None, f"this {kind} has format {found[1]}; cdpc reads {version}")
     return header, arrays

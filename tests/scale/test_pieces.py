@@ -20,8 +20,16 @@ PARTS = {
     "lines": ["The dog", " left.", "\n", "\n", " "],
     "tagged": ["can/VBP ", "can/vbp ", "fish ", "\n"],
     "conllu": [ROW(1) + "\n", ROW(1) + ROW(2) + " \n", "# text\n", "\n", ROW(1)],
-    "trees": ["(S (A a))\n", "(S\n (A a)\n (# #))", "(S (A\n# ))\n", "\n", "# (\n", "(S (B b)\n"]
-    + ["(S\n (P \\()\n (P \\))\n (P \\)))\n", "(S (SYM \\))\n"],
+    "trees": [
+        "(S (A a))\n",
+        "(S\n (A a)\n (# #))",
+        "(S (A\n# ))\n",
+        "\n",
+        "# (\n",
+        "(S (B b)\n",
+        "(S\n (P \\()\n (P \\))\n (P \\)))\n",
+        "(S (SYM \\))\n",
+    ],
 }
 
 

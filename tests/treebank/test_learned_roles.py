@@ -1,8 +1,6 @@
-"""`cdpc learn roles`, and the search that applies what it learns."""
+"""`cdpc learn roles`, from the examples to the answers."""
 
-import math
 import random
-from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -10,9 +8,7 @@ from click.testing import CliRunner
 
 import cdpc
 from cdpc.cli import main
-from cdpc.treebank.roles.features import Outline
 from cdpc.treebank.roles.gold import RootRoles
-from cdpc.treebank.roles.ranker import best_words
 from cdpc.treebank.roles.training import learn_roles
 from cdpc.trees.penn import read_tree
 
@@ -36,29 +32,6 @@ def test_any_word_order_is_learned():
     model = learn_roles(verb_first(rng) for _ in range(300))
     for tree, roles in (verb_first(rng) for _ in range(50)):
         assert model.find(tree) == (roles.subject, roles.verbs)
-
-
-def all_costs(outline, way, weights):
-    if way.phrase.word:
-        return {way.phrase.position: 0}
-    odds = [math.exp(sum(weights[name] for name in names)) for names in outline.options(way, 2)]
-    return {
-        word: cost - math.log(odds[index] / sum(odds))
-        for index in range(len(way.phrase.children))
-        for word, cost in all_costs(outline, outline.down(way, index), weights).items()
-    }
-
-
-def test_search_finds_the_word_that_enumeration_finds():
-    rng, found = random.Random(1), 0
-    outline = Outline(read_tree("(S (A (a b) (B (c d) (e f))) (g h) (C (D (i j) (k l)) (m n)))"))
-    for _ in range(50):
-        weights = defaultdict(lambda: rng.gauss(0, 0.2))
-        costs = all_costs(outline, outline.top, weights)
-        if words := best_words(outline, weights, 2):
-            found += 1
-            assert words == sorted(costs, key=costs.get)[: len(words)]
-    assert found > 30
 
 
 def conllu(path, heads):

@@ -1,139 +1,139 @@
-"""Describing each child of a phrase as a way down to a role. No label or word is named here.
-
-`quick.py` mirrors these features, and a test compares the two.
-"""
+"""The features of each choice on the way down a tree to a role. No label or word is named here."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+import math
 
-from cdpc.trees.phrases import Phrase, phrases_of
-from cdpc.trees.tree import Tree
+from cdpc.arrays import Array
+from cdpc.native.jit import entry, inlined, kernel
+from cdpc.treebank.roles import nodes as at
+from cdpc.treebank.roles.hashing import hashed, hashed_number, joined
+from cdpc.treebank.roles.nodes import CATEGORY, EDGE, END, FIRST_WORD, START, TOP, WORD, Table
 
-CHILDREN_SHOWN = 4
-MOST_COUNTED = 2
-LONGEST_SHOWN = 12
-_EDGE = Phrase("#", "#")
+_CHILDREN_SHOWN, _MOST_COUNTED, _FURTHEST, _LONGEST = 4, 2, 3, 12
+_OFF, _NONE = hashed(b"off"), hashed(b"none")
 
 
-class Way(NamedTuple):
-    """A phrase, with what was passed on the way down to it."""
+@entry
+def list_features(table: Table, choice: int, verb: int) -> int:
+    """Fill `table.features`, and return how many there are.
 
-    phrase: Phrase
-    parent: str = ""
-    passed: str = ""
-    """The first word of the nearest phrase to its left, at any level."""
-
-
-class Outline:
-    """A tree's phrases, each with the position of its first word."""
-
-    def __init__(self, tree: Tree) -> None:
-        self.top, self.words = Way(phrases_of(tree)), list[Phrase]()
-        self._ends: dict[Phrase, int] = {}
-        phrases, pending = [], [self.top.phrase]
-        while pending:
-            phrases.append(phrase := pending.pop())
-            pending += reversed(phrase.children)
-            if phrase.word:
-                self.words.append(phrase)
-            else:
-                phrase.position = len(self.words)
-        for phrase in reversed(phrases):
-            last = phrase.children[-1] if phrase.children else None
-            self._ends[phrase] = self._ends[last] if last else phrase.position + 1
-
-    def holds(self, phrase: Phrase, position: int) -> bool:
-        return phrase.position <= position < self._ends[phrase]
-
-    def down(self, way: Way, index: int) -> Way:
-        children = way.phrase.children
-        passed = self._first_word(children[index - 1]) if index else way.passed
-        return Way(children[index], way.phrase.category, passed)
-
-    def options(self, way: Way, verb: int | None) -> list[list[str]]:
-        """The features of each child. `verb` is the main verb, when the subject is sought.
-
-        At the top there is one more option, which is that no word has the role.
-        """
-        children = way.phrase.children
-        before, after = _passing(children), _passing(reversed(children))[::-1]
-        sides = self._sides(way.phrase, verb)
-        verb_word = _EDGE if verb is None else self.words[verb]
-        options = [
-            list(self._features(way, index, before[index], after[index], sides[index], verb_word))
-            for index in range(len(children))
-        ]
-        return [*options, self._absence(verb_word)] if way is self.top else options
-
-    def _first_word(self, phrase: Phrase) -> str:
-        return phrase.word or self.words[phrase.position].word
-
-    def _sides(self, phrase: Phrase, verb: int | None) -> list[str]:
-        """How far each child is from the one that holds the verb."""
-        if verb is None or not self.holds(phrase, verb):
-            return ["off"] * len(phrase.children)
-        own = bisect_right([child.position for child in phrase.children], verb) - 1
-        return [str(max(-3, min(index - own, 3))) for index in range(len(phrase.children))]
-
-    def _absence(self, verb: Phrase) -> list[str]:
-        root = self.top.phrase.children[0]
-        before = self.words[verb.position - 1] if verb.position > 0 else _EDGE
-        return [
-            f"none {verb.category} {before.category}",
-            f"none a {verb.category} {verb.word}",
-            f"none b {root.category} {verb.category}",
-            f"none c {root.category} {_expansion(root)}",
-            f"none d {self.words[0].word}",
-            f"none e {self.words[0].category} {min(len(self.words), LONGEST_SHOWN)}",
-            *(f"none f {tag}" for tag in sorted({word.category for word in self.words})),
-            *(f"none g {label}" for label in sorted({child.category for child in root.children})),
-        ]
-
-    def _features(
-        self, way: Way, index: int, before: _Passed, after: _Passed, side: str, verb: Phrase
-    ) -> Iterator[str]:
-        siblings = way.phrase.children
-        child, left = siblings[index], siblings[index - 1] if index else _EDGE
-        right = siblings[index + 1] if index + 1 < len(siblings) else _EDGE
-        first, last = self.words[child.position], self.words[self._ends[child] - 1]
-        length = (self._ends[child] - child.position).bit_length()
-        own = f"{side} {way.phrase.category} {child.category}"
-        yield from (f"a {own}", f"b {side} {child.category}", f"c {own} {way.parent}")
-        yield from (f"d {own} {left.category}", f"e {own} {right.category}")
-        yield from (f"f {own} {left.category} {right.category}", f"g {own} {_expansion(child)}")
-        yield from (f"h {own} {before.alike} {after.alike}", f"i {own} {length}")
-        yield from (f"j {own} {first.word}", f"k {own} {first.category} {last.category}")
-        yield from (f"l {own} {self._first_word(left)}", f"m {own} {self._first_word(right)}")
-        yield from (f"n {own} {first.word} {right.category}", f"o {own} {way.passed}")
-        yield from (f"p {own} {verb.word}", f"q {own} {verb.category}", f"r {own} {last.word}")
-        yield from (f"s {side} {child.category} {first.word}", f"t {own} {_expansion(right)}")
-        yield from (f"u {own} {verb.word} {self._first_word(left)}", f"v {own} {_expansion(left)}")
-        yield from (f"w {child.word} {right.category}", f"x {side} {first.category}")
-        yield from (f"< {own} {label}" for label in before.categories)
-        yield from (f"> {own} {label}" for label in after.categories)
-        inside = dict.fromkeys(part.category for part in child.children)
-        yield from (f"= {own} {label}" for label in inside)
+    `choice` is a child of some phrase, or `TOP` for the choice that no word has the role. `verb`
+    is the main verb's node when the subject is sought, and otherwise `EDGE`.
+    """
+    return _of_absence(table, verb) if choice == TOP else _of_child(table, choice, verb)
 
 
-class _Passed(NamedTuple):
-    """The siblings on one side of a child."""
+@kernel
+def _of_child(table: Table, child: int, verb: int) -> int:
+    nodes, side = table.nodes, _side(table.nodes, child, verb)
+    phrase, left, right = nodes[child, at.PARENT], nodes[child, at.LEFT], nodes[child, at.RIGHT]
+    first, last = table.words[nodes[child, START]], table.words[nodes[child, END] - 1]
+    before = nodes[child, at.ALIKE_BEFORE]
+    after = nodes[nodes[nodes[child, at.FIRST_ALIKE], at.LAST_ALIKE], at.ALIKE_BEFORE] - before
+    length = int(math.log2(nodes[child, END] - nodes[child, START])) + 1
+    bare = joined(side, nodes[child, CATEGORY])
+    own = joined(joined(side, nodes[phrase, CATEGORY]), nodes[child, CATEGORY])
+    features = (
+        (ord("a"), own),
+        (ord("b"), bare),
+        (ord("c"), joined(own, nodes[nodes[phrase, at.PARENT], CATEGORY])),
+        (ord("d"), joined(own, nodes[left, CATEGORY])),
+        (ord("e"), joined(own, nodes[right, CATEGORY])),
+        (ord("f"), joined(joined(own, nodes[left, CATEGORY]), nodes[right, CATEGORY])),
+        (ord("g"), _with_children(own, nodes, child)),
+        (ord("h"), joined(joined(own, _few(before)), _few(after))),
+        (ord("i"), joined(own, hashed_number(length))),
+        (ord("j"), joined(own, nodes[first, WORD])),
+        (ord("k"), joined(joined(own, nodes[first, CATEGORY]), nodes[last, CATEGORY])),
+        (ord("l"), joined(own, nodes[left, FIRST_WORD])),
+        (ord("m"), joined(own, nodes[right, FIRST_WORD])),
+        (ord("n"), joined(joined(own, nodes[first, WORD]), nodes[right, CATEGORY])),
+        (ord("o"), joined(own, nodes[phrase, at.WORD_BEFORE])),
+        (ord("p"), joined(own, nodes[verb, WORD])),
+        (ord("q"), joined(own, nodes[verb, CATEGORY])),
+        (ord("r"), joined(own, nodes[last, WORD])),
+        (ord("s"), joined(bare, nodes[first, WORD])),
+        (ord("t"), _with_children(own, nodes, right)),
+        (ord("u"), joined(joined(own, nodes[verb, WORD]), nodes[left, FIRST_WORD])),
+        (ord("v"), _with_children(own, nodes, left)),
+        (ord("w"), joined(nodes[child, WORD], nodes[right, CATEGORY])),
+        (ord("x"), joined(side, nodes[first, CATEGORY])),
+    )
+    count = 0
+    for name, values in features:
+        count = _add(table, count, name, values)
+    sibling = nodes[phrase, at.FIRST_CHILD]
+    while sibling:
+        if sibling < child:
+            count = _add(table, count, ord("<"), joined(own, nodes[sibling, CATEGORY]))
+        if nodes[sibling, at.LAST_ALIKE] > child:
+            count = _add(table, count, ord(">"), joined(own, nodes[sibling, CATEGORY]))
+        sibling = nodes[sibling, at.NEXT_UNLIKE]
+    return _add_child_categories(table, count, ord("="), own, child)
 
-    categories: tuple[str, ...]
-    alike: int
+
+@kernel
+def _of_absence(table: Table, verb: int) -> int:
+    nodes, words = table.nodes, table.words[: table.nodes[TOP, END]]
+    root, tag = nodes[TOP, at.FIRST_CHILD], nodes[verb, CATEGORY]
+    before = words[nodes[verb, START] - 1] if nodes[verb, START] else EDGE
+    length = hashed_number(min(len(words), _LONGEST))
+    count = 0
+    for word in words:
+        key = joined(joined(ord("f"), nodes[word, CATEGORY]), _NONE)
+        if key not in table.features[:count]:
+            table.features[count], count = key, count + 1
+    for values in (
+        joined(tag, nodes[before, CATEGORY]),
+        joined(joined(ord("a"), tag), nodes[verb, WORD]),
+        joined(joined(ord("b"), nodes[root, CATEGORY]), tag),
+        _with_children(joined(ord("c"), nodes[root, CATEGORY]), nodes, root),
+        joined(ord("d"), nodes[words[0], WORD]),
+        joined(joined(ord("e"), nodes[words[0], CATEGORY]), length),
+    ):
+        count = _add(table, count, _NONE, values)
+    return _add_child_categories(table, count, _NONE, ord("g"), root)
 
 
-def _passing(children: Iterable[Phrase]) -> list[_Passed]:
-    counts: Counter[str] = Counter()
-    found = []
-    for child in children:
-        found.append(_Passed(tuple(counts), min(counts[child.category], MOST_COUNTED)))
-        counts[child.category] += 1
-    return found
+@inlined
+def _add(table: Table, count: int, name: int, values: int) -> int:
+    table.features[count] = joined(values, name)
+    return count + 1
 
 
-def _expansion(phrase: Phrase) -> str:
-    return " ".join([child.category for child in phrase.children[:CHILDREN_SHOWN]])
+@inlined
+def _add_child_categories(table: Table, count: int, name: int, values: int, node: int) -> int:
+    child = table.nodes[node, at.FIRST_CHILD]
+    while child:
+        count = _add(table, count, name, joined(values, table.nodes[child, CATEGORY]))
+        child = table.nodes[child, at.NEXT_UNLIKE]
+    return count
+
+
+@inlined
+def _few(count: int) -> int:
+    return hashed_number(min(count, _MOST_COUNTED))
+
+
+@kernel
+def _with_children(values: int, nodes: Array, node: int) -> int:
+    """With the categories of a node's first few children, or one empty value."""
+    child, shown = nodes[node, at.FIRST_CHILD], 0
+    while child and shown < _CHILDREN_SHOWN:
+        values = joined(values, nodes[child, CATEGORY])
+        child, shown = nodes[child, at.RIGHT], shown + 1
+    return values if shown else joined(values, 0)
+
+
+@kernel
+def _side(nodes: Array, child: int, verb: int) -> int:
+    """How far a child is from the sibling that holds the verb, if one does."""
+    position, parent, distance = nodes[verb, START], nodes[child, at.PARENT], 0
+    if verb == EDGE or not nodes[parent, START] <= position < nodes[parent, END]:
+        return _OFF
+    while abs(distance) < _FURTHEST and not nodes[child, START] <= position < nodes[child, END]:
+        is_after = nodes[child, START] > position
+        child = nodes[child, at.LEFT if is_after else at.RIGHT]
+        distance += 1 if is_after else -1
+    return hashed_number(distance)

@@ -2,18 +2,29 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
-from itertools import count
 
 import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.errors import CdpcError
+from cdpc.native.jit import compiled
 from cdpc.net.optimisers import adam
 from cdpc.progress import Advance, Progress, silent
-from cdpc.treebank.roles.features import Outline
+from cdpc.treebank.roles.features import list_features
 from cdpc.treebank.roles.gold import RootRoles
+from cdpc.treebank.roles.hashing import Weights, weights_of
+from cdpc.treebank.roles.nodes import (
+    EDGE,
+    END,
+    FIRST_CHILD,
+    RIGHT,
+    START,
+    TOP,
+    Table,
+    blank_table,
+    read_nodes,
+)
 from cdpc.treebank.roles.ranker import RoleModel
 from cdpc.trees.tree import Tree
 
@@ -26,32 +37,35 @@ class Choices:
     """Sets of options with their features, of which some are right."""
 
     def __init__(self) -> None:
-        self._numbers: dict[str, int] = defaultdict(count().__next__)
-        self._features: list[int] = []
-        self._feature_counts: list[int] = []
+        self._features: list[Array] = []
         self._option_counts: list[int] = []
         self._right: list[bool] = []
 
-    def add(self, outline: Outline, words: Collection[int], verb: int | None) -> None:
+    def add(self, table: Table, words: Collection[int], verb: int) -> None:
         """The choices that lead to any of these words; with none, the choice of none."""
-        pending = [outline.top]
+        nodes, pending = table.nodes.tolist(), [TOP]
         while pending:
-            way = pending.pop()
-            right = [any(outline.holds(c, word) for word in words) for c in way.phrase.children]
-            pending += [outline.down(way, index) for index, is_so in enumerate(right) if is_so]
-            right += [not words] if way is outline.top else []
-            if not all(right):
-                options = outline.options(way, verb)
-                self._features += [self._numbers[name] for option in options for name in option]
-                self._feature_counts += map(len, options)
-                self._option_counts.append(len(options))
-                self._right += right
+            node, right = pending.pop(), {}
+            child = nodes[node][FIRST_CHILD]
+            while child:
+                right[child] = any(nodes[child][START] <= w < nodes[child][END] for w in words)
+                child = nodes[child][RIGHT]
+            pending += filter(right.get, right)
+            if node == TOP:
+                right[TOP] = not words
+            if not all(right.values()):
+                for option in right:
+                    count = compiled(list_features)(table, option, verb)
+                    self._features.append(table.features[:count].copy())
+                self._option_counts.append(len(right))
+                self._right += right.values()
 
-    def fit(self, advance: Advance) -> dict[str, float]:
+    def fit(self, advance: Advance) -> Weights:
         """Descent on all choices at once, so there is nothing random."""
-        features, right = np.array(self._features), np.array(self._right)
-        sizes, counts = np.array(self._feature_counts), np.array(self._option_counts)
-        weights, means, squares = np.zeros((3, len(self._numbers)))
+        keys, features = np.unique(np.concatenate(self._features), return_inverse=True)
+        sizes, counts = np.array(list(map(len, self._features))), np.array(self._option_counts)
+        right = np.array(self._right)
+        weights, means, squares = np.zeros((3, len(keys)))
         starts = np.cumsum(sizes) - sizes
         for done in range(1, _STEPS + 1):
             scores = np.add.reduceat(weights[features], starts)
@@ -62,8 +76,8 @@ class Choices:
             means, squares, step = adam(means, squares, slopes, rate, _MOMENTUM, smoothing)
             weights -= step
             advance(1)
-        pairs = zip(self._numbers, weights.tolist(), strict=True)
-        return {name: weight for name, weight in pairs if abs(weight) >= _LEAST_WEIGHT}
+        kept = np.abs(weights) >= _LEAST_WEIGHT
+        return weights_of(keys[kept], weights[kept])
 
 
 def _softmax(scores: Array, counts: Array) -> Array:
@@ -78,10 +92,9 @@ def learn_roles(
     """From a parser's trees with the true roles. An example that lacks either is passed over."""
     subjects, verbs, usable = Choices(), Choices(), 0
     for tree, roles in examples:
-        if tree is not None and roles is not None:
-            outline = Outline(tree)
-            verbs.add(outline, roles.verbs, None)
-            subjects.add(outline, roles.subject, roles.verbs[0] if roles.verbs else None)
+        if tree and roles and compiled(read_nodes)(table := blank_table(tree)):
+            verbs.add(table, roles.verbs, EDGE)
+            subjects.add(table, roles.subject, table.words[roles.verbs[0]] if roles.verbs else EDGE)
             usable += bool(roles.subject and roles.verbs)
     if not usable:
         raise CdpcError("no sentence has both a parse and a root with a subject and a verb")

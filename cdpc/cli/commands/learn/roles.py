@@ -40,5 +40,5 @@ def command(
     with progress_bars(target.path.name) as progress:
         model = learn_roles(examples, progress)
     write_role_model(target.file, model, credits)
-    weights = sum(map(len, model))
+    weights = sum((weights.keys != 0).sum() for weights in model)
     write_line(f"{target.path}: {weights:,} weights from {len(sentences):,} sentences")
