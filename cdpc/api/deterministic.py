@@ -16,6 +16,7 @@ from cdpc.machine.engine import DECIDERS, Engine, Mode, Run
 from cdpc.machine.net import Net
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
+from cdpc.proof.agreement import prove
 from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
@@ -28,7 +29,10 @@ class DeterministicParser(Parser):
         decider: str,
         net: Net | None = None,
         mode: Mode = "compiled",
+        *,
+        is_proved: bool = False,
     ) -> None:
+        """`is_proved` spares proving the net when a verdict is first wanted."""
         if decider not in DECIDERS:
             raise CdpcError(f"there is no decider {decider!r}; choose from {', '.join(DECIDERS)}")
         if decider == "net" and net is None:
@@ -36,6 +40,13 @@ class DeterministicParser(Parser):
         self.grammar, self.decider = grammar, decider
         self.engine = Engine(grammar, net, mode)
         self.diagnosis = Diagnosis(self.engine)
+        self._is_proved = is_proved
+
+    @cached_property
+    def _follows_rules(self) -> bool:
+        """Whether the decider takes the rules' step wherever there is one, and else a repair."""
+        is_known = self.decider != "net" or self._is_proved
+        return is_known or prove(self.engine.net, self.grammar) is None
 
     @property
     def tags(self) -> Collection[str]:
@@ -51,35 +62,38 @@ class DeterministicParser(Parser):
     def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
         sentences = self.listed_words.join_all(sentences)
         batch = _Batch(self, sentences)
-        return map(DeterministicResult, sentences, batch.run.brackets, repeat(batch), count())
+        return map(DeterministicResult, sentences, repeat(batch), count())
 
 
 class _Batch:
-    """Trees come first. The runs that explain them are made when a result is first asked."""
+    """One run, and what is worked out from it when a result is first asked."""
 
     def __init__(self, parser: DeterministicParser, sentences: Sequence[Sentence]) -> None:
         self.parser, self.sentences = parser, sentences
         self.run = parser.engine.run(sentences, parser.decider)
 
     @cached_property
-    def accepted(self) -> list[bool]:
-        by_rules = self.parser.decider == "rules"
-        run = self.run if by_rules else self.parser.engine.run(self.sentences, "rules")
-        return list(map(bool, run.brackets))
+    def by_rules(self) -> Run:
+        """A net that fails its proof says nothing about what the rules accept."""
+        parser = self.parser
+        return self.run if parser._follows_rules else parser.engine.run(self.sentences, "rules")
 
     @cached_property
     def logged(self) -> Run:
-        return self.parser.engine.run(self.sentences, self.parser.decider, logged=True)
+        return self.parser.engine.explain(self.run)
 
 
 class DeterministicResult(Result):
-    def __init__(self, sentence: Sentence, brackets: str, batch: _Batch, number: int) -> None:
+    def __init__(self, sentence: Sentence, batch: _Batch, number: int) -> None:
         self.sentence, self._batch, self._number = sentence, batch, number
-        self.tree = Tree.from_printed(brackets) if brackets else None
+
+    @cached_property
+    def tree(self) -> Tree | None:  # type: ignore[override]
+        return self._batch.run.trees.tree(self._number)
 
     @property
     def grammatical(self) -> bool:
-        return self._batch.accepted[self._number]
+        return self._batch.by_rules.accepts(self._number)
 
     @property
     def problems(self) -> list[Problem]:

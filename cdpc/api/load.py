@@ -46,4 +46,4 @@ def _load_deterministic(name: str | Path, decider: str) -> Parser:
     if decider in DECIDER_LOADERS:
         return importlib.import_module(DECIDER_LOADERS[decider]).load_decider(path, grammar)
     net = read_proved_net(path, grammar) if decider == "net" else None
-    return DeterministicParser(grammar, decider, net)
+    return DeterministicParser(grammar, decider, net, is_proved=True)

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import count, repeat
+from itertools import repeat
 from pathlib import Path
 
 from cdpc.api.parser import Parser
 from cdpc.api.result import Result
 from cdpc.api.roles import LEARNED
-from cdpc.arrays import Array
 from cdpc.text.sentence import Sentence
-from cdpc.treebank.engine import Engine, Run
+from cdpc.treebank.engine import Engine, Parse
 from cdpc.treebank.model import Model, read_model
 from cdpc.trees.roles import DEFAULT_METHOD
-from cdpc.trees.tree import Tree
 
 _PENN_NAMES = frozenset({"S", "VP", "SBAR", "VBZ", "PRP"})
 """The bundled role model was learned on Penn labels, and suits a net that has these."""
@@ -40,20 +38,14 @@ class TreebankParser(Parser):
         return list(self._results(sentences))
 
     def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
-        run = self._engine.run(sentences)
-        return map(TreebankResult, sentences, repeat(run), count(), repeat(self._role_method))
+        parses = self._engine.run(sentences)
+        return map(TreebankResult, sentences, parses, repeat(self._role_method))
 
 
 class TreebankResult(Result):
-    def __init__(self, sentence: Sentence, run: Run, number: int, role_method: str) -> None:
-        self.sentence, self._run, self._number = sentence, run, number
-        self.role_method = role_method
-        self.tree = Tree.from_printed(run.brackets[number]) if sentence.tokens else None
-
-    @property
-    def _certainties(self) -> Array:
-        start = self._run.starts[self._number]
-        return self._run.certainties[start : start + len(self.sentence.tokens)]
+    def __init__(self, sentence: Sentence, parse: Parse, role_method: str) -> None:
+        self.sentence, self.role_method = sentence, role_method
+        self.tree, self._certainties = parse
 
     @property
     def strength(self) -> float | None:

@@ -14,8 +14,8 @@ from typing import Literal, NamedTuple
 from cdpc.machine.engine import Engine
 from cdpc.net.repair.inflections import Inflections
 from cdpc.program import layout as at
-from cdpc.proof.samples import Sample, read_sample
 from cdpc.text.sentence import Sentence
+from cdpc.trees.tree import Tree
 
 _BEHIND, _AHEAD, _MOST_FORMS, _MOST_INSERTED = 2, 2, 8, 16
 _WORDS_TRIED_TOGETHER = 100
@@ -88,22 +88,21 @@ class Corrector:
         while ranked and costs[ranked[0]] < limit:
             tried, ranked = ranked[:size], ranked[size:]
             edited = [edit.apply(tokens) for edit in tried]
-            run = self.engine.run(list(map(Sentence, edited)), "rules", logged="steps")
+            run = self.engine.run(list(map(Sentence, edited)), "rules")
             for number, (edit, words) in enumerate(zip(tried, edited, strict=True)):
-                if run.brackets[number] and run.outcomes[number, at.STATUS] == at.PARSED:
+                if tree := run.trees.tree(number, printed=False):
                     limit = min(limit, costs[edit] + _COST_PER_ODD_READING)
-                    parsed = read_sample(words, run.brackets[number])
                     # Moving words about can make a sentence by accident; a new form seldom does.
-                    odd = 0 if edit.kind == "replace" else self._odd_readings(parsed)
+                    odd = 0 if edit.kind == "replace" else self._odd_readings(words, tree)
                     steps = run.steps(number)[:, at.STEP].tolist()
                     yield edit, costs[edit] + _COST_PER_ODD_READING * odd, steps
 
-    def _odd_readings(self, parsed: Sample) -> int:
+    def _odd_readings(self, words: list[str], tree: Tree) -> int:
         """How many words have a tag other than their preferred one."""
         lexicon = self.engine.grammar.lexicon
         return sum(
             tag not in lexicon.bare or lexicon.readings(word, not n)[0][0] != lexicon.bare[tag][0]
-            for n, (word, tag) in enumerate(zip(parsed.tokens, parsed.tags, strict=True))
+            for n, (word, (_, tag)) in enumerate(zip(words, tree.tagged_words(), strict=True))
         )
 
     def _edits(self, tokens: Sequence[str], blamed: int) -> Iterator[Edit]:
@@ -139,7 +138,7 @@ class Corrector:
         step = min(len(taken), len(corrected) - 1)
         while step and rules[taken[step - 1]] != rules[corrected[step - 1]]:
             step -= 1
-        return self.engine.why_not(Sentence(tokens), step, corrected[step])
+        return self.engine.why_not(Sentence(tokens), taken[:step], corrected[step])
 
 
 def _cost(edit: Edit, tokens: Sequence[str], blamed: int, mending: Edit | None) -> float:

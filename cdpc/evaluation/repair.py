@@ -20,14 +20,14 @@ from cdpc.net.repair.damage import KINDS, Damager, Words
 from cdpc.net.repair.sources import text_sentences
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.generation import generate
-from cdpc.proof.samples import Sample, read_sample
+from cdpc.proof.samples import Sample, sample_of
 from cdpc.proof.words import WordSampler
 from cdpc.streams import Source, source_name
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import split_sentences
 from cdpc.trees.normalise import category
 from cdpc.trees.scoring import percent
-from cdpc.trees.tree import SKIPPED_LABEL
+from cdpc.trees.tree import SKIPPED_LABEL, Tree
 
 _DECIDERS = ("net", "skip", "scored")
 _TRIES_PER_CASE, _GENERATED = 30, 3000
@@ -76,7 +76,7 @@ def damaged_twins(
     An inserted word comes from the sentences, or from the lexicon by frequency.
     """
     rules, sampler = DeterministicParser(grammar, "rules"), WordSampler(grammar)
-    clean = [read_sample(r.tokens, str(r.tree)) for r in rules.pipe(sentences) if r.tree]
+    clean = [sample_of(r.tokens, r.tree) for r in rules.pipe(sentences) if r.tree]
     if not clean:
         raise CdpcError(f"the rules of {grammar.name} accept none of the sentences")
     seen = [word for sample in clean for word in sampler.lowered(sample.tokens, sample.tags)]
@@ -107,7 +107,7 @@ def bracket_counts(twin: Twin, result: Result) -> Counter[str]:
     """Labelled brackets over the untouched words; X and those with no such word do not count."""
     untouched = {word.origin for word in twin.words if word.is_untouched}
     gold = _brackets(twin.clean, [n in untouched for n in range(len(twin.clean.tokens))])
-    parsed = read_sample(result.tokens, str(result.tree))
+    parsed = sample_of(result.tokens, result.tree or Tree(SKIPPED_LABEL, []))
     test = _brackets(parsed, [word.is_untouched for word in twin.words])
     return Counter(matched=(gold & test).total(), brackets=gold.total() + test.total())
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Literal
 
 import attrs
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.machine.batch_text import packed_tokens, printed_text
 from cdpc.machine.candidates import plan_search
 from cdpc.machine.kernel.baselines import TUNING
 from cdpc.machine.kernel.memo import new_memo
@@ -19,8 +18,9 @@ from cdpc.machine.kernel.running import run_batch
 from cdpc.machine.menu import Repair, repair_name
 from cdpc.machine.net import Net, arrange, blank_net
 from cdpc.machine.outputs import net_outputs, rule_outputs
+from cdpc.machine.tree_batch import PackedLabels, TreeBatch
 from cdpc.machine.vocabulary import Vocabulary
-from cdpc.native.jit import compiled
+from cdpc.native.jit import compiled, lowest_bit
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.lexicon import Reading
@@ -41,10 +41,27 @@ Mode = Literal["plain", "compiled"]
 class Run:
     """What the kernel made of a batch."""
 
-    brackets: list[str]
-    """Empty where there is no tree."""
-    outcomes: Array
-    log: Array
+    decider: str
+    batch: at.Batch
+    trees: TreeBatch
+
+    @property
+    def brackets(self) -> list[str]:
+        return self.trees.brackets
+
+    @property
+    def outcomes(self) -> Array:
+        return self.batch.outcomes
+
+    @property
+    def log(self) -> Array:
+        return self.batch.log
+
+    def accepts(self, sentence: int) -> bool:
+        """Whether the sentence has words, and templates alone parsed them."""
+        return (
+            len(self.steps(sentence)) > 0 and self.outcomes.item(sentence, at.STATUS) == at.PARSED
+        )
 
     def steps(self, sentence: int) -> Array:
         """A sentence's rows of the log."""
@@ -69,6 +86,9 @@ class Engine:
         self._search_plan, self._memo_columns = plan_search(tables, *outputs)
         self._memo = new_memo(self._memo_columns)
         self._lock = threading.Lock()
+        blocks = grammar.tables.sizes[at.CATEGORY_BLOCKS]
+        self._function_mask = grammar.tables.masks[at.FUNCTION_MASK, :blocks]
+        self.labels = _labels(grammar.tables, self._function_mask)
 
     def repair_of(self, step: int) -> Repair | None:
         """The repair that a step stands for, unless it is a template."""
@@ -105,65 +125,84 @@ class Engine:
         )
 
     def new_batch(self, sentences: Sequence[Sentence]) -> at.Batch:
-        """The kernel's input, with no room yet for output or log."""
-        lists = [sentence.tokens for sentence in sentences]
-        tokens = list(chain.from_iterable(lists))
-        starts = np.cumsum([0, *map(len, lists)], dtype=np.int64)
-        text, offsets = packed_tokens(tokens)
+        """The kernel's input, with the room that steps and nodes usually need."""
+        tokens = _all_tokens(sentences)
+        starts = np.array([0, *accumulate([len(one.tokens) for one in sentences])], np.int64)
         return at.Batch(
             classes=self.vocabulary.classify(sentences, tokens, starts),
             starts=starts,
-            text=text,
-            offsets=offsets,
-            output=np.empty(0, np.uint8),
             outcomes=np.zeros((len(sentences), at.OUTCOME_COLUMNS), np.int64),
-            log=np.empty((0, at.LOG_COLUMNS), np.int64),
+            log=np.empty((16 * len(tokens) + 200, 1), np.int64),
+            nodes=np.empty((8 * len(tokens) + 200, self.labels.columns), np.int32),
+            node_starts=np.zeros(len(starts), np.int64),
+            function_mask=self._function_mask,
+            first_function=self.labels.functions.start,
         )
 
     def word_readings(self, sentence: Sentence) -> list[tuple[Reading, ...]]:
         """The readings with which each word enters the buffer, its quoted-word atom included."""
         return [self.vocabulary.classes[entry] for entry in self.new_batch([sentence]).classes]
 
-    def run(
-        self,
-        sentences: Sequence[Sentence],
-        decider: str,
-        *,
-        logged: bool | Literal["steps"] = False,
-        asked: tuple[int, int] = (0, 0),
-    ) -> Run:
-        """Logging "steps" alone is much quicker than explaining them too."""
-        columns = 1 if logged == "steps" else at.LOG_COLUMNS
+    def run(self, sentences: Sequence[Sentence], decider: str, *, logged: bool = False) -> Run:
+        """The log has the steps alone, unless it is `logged` as by `explain`."""
         with self._lock:
-            batch = self.new_batch(sentences)
-            batch.outcomes[:, at.ASKED_STEP :] = asked
-            words, longest = len(batch.classes), int(np.diff(batch.starts).max(initial=0))
-            items, steps, size = 8 * longest + 200, 8 * words + 200, len(batch.text) + 40 * words
-            while True:
-                batch = batch._replace(
-                    output=np.empty(size + len(sentences), np.uint8),
-                    log=np.empty((steps if logged else 0, columns), np.int64),
-                )
-                size = max(size, written := self._call(items, DECIDERS[decider], batch))
-                if 0 <= written <= len(batch.output):
-                    break
-                if written == at.NONE:
-                    items, steps = 4 * items, 4 * steps
-        lines = printed_text(batch.output[:written]).split("\n")
-        return Run(lines[:-1], batch.outcomes, batch.log)
+            run = self._run(self.new_batch(sentences), decider, _all_tokens(sentences))
+        return self.explain(run) if logged else run
 
-    def why_not(self, sentence: Sentence, step: int, template: int) -> list[int] | None:
-        """Where the rules reject a sentence, the log's row on a template that fails at a step."""
-        row = self.run([sentence], "rules", logged=True, asked=(step + 1, template)).log[step]
-        return row.tolist() if row[at.NEAREST] == template else None
+    def explain(self, run: Run) -> Run:
+        """The run with every column of its log, and what was built where `rules` failed."""
+        batch = run.batch._replace(
+            log=_blank_log(run.log[:, at.STEP]),
+            nodes=np.empty((8 * len(run.trees.tokens) + 200, self.labels.columns), np.int32),
+            node_starts=np.zeros_like(run.batch.node_starts),
+        )
+        with self._lock:
+            return self._run(batch, run.decider, run.trees.tokens)
+
+    def why_not(self, sentence: Sentence, steps: list[int], template: int) -> list[int] | None:
+        """The log's row on a template, if it is in play after these steps and fails a test."""
+        log = _blank_log([*steps, at.NONE])
+        log[-1, at.ASKED] = template
+        with self._lock:
+            batch = self.new_batch([sentence])._replace(log=log)
+            batch.outcomes[0, at.LOG_END] = len(log)
+            self._run(batch, "rules", list(sentence.tokens))
+        return log[-1].tolist() if log[-1, at.NEAREST] == template else None
 
     def fired_templates(self, sentences: Sequence[Sentence]) -> set[int]:
         """The templates that the rules use on these sentences."""
-        run = self.run(sentences, "rules", logged="steps")
-        end = run.outcomes[:, at.LOG_END].max(initial=0)
-        return set(run.log[:end, at.STEP].tolist()) - {at.NONE}
+        return set(self.run(sentences, "rules").log[:, at.STEP].tolist()) - {at.NONE}
 
-    def _call(self, items: int, decider: int, batch: at.Batch) -> int:
-        run = run_batch if self.mode == "plain" else compiled(run_batch)
-        state = self.new_state(items, self._memo)
-        return int(run(self.grammar.tables, state, self.weights, decider, batch))
+    def _run(self, batch: at.Batch, decider: str, tokens: list[str]) -> Run:
+        items = 8 * max(np.diff(batch.starts).tolist(), default=0) + 200
+        is_plain, tables, code = self.mode == "plain", self.grammar.tables, DECIDERS[decider]
+        run = run_batch if is_plain else compiled(run_batch)
+        while not run(tables, self.new_state(items, self._memo), self.weights, code, batch):
+            log = _larger(batch.log) if batch.log.shape[1] == 1 else batch.log
+            items, batch = 4 * items, batch._replace(log=log, nodes=_larger(batch.nodes))
+        # Results keep these arrays, so the unused rows are given back.
+        steps = batch.outcomes[-1, at.LOG_END] if len(batch.outcomes) else 0
+        batch.log.resize((steps, batch.log.shape[1]), refcheck=False)
+        batch.nodes.resize((batch.node_starts[-1], self.labels.columns), refcheck=False)
+        return Run(decider, batch, TreeBatch(batch, self.labels, tokens, is_plain))
+
+
+def _all_tokens(sentences: Sequence[Sentence]) -> list[str]:
+    return list(chain.from_iterable([sentence.tokens for sentence in sentences]))
+
+
+def _larger(array: Array) -> Array:
+    return np.empty((4 * len(array), array.shape[1]), array.dtype)
+
+
+def _blank_log(steps: Array | list[int]) -> Array:
+    log = np.full((len(steps), at.LOG_COLUMNS), at.NONE, np.int64)
+    log[:, at.STEP] = steps
+    return log
+
+
+def _labels(tables: at.Tables, function_mask: Array) -> PackedLabels:
+    text = tables.spellings.tobytes()
+    names = [text[start:end].decode() for start, end in tables.names.tolist()]
+    bits = sum(block << n * at.ATOMS_PER_BLOCK for n, block in enumerate(function_mask.tolist()))
+    return PackedLabels(names, range(lowest_bit(bits), bits.bit_length()))

@@ -8,7 +8,6 @@ import attrs
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.machine.batch_text import printed_text
 from cdpc.machine.engine import DECIDERS, Engine
 from cdpc.machine.kernel import (
     context,
@@ -16,14 +15,16 @@ from cdpc.machine.kernel import (
     matching,
     moves,
     nearest,
+    nodes,
     packets,
-    printing,
     repairs,
     running,
 )
+from cdpc.machine.tree_batch import TreeBatch
 from cdpc.native.jit import compiled
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
+from cdpc.trees.tree import Tree
 
 
 class Stepper:
@@ -45,7 +46,7 @@ class Stepper:
     @property
     def token(self) -> int:
         """The position of the first word in the buffer, or else of the sentence's last."""
-        return int(running.token_at(self.state, at.FIRST))
+        return int(explaining.token_at(self.state, at.FIRST))
 
     def decide(self, decider: str) -> int | None:
         """The decider's next step; None where `rules` is stuck."""
@@ -148,16 +149,15 @@ class Stepper:
         listed = self.engine.vocabulary.classes[entry]
         return [frozenset(reading) for n, reading in enumerate(listed) if alive >> n & 1]
 
-    def brackets(self) -> str:
-        """The tree of a parse that is over."""
-        batch = self._batch._replace(output=np.empty(self._print(self._batch), np.uint8))
-        self._print(batch)
-        return printed_text(batch.output)
+    def tree(self) -> Tree | None:
+        """The tree, once a parse is over."""
+        items, labels = self.state.items.copy(), self.engine.labels  # writing moves skipped words
+        batch = self._batch._replace(nodes=np.empty((len(items), labels.columns), np.int32))
+        nodes.write_nodes(self.state._replace(items=items), batch, 0)
+        return TreeBatch(batch, labels, list(self.sentence.tokens), True).tree(0, printed=False)
 
-    def _print(self, batch: at.Batch) -> int:
-        """Printing moves skipped words into the root, so it works on a copy of the state."""
-        copy = self.state._replace(items=self.state.items.copy(), atoms=self.state.atoms.copy())
-        return printing.put_tree(self.tables, copy, batch, 0, 0)
+    def brackets(self) -> str:
+        return str(self.tree() or "")
 
 
 @attrs.define

@@ -166,12 +166,13 @@ NOTHING, BOTTOM, FIRST_WORD = range(3)
     HELD_LAST,
     ANTECEDENT,
     INDEX,  # NONE until printing numbers it, if a trace is bound to it
+    PLACED_AT,  # the count of steps when it was attached, or else made
     CLASS,  # the word's class, for good
     COVER,  # the node over a word that was skipped in the 2nd or 3rd cell
     PARTNER,  # the word that this one has exchanged readings with
     PACKETS,  # the first row of `links`
     REGISTERS,
-) = range(23)
+) = range(24)
 ABSENT, WORD, NODE, TRACE, STAND_IN = range(5)
 
 
@@ -235,25 +236,24 @@ RULES_DECIDER, SKIP_DECIDER, SCORED_DECIDER, NET_DECIDER = range(4)
 
 
 class Batch(NamedTuple):
-    """Sentences in, and bracket strings out."""
+    """Sentences in; steps and trees out."""
 
     classes: Array1[np.int64]
     """The class of each token."""
     starts: Array1[np.int64]
     """Each sentence's first token, and the end."""
-    text: Array1[np.uint8]
-    offsets: Array1[np.int64]
-    """Where each token starts in `text`; one separating byte ends it."""
-    output: Array1[np.uint8]
     outcomes: Array2[np.int64]
     log: Array2[np.int64]
-    """One row a step; no rows when steps are not wanted, and one column for the steps alone."""
+    """A row for each step. With one column it gets the steps; with all, it has them to explain."""
+    nodes: Array2[np.int32]
+    node_starts: Array1[np.int64]
+    """Each tree's first row of `nodes`, and the end. `trees.nodes` has the columns."""
+    function_mask: Array1[np.int64]
+    first_function: int
 
 
 # Batch.outcomes
-STATUS, LOOPING_TEMPLATE, LOG_END, WORDS_TAKEN = range(4)
-# The caller may set these, to have the log say why a template did not match at a step, from 1.
-ASKED_STEP, ASKED_TEMPLATE, OUTCOME_COLUMNS = range(4, 7)
+STATUS, LOOPING_TEMPLATE, LOG_END, WORDS_TAKEN, OUTCOME_COLUMNS = range(5)
 PARSED, REPAIRED, STUCK, LOOPED, NO_ROOM = range(5)
 # Batch.log
 (
@@ -263,6 +263,7 @@ PARSED, REPAIRED, STUCK, LOOPED, NO_ROOM = range(5)
     RUNNER_UP,
     MARGIN,  # this and the next in DISTANCE_UNITs
     DISTANCE,
+    ASKED,  # a template, set by the caller, whose failure here is to be explained
     NEAREST,  # from here on, only where no rule matched
     UNKNOWN_TOKEN,  # the first word in view that the lexicon lacks
     FAILED_WANT,
@@ -275,7 +276,7 @@ PARSED, REPAIRED, STUCK, LOOPED, NO_ROOM = range(5)
     EDITED_TOKEN,  # the first token in the cell that the repair works on
     EDITS_WORD,  # whether that cell holds a word
     LOG_COLUMNS,
-) = range(18)
+) = range(19)
 DISTANCE_UNIT = 1_000_000
 
 

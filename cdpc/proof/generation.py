@@ -15,7 +15,7 @@ from cdpc.machine.engine import Engine
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.exploration import Frontier
-from cdpc.proof.samples import Sample, read_sample
+from cdpc.proof.samples import Sample, sample_of
 from cdpc.proof.variation import Variation
 from cdpc.proof.walking import Walker
 from cdpc.proof.words import WordSampler
@@ -99,10 +99,10 @@ class _Evolution:
 
     def _judge(self, candidates: Candidates, keeps_blind: bool) -> list[Sample]:
         strings = [tokens for tokens in candidates if " ".join(tokens) not in self.seen]
-        run = self.engine.run(list(map(Sentence, strings)), "rules", logged="steps")
+        run = self.engine.run(list(map(Sentence, strings)), "rules")
         all_steps, start, kept = run.log[:, at.STEP], 0, []
-        for tokens, brackets, outcome in zip(
-            strings, run.brackets, run.outcomes.tolist(), strict=True
+        for number, (tokens, outcome) in enumerate(
+            zip(strings, run.outcomes.tolist(), strict=True)
         ):
             steps, start = all_steps[start : outcome[at.LOG_END]].tolist(), outcome[at.LOG_END]
             tags = candidates[tokens]
@@ -110,7 +110,9 @@ class _Evolution:
                 if tags is None and outcome[at.STATUS] == at.STUCK:
                     self.frontier.add(tokens, outcome[at.WORDS_TAKEN], steps[:-1])
             elif tags or keeps_blind or any(self.firings[step] < _RARE for step in steps):
-                sample = read_sample(tokens, brackets)
+                tree = run.trees.tree(number, printed=False)
+                assert tree is not None
+                sample = sample_of(tokens, tree)
                 if tags is None or tags == sample.tags or self.is_exploring:
                     self._keep(sample, steps)
                     kept.append(sample)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
-from cdpc.trees.tree import EMPTY_TAG
+from cdpc.trees.tree import Tree
 
-_PIECE = re.compile(r"\(([^ ()]*) ([^ ()]+)\)|\(([^ ()]*)|\)")
 _INDEX = re.compile(r"(?<=.)-\d+$")
 
 
@@ -26,19 +26,11 @@ class Sample(NamedTuple):
     """Those that hold a word, children before parents."""
 
 
-def read_sample(tokens: Sequence[str], brackets: str) -> Sample:
-    """`brackets` is a tree over the tokens, as `str` prints it."""
-    tags: list[str] = []
-    phrases: list[Phrase] = []
-    opened: list[tuple[str, int]] = []
-    for tag, word, label in _PIECE.findall(brackets):
-        if word:
-            if tag != EMPTY_TAG:
-                tags.append(tag)
-        elif label:
-            opened.append((_INDEX.sub("", label) if label[-1].isdigit() else label, len(tags)))
-        elif opened:
-            label, start = opened.pop()
-            if start < len(tags):
-                phrases.append(Phrase(label, start, len(tags)))
-    return Sample(tokens, tags, phrases)
+def sample_of(tokens: Sequence[str], tree: Tree) -> Sample:
+    phrases = [
+        Phrase(_INDEX.sub("", label) if label[-1:].isdigit() else label, start, end)
+        for label, start, end in reversed(tree.token_spans())
+        if start < end
+    ]
+    phrases.sort(key=attrgetter("end"))
+    return Sample(tokens, [tag for _, tag in tree.tagged_words()], phrases)

@@ -13,6 +13,7 @@ from cdpc.arrays import Array
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.research.running import Outcome
 from cdpc.text.sentence import Sentence
+from cdpc.trees.tree import Tree
 
 StepName = Callable[[int], str]
 
@@ -42,7 +43,8 @@ class UnprovedResult(DeterministicResult):
     def __init__(
         self, outcome: Outcome, by_rules: DeterministicResult, step_name: StepName | None
     ) -> None:
-        super().__init__(by_rules.sentence, outcome.brackets, by_rules._batch, by_rules._number)
+        super().__init__(by_rules.sentence, by_rules._batch, by_rules._number)
+        self.tree = Tree.from_printed(outcome.brackets) if outcome.brackets else None
         self._choices, self._step_name = outcome.choices, step_name
 
     @property

@@ -24,11 +24,11 @@ class Parse(NamedTuple):
 
 def accepted(engine: Engine, sentences: Sequence[Sentence]) -> list[Parse]:
     """The parses of those sentences that the rules accept."""
-    run = engine.run(sentences, "rules", logged="steps")
+    run = engine.run(sentences, "rules")
     return [
         Parse(sentence, run.brackets[number], run.steps(number)[:, at.STEP].tolist())
         for number, sentence in enumerate(sentences)
-        if run.brackets[number] and run.outcomes[number, at.STATUS] == at.PARSED
+        if run.accepts(number)
     ]
 
 

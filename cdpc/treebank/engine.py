@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.machine.batch_text import packed_tokens, printed_text
+from cdpc.machine.tree_batch import PackedLabels, TreeBatch
 from cdpc.native.jit import compiled
 from cdpc.native.signatures import blank
 from cdpc.program import layout as at
@@ -18,18 +18,18 @@ from cdpc.text.sentence import Sentence
 from cdpc.treebank.kernel.decider import new_decider, short_names
 from cdpc.treebank.kernel.embedding import Embedder, Key
 from cdpc.treebank.kernel.encoder import STEP, ZERO, encode, gaps, layer_matrix
-from cdpc.treebank.kernel.moves import FIRST_PHRASE, new_state
+from cdpc.treebank.kernel.moves import FIRST_PHRASE, most_moves, new_state
 from cdpc.treebank.kernel.products import Matrix, new_matrix, new_products
 from cdpc.treebank.kernel.running import Reading, parse_sentences
-from cdpc.treebank.model import LAYERS, LEVELS, Labels, Model
+from cdpc.treebank.model import LAYERS, LEVELS, Model
+from cdpc.trees.tree import Tree
 
 _WORDS_A_BATCH = 8_000
 
 
-class Run(NamedTuple):
-    brackets: list[str]
-    """Empty for a sentence with no tokens."""
-    starts: Array
+class Parse(NamedTuple):
+    tree: Tree | None
+    """None for a sentence with no tokens."""
     certainties: Array
     """For each token, the probability of the moves made there."""
 
@@ -47,7 +47,8 @@ def runs(lengths: Sequence[int], most: int) -> Iterator[slice]:
 class Engine:
     def __init__(self, model: Model) -> None:
         labels, arrays = model.labels, model.arrays
-        self.labels, self._tables = labels, _printing_tables(labels)
+        self.labels = labels
+        self._names = PackedLabels([""] * FIRST_PHRASE + labels.phrases + labels.tags)
         self._tag_numbers = {tag: number for number, tag in enumerate(labels.tags)}
         first_weights = arrays["input0"] * arrays["factors0"][:, 0].ravel()
         self._embedder = Embedder(model.vocabulary, arrays["embeddings"], first_weights)
@@ -59,27 +60,27 @@ class Engine:
         self._decider_weights = arrays["moves"].astype(np.float32), *short_names(arrays["names"])
         self._lock = threading.Lock()
 
-    def run(self, sentences: Sequence[Sentence]) -> Run:
+    def run(self, sentences: Sequence[Sentence]) -> Iterator[Parse]:
         lengths = [len(sentence.tokens) for sentence in sentences]
-        starts = np.cumsum([0, *lengths], dtype=np.int64)
-        run = Run([], starts, np.empty(starts[-1]))
         for stretch in runs(lengths, _WORDS_A_BATCH):
-            own = starts[stretch.start : stretch.stop + 1]
-            certainties = run.certainties[own[0] : own[-1]]
-            run.brackets.extend(self._run_batch(sentences[stretch], own - own[0], certainties))
-        return run
+            starts = [0, *accumulate(lengths[stretch])]
+            trees, certainties = self._run_batch(sentences[stretch], np.array(starts, np.int64))
+            for number, (start, end) in enumerate(pairwise(starts)):
+                yield Parse(trees.tree(number), certainties[start:end])
 
-    def _run_batch(
-        self, sentences: Sequence[Sentence], starts: Array, certainties: Array
-    ) -> list[str]:
+    def _run_batch(self, sentences: Sequence[Sentence], starts: Array) -> tuple[TreeBatch, Array]:
         tokens = list(chain.from_iterable([sentence.tokens for sentence in sentences]))
         keys, tags = self._pinned(sentences, tokens, starts)
         with self._lock:
             sources = self._embedder.sources(keys)
             outputs = encode(self._layers, starts, sources, self._embedder.given)
-        text, offsets = packed_tokens(tokens)
-        batch = blank(at.Batch)._replace(classes=tags, starts=starts, text=text, offsets=offsets)
-        return self._parse(outputs, batch, certainties)
+        rows = at.FIRST_WORD + most_moves(len(tokens), self.labels.tallest)
+        nodes, node_starts = np.empty((rows, self._names.columns), np.int32), np.zeros_like(starts)
+        batch = blank(at.Batch)._replace(
+            classes=tags, starts=starts, nodes=nodes, node_starts=node_starts
+        )
+        certainties = self._parse(outputs, batch)
+        return TreeBatch(batch, self._names, tokens), certainties
 
     def _pinned(
         self, sentences: Sequence[Sentence], tokens: list[str], starts: Array
@@ -94,19 +95,15 @@ class Engine:
                     names[token] = self.labels.first_tag + self._tag_numbers[pin]
         return keys, names
 
-    def _parse(self, outputs: Array, batch: at.Batch, certainties: Array) -> list[str]:
+    def _parse(self, outputs: Array, batch: at.Batch) -> Array:
         labels, longest = self.labels, int(np.diff(batch.starts).max())
         tag_scores, gap_levels = (new_products(longest + 1, matrix) for matrix in self._matrices)
-        scratch = tag_scores, gap_levels
+        scratch, certainties = (tag_scores, gap_levels), np.empty(len(batch.classes))
         sizes = labels.first_tag, len(labels.tags), labels.tallest
         reading = Reading(outputs, gaps(outputs), *self._matrices, *scratch, *sizes, certainties)
         decider = new_decider(gap_levels, *self._decider_weights)
-        arguments = self._tables, new_state(longest, labels.tallest), decider, reading
-        needed = len(batch.text) + 24 * len(batch.classes) + len(batch.starts)
-        while needed > len(batch.output):
-            batch = batch._replace(output=np.empty(needed, np.uint8))
-            needed = compiled(parse_sentences)(*arguments, batch)
-        return printed_text(batch.output[:needed]).split("\n")[:-1]
+        compiled(parse_sentences)(new_state(longest, labels.tallest), decider, reading, batch)
+        return certainties
 
 
 def _layer_matrices(arrays: dict[str, Array], layer: int) -> list[Matrix]:
@@ -120,14 +117,3 @@ def _layer_matrices(arrays: dict[str, Array], layer: int) -> list[Matrix]:
 def _output_matrix(weights: Array, scales: Array, bias: Array | float) -> Matrix:
     """For the sum of the layers' states."""
     return new_matrix(weights * scales * LEVELS * STEP, bias, LAYERS * ZERO)
-
-
-def _printing_tables(labels: Labels) -> at.Tables:
-    """Tables that hold only the names, with no function tags."""
-    names = [name.encode() for name in [""] * FIRST_PHRASE + labels.phrases + labels.tags]
-    ends = np.cumsum([0, *map(len, names)])
-    return blank(at.Tables)._replace(
-        sizes=np.zeros(at.CATEGORY_BLOCKS + 1, np.int64),
-        names=np.column_stack([ends[:-1], ends[1:]]),
-        spellings=np.frombuffer(bytearray(b"".join(names)), np.uint8),
-    )

@@ -42,18 +42,23 @@ class Tree:
 
     @property
     def label(self) -> str:
-        self._unfold()
+        if self._children is None:
+            self._unfold()
         return self._label
 
     @property
     def children(self) -> tuple[Tree | str, ...]:
-        return self._unfold()
+        return self._children or self._unfold()
 
     def _unfold(self) -> tuple[Tree | str, ...]:
         if self._children is None:
-            (root,) = read_brackets(str(self)) or ()
+            root = self._build()
             self._label, self._children = root.label, root.children
         return self._children
+
+    def _build(self) -> Tree:
+        (root,) = read_brackets(str(self)) or []
+        return root
 
     def subtrees(self) -> Iterator[Tree]:
         """This tree and all below it, parents first, left to right."""
@@ -86,6 +91,24 @@ class Tree:
 
     def words(self) -> list[str]:
         return [word for word, _ in self.tagged_words()]
+
+    def token_spans(self) -> list[tuple[str, int, int]]:
+        """Label, first word and the word after the last of each node above the tags, in order."""
+        spans: list[tuple[str, int, int]] = []
+        pending: list[Tree | str | int] = [self]  # a number is a span that ends there
+        words = 0
+        while pending:
+            node = pending.pop()
+            if isinstance(node, int):
+                spans[node] = (*spans[node][:2], words)
+            elif isinstance(node, str):
+                words += 1
+            elif len(below := node.children) == 1 and isinstance(below[0], str):
+                words += node.label != EMPTY_TAG
+            else:
+                pending += [len(spans), *reversed(below)]
+                spans.append((node.label, words, words))
+        return spans
 
     def to_nltk(self) -> Any:
         """The same tree as an `nltk.Tree`."""

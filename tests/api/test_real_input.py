@@ -44,7 +44,7 @@ def test_ten_thousand_words_parse_and_print_in_linear_steps(shape):
     result = parser.parse(tokens).as_json()
     assert LEAF.findall(result["tree"]) == tokens
     assert result["grammatical"] == (shape != "ill-formed")
-    run = parser.engine.run([Sentence(LONG[shape](1000)), Sentence(tokens)], "net", logged=True)
+    run = parser.engine.run([Sentence(LONG[shape](1000)), Sentence(tokens)], "net")
     assert len(run.steps(1)) < 10.1 * len(run.steps(0))
 
 

@@ -27,7 +27,7 @@ from cdpc.net.repair.damage import KINDS, Word
 from cdpc.net.repair.options import RepairOptions
 from cdpc.net.repair.sources import treebank_samples
 from cdpc.net.training import train_net
-from cdpc.proof.samples import read_sample
+from cdpc.proof.samples import sample_of
 from cdpc.text.splitter import tokenize
 from cdpc.trees.scoring import percent
 
@@ -130,7 +130,7 @@ def aligned(learner, corrected):
         else:
             sites.update(range(start, end) or [min(start, len(words) - 1)])
     words = [word._replace(is_site=n in sites) for n, word in enumerate(words)]
-    return repair.Twin(read_sample(corrected.tokens, str(corrected.tree)), words)
+    return repair.Twin(sample_of(corrected.tokens, corrected.tree), words)
 
 
 def garden_paths():

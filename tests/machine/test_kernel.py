@@ -6,6 +6,8 @@ import pytest
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
 from cdpc.machine.engine import DECIDERS, Engine
+from cdpc.machine.kernel.printing import print_trees
+from cdpc.machine.kernel.running import run_batch
 from cdpc.machine.stepper import Stepper
 from cdpc.net.training import train_net
 from cdpc.program import layout as at
@@ -135,12 +137,16 @@ def test_no_array_is_indexed_from_its_end(decider, monkeypatch):
     """Compiled code would read outside it."""
 
     def guarded(arrays):
-        return type(arrays)(*(array.view(ForwardOnly) for array in arrays))
+        return type(arrays)(*(a.view(ForwardOnly) if np.ndim(a) else a for a in arrays))
 
-    monkeypatch.setattr("cdpc.machine.kernel.running.by_reference", guarded)
+    def guard(entry):
+        return lambda *given: entry(*(guarded(a) if isinstance(a, tuple) else a for a in given))
+
     engine = cdpc.load("core").engine
     lines = "The meeting was scheduled .", "should the of John", "Has the boys left ? .", ""
     sentences = [Sentence(line.split()) for line in lines]
     expected = engine.run(sentences, decider, logged=True).brackets
+    monkeypatch.setattr("cdpc.machine.engine.run_batch", guard(run_batch))
+    monkeypatch.setattr("cdpc.machine.tree_batch.print_trees", guard(print_trees))
     plain = Engine(engine.grammar, engine.net, "plain")
     assert plain.run(sentences, decider, logged=True).brackets == expected

@@ -95,7 +95,7 @@ def test_the_kernel_computes_the_nets_definition(seed):
             legal = [*range(count), *(count + repair for repair in legal_repairs(stepper))]
             assert steps[-1] == max(legal, key=outputs.__getitem__)
             stepper.take(steps[-1])
-        assert compiled.run([sentence], "net", logged=True).steps(0)[:, at.STEP].tolist() == steps
+        assert compiled.run([sentence], "net").steps(0)[:, at.STEP].tolist() == steps
 
 
 @pytest.mark.parametrize("decider", ["skip", "scored", "net", "random net"])

@@ -17,7 +17,7 @@ from cdpc.net.repair.damage import KINDS, Damager, Word
 from cdpc.net.repair.inflections import Inflections
 from cdpc.net.repair.options import RepairOptions
 from cdpc.net.training import train_net
-from cdpc.proof.samples import read_sample
+from cdpc.proof.samples import sample_of
 from cdpc.proof.words import WordSampler
 
 # No word, tag or label of English, and no example.
@@ -46,8 +46,8 @@ def core():
     return cdpc.load("core")
 
 
-def sample_of(parser, text):
-    return read_sample(text.split(), str(parser.parse(text.split()).tree))
+def parsed_sample(parser, text):
+    return sample_of(text.split(), parser.parse(text.split()).tree)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_other_forms_come_from_the_lexicon(core, word, tag, some, none):
     ),
 )
 def test_damage_keeps_track_of_the_words(core, kind, lengths, untouched):
-    sampler, clean = WordSampler(core.grammar), sample_of(core, "The boy saw the dog .")
+    sampler, clean = WordSampler(core.grammar), parsed_sample(core, "The boy saw the dog .")
     damager = Damager(core.grammar, sampler, lambda _: "um")
     found = [damager.damage(clean, [kind], Random(seed)) for seed in range(60)]
     assert set(map(len, found)) == lengths
@@ -89,7 +89,7 @@ def test_damage_keeps_track_of_the_words(core, kind, lengths, untouched):
 
 
 def test_f1_is_over_untouched_words_and_leaves_out_x(core):
-    clean = sample_of(core, "The boy left .")
+    clean = parsed_sample(core, "The boy left .")
     words = [Word("The", 0), Word("boy", 1), Word("um", None), Word("left", 2), Word(".", 3)]
     tree = "(S (NP-SBJ (DT The)) (VP (NN boy) (X (NN um)) (NP (NN um0)) (VBD left)) (. .))"
     words.insert(3, Word("um0", None))

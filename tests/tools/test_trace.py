@@ -105,7 +105,7 @@ def test_pins_in_raw_text(toy, text, tokens, pins):
 def test_traces_agree_with_whole_runs(random_grammars):
     sentences = [Sentence(text.split()) for text in ("a b", "x ab b", "b x a ab")]
     for bench in random_grammars[:12]:
-        run = bench.engine.run(sentences, "skip", logged=True)
+        run = bench.engine.run(sentences, "skip")
         names = dict(enumerate(template.rule.name for template in bench.grammar.templates))
         for number, (sentence, rule) in enumerate(zip(sentences, bench.rules, strict=False)):
             found = trace(bench, sentence, decider="skip", why=rule)

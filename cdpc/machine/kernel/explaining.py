@@ -1,4 +1,4 @@
-"""The log of steps: what won, and where no rule matched, which rule came closest and why not."""
+"""Replaying steps to log what won and, where no rule matched, why the closest rule did not."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from cdpc.arrays import Array
 from cdpc.machine.kernel.competition import blamed_token, log_repair_win, log_template_win
 from cdpc.machine.kernel.matching import atoms_block, look
 from cdpc.machine.kernel.nearest import count_misses, nearest_alternative, nearest_template
+from cdpc.machine.kernel.network import score_repairs
 from cdpc.machine.kernel.packets import is_in_play
-from cdpc.machine.kernel.repairs import take_step
+from cdpc.machine.kernel.repairs import has_room, take_step
 from cdpc.machine.kernel.search import matching_template
 from cdpc.native.jit import inlined, kernel, lowest_bit
 from cdpc.program import layout as at
@@ -27,6 +28,12 @@ def token_from(s: State, item: int) -> int:
 
 
 @kernel
+def token_at(s: State, cell: int) -> int:
+    """The first word at or after a cell, or the last word of the sentence."""
+    return min(token_from(s, s.places[cell]), s.counters[at.WORD_COUNT] - 1)
+
+
+@kernel
 def unknown_token(s: State) -> int:
     """The first word in view that has no tag, or NONE."""
     for cell in range(at.CURRENT):
@@ -39,46 +46,45 @@ def unknown_token(s: State) -> int:
 
 
 @kernel
-def log_step(g: Tables, s: State, net: Weights, decider: int, step: int, row: Array) -> None:
-    for column in range(at.LOG_COLUMNS):
-        row[column] = at.NONE
-    row[at.STEP], row[at.MATCHED] = step, matching_template(g, s)
-    row[at.TOKEN] = min(token_from(s, s.places[at.FIRST]), s.counters[at.WORD_COUNT] - 1)
-    if decider == at.NET_DECIDER and step < len(g.templates):
-        log_template_win(g, s, net, step, row)
-    elif decider == at.NET_DECIDER:
-        log_repair_win(g, net, step - len(g.templates), row)
-        row[at.TOKEN] = blamed_token(s, net)
-
-
-@kernel
-def explain(g: Tables, s: State, net: Weights, decider: int, log: Array, outcome: Array) -> None:
-    """Replay a sentence's steps from the start, and say what failed where no rule matched.
-
-    It takes a second pass, for the rule that came closest is the one that the repair let fire.
-    """
+def explain(g: Tables, s: State, net: Weights, decider: int, log: Array) -> bool:
+    """Fill in a log that holds only the steps, and NONE. False if the state is too small."""
     for number in range(len(log)):
-        row = log[number]
+        if not has_room(g, s):
+            return False
         look(s)
-        if number + 1 == outcome[at.ASKED_STEP]:
-            asked = outcome[at.ASKED_TEMPLATE]
+        row, asked = log[number], log[number, at.ASKED]
+        _log_step(g, s, net, decider, row)
+        if asked != at.NONE:
             if is_in_play(g, s, g.templates[asked, at.PACKET]) and count_misses(g, s, asked)[0]:
                 row[at.NEAREST] = asked
-                log_failed_test(g, s, row)
         elif row[at.MATCHED] == at.NONE:
             row[at.UNKNOWN_TOKEN] = unknown_token(s)
             row[at.NEAREST] = _closest_template(g, s, net, log, number)
-            if row[at.NEAREST] != at.NONE:
-                log_failed_test(g, s, row)
-            if decider != at.NET_DECIDER and row[at.FAILED_WANT] != at.NONE:  # noqa: SIM102
-                if g.wants[row[at.FAILED_WANT], 1] <= at.THIRD:
-                    row[at.TOKEN] = min(row[at.FOUND_START], s.counters[at.WORD_COUNT] - 1)
-        if row[at.STEP] >= len(g.templates):
-            cell = net.menu[row[at.STEP] - len(g.templates), at.REPAIR_CELL]
-            row[at.EDITED_TOKEN] = token_from(s, s.places[cell])
-            row[at.EDITS_WORD] = s.items[s.places[cell], at.KIND] == at.WORD
+        if row[at.NEAREST] != at.NONE:
+            log_failed_test(g, s, row)
+        want = row[at.FAILED_WANT]
+        if decider != at.NET_DECIDER and want != at.NONE and g.wants[want, 1] <= at.THIRD:
+            row[at.TOKEN] = min(row[at.FOUND_START], s.counters[at.WORD_COUNT] - 1)
         if row[at.STEP] != at.NONE:
             take_step(g, s, net, row[at.STEP])
+    return True
+
+
+@inlined
+def _log_step(g: Tables, s: State, net: Weights, decider: int, row: Array) -> None:
+    step, repair = row[at.STEP], row[at.STEP] - len(g.templates)
+    row[at.MATCHED] = matching_template(g, s)
+    row[at.TOKEN] = token_at(s, at.FIRST)
+    if repair >= 0:
+        item = s.places[net.menu[repair, at.REPAIR_CELL]]
+        row[at.EDITED_TOKEN] = token_from(s, item)
+        row[at.EDITS_WORD] = s.items[item, at.KIND] == at.WORD
+    if decider == at.NET_DECIDER and repair < 0:
+        log_template_win(g, s, net, step, row)
+    elif decider == at.NET_DECIDER:
+        score_repairs(g, s, net)
+        log_repair_win(g, net, repair, row)
+        row[at.TOKEN] = blamed_token(s, net)
 
 
 @inlined

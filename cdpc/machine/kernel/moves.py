@@ -20,6 +20,7 @@ def new_item(s: State, kind: int, name: int) -> int:
         s.atoms[item, block] = 0
     s.items[item, at.KIND], s.items[item, at.NAME], s.items[item, at.ALIVE] = kind, name, 1
     s.items[item, at.ENTRY] = s.items[item, at.START] = s.items[item, at.END] = at.NONE
+    s.items[item, at.PLACED_AT] = s.counters[at.STEPS]
     return item
 
 
@@ -95,7 +96,7 @@ def adopt(g: Tables, s: State, child: int) -> None:
         s.atoms[top, blocks + block] |= s.atoms[child, block]
     s.atoms[top, 0] |= at.FILLED_BIT
     s.items[child, at.PREVIOUS], s.items[child, at.ATTACHED_TO] = s.items[top, at.NEWEST], top
-    s.items[top, at.NEWEST] = child
+    s.items[top, at.NEWEST], s.items[child, at.PLACED_AT] = child, s.counters[at.STEPS]
     append_child(s, top, child)
 
 

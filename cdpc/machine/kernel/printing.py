@@ -1,130 +1,88 @@
-"""Writing the finished tree as Penn brackets, in UTF-8."""
+"""Writing arrays of nodes as Penn brackets, in UTF-8."""
 
 from __future__ import annotations
 
-from cdpc.arrays import Array
-from cdpc.machine.kernel.moves import append_child
-from cdpc.native.jit import inlined, kernel, lowest_bit
-from cdpc.program import layout as at
-from cdpc.program.layout import Batch, State, Tables
+from typing import NamedTuple
 
-_OPEN, _CLOSE, _SPACE, _HYPHEN, _ZERO, NEWLINE = b"() -0\n"
+import numpy as np
+
+from cdpc.arrays import Array, Array1, Array2
+from cdpc.native.jit import entry, inlined, kernel, lowest_bit
+from cdpc.program.layout import NONE, TRACE_NAME
+from cdpc.trees import nodes as node
+
+_OPEN, _CLOSE, _SPACE, _HYPHEN, _ZERO, _NEWLINE = b"() -0\n"
+
+
+class Printing(NamedTuple):
+    nodes: Array2[np.int32]
+    node_starts: Array1[np.int64]
+    token_starts: Array1[np.int64]
+    words: Array1[np.uint8]
+    word_offsets: Array1[np.int64]
+    """Where each token starts in `words`; one separating byte ends it. Names are stored alike."""
+    names: Array1[np.uint8]
+    name_offsets: Array1[np.int64]
+    first_function: int
+    output: Array1[np.uint8]
 
 
 @inlined
-def put(output: Array, position: int, byte: int) -> int:
+def _put(p: Printing, position: int, byte: int) -> int:
     """Past the end of the output, this only counts; the caller then retries with more room."""
-    if position < len(output):
-        output[position] = byte
+    if position < len(p.output):
+        p.output[position] = byte
     return position + 1
 
 
-@kernel
-def _put_range(output: Array, position: int, source: Array, start: int, end: int) -> int:
-    if position + end - start <= len(output):
-        for offset in range(end - start):
-            output[position + offset] = source[start + offset]
-    return position + end - start
-
-
 @inlined
-def _put_name(g: Tables, output: Array, position: int, name: int) -> int:
-    return _put_range(output, position, g.spellings, g.names[name, 0], g.names[name, 1])
-
-
-@kernel
-def _put_index(s: State, output: Array, position: int, node: int) -> int:
-    """Indices count up in order of first mention; the bottom row keeps the count."""
-    if s.items[node, at.INDEX] == 0 or s.items[node, at.FIRST_CHILD] == at.NOTHING:
-        return position
-    if s.items[node, at.INDEX] == at.NONE:
-        s.items[at.BOTTOM, at.ANTECEDENT] += 1
-        s.items[node, at.INDEX] = s.items[at.BOTTOM, at.ANTECEDENT]
-    index, power = s.items[node, at.INDEX], 1
-    while power * 10 <= index:
-        power *= 10
-    position = put(output, position, _HYPHEN)
-    while power:
-        position = put(output, position, _ZERO + index // power % 10)
-        power //= 10
+def _put_piece(p: Printing, position: int, text: Array, offsets: Array, number: int) -> int:
+    for offset in range(offsets[number], offsets[number + 1] - 1):
+        position = _put(p, position, text[offset])
     return position
 
 
 @inlined
-def _put_label(g: Tables, s: State, output: Array, position: int, node: int) -> int:
-    position = _put_name(g, output, position, s.items[node, at.NAME])
-    for block in range(g.sizes[at.CATEGORY_BLOCKS]):
-        functions = s.atoms[node, block] & g.masks[at.FUNCTION_MASK, block]
-        while functions:
-            name = block * at.ATOMS_PER_BLOCK + lowest_bit(functions)
-            position = _put_name(g, output, put(output, position, _HYPHEN), name)
-            functions &= functions - 1
-    return _put_index(s, output, position, node)
-
-
-@inlined
-def printed_tag(s: State, word: int) -> int:
-    partner = s.items[word, at.PARTNER]
-    return s.items[word if partner == at.NOTHING else partner, at.NAME]
-
-
-@inlined
-def _put_leaf(g: Tables, s: State, batch: Batch, position: int, leaf: int, first: int) -> int:
-    output, is_word = batch.output, s.items[leaf, at.KIND] == at.WORD
-    position = _put_name(g, output, position, printed_tag(s, leaf) if is_word else at.TRACE_NAME)
-    position = put(output, position, _SPACE)
-    if is_word:
-        token = first + s.items[leaf, at.START]
-        start, end = batch.offsets[token], batch.offsets[token + 1] - 1
-        position = _put_range(output, position, batch.text, start, end)
-    else:
-        position = _put_name(g, output, position, s.items[leaf, at.NAME])
-        position = _put_index(s, output, position, s.items[leaf, at.ANTECEDENT])
-    return put(output, position, _CLOSE)
+def _put_label(p: Printing, position: int, row: int) -> int:
+    position = _put_piece(p, position, p.names, p.name_offsets, p.nodes[row, node.NAME])
+    for column in range(p.nodes.shape[1] - node.FUNCTIONS):
+        bits = p.nodes[row, node.FUNCTIONS + column]
+        while bits:
+            name = p.first_function + column * node.FUNCTIONS_PER_COLUMN + lowest_bit(bits)
+            position = _put_piece(p, _put(p, position, _HYPHEN), p.names, p.name_offsets, name)
+            bits &= bits - 1
+    index, power = p.nodes[row, node.INDEX], 1
+    if index:
+        while power * 10 <= index:
+            power *= 10
+        position = _put(p, position, _HYPHEN)
+        while power:
+            position = _put(p, position, _ZERO + index // power % 10)
+            power //= 10
+    return position
 
 
 @kernel
-def gather_root(s: State) -> int:
-    """A lone phrase is the root, and takes in the words skipped around it; else the bottom is."""
-    root, phrases, piece = at.BOTTOM, 0, s.items[at.BOTTOM, at.FIRST_CHILD]
-    while piece != at.NOTHING:
-        if s.items[piece, at.NAME] != at.SKIPPED_NAME:
-            root, phrases = piece, phrases + 1
-        piece = s.items[piece, at.NEXT]
-    if phrases != 1:
-        return at.BOTTOM
-    piece, own_children = s.items[at.BOTTOM, at.FIRST_CHILD], s.items[root, at.FIRST_CHILD]
-    if piece == root and s.items[root, at.NEXT] == at.NOTHING:
-        return root
-    s.items[root, at.FIRST_CHILD] = at.NOTHING
-    s.items[root, at.START] = at.NONE
-    while piece != at.NOTHING:
-        following = s.items[piece, at.NEXT]
-        if piece != root:
-            append_child(s, root, piece)
-        while piece == root and own_children != at.NOTHING:
-            child, own_children = own_children, s.items[own_children, at.NEXT]
-            append_child(s, root, child)
-        piece = following
-    s.items[at.BOTTOM, at.FIRST_CHILD], s.items[root, at.NEXT] = root, at.NOTHING
-    return root
+def _put_tree(p: Printing, position: int, sentence: int) -> int:
+    first, end = p.node_starts[sentence], p.node_starts[sentence + 1]
+    for row in range(first, end):
+        position = _put(p, _put(p, position, _SPACE) if row > first else position, _OPEN)
+        if p.nodes[row, node.KIND] == node.TRACE:
+            position = _put(p, _put_piece(p, position, p.names, p.name_offsets, TRACE_NAME), _SPACE)
+        position = _put_label(p, position, row)
+        if p.nodes[row, node.KIND] == node.WORD:
+            token = p.token_starts[sentence] + p.nodes[row, node.START]
+            position = _put_piece(p, _put(p, position, _SPACE), p.words, p.word_offsets, token)
+        closing, stays_open = row - first, p.nodes[row + 1, node.PARENT] if row + 1 < end else NONE
+        while closing != stays_open:
+            position, closing = _put(p, position, _CLOSE), p.nodes[first + closing, node.PARENT]
+    return _put(p, position, _NEWLINE)
 
 
-@kernel
-def put_tree(g: Tables, s: State, batch: Batch, position: int, first_token: int) -> int:
-    root = item = gather_root(s)
-    s.atoms[at.BOTTOM, : g.sizes[at.CATEGORY_BLOCKS]] = 0
-    while True:
-        position = put(batch.output, position, _OPEN)
-        if s.items[item, at.FIRST_CHILD] != at.NOTHING:
-            position = _put_label(g, s, batch.output, position, item)
-            item = s.items[item, at.FIRST_CHILD]
-        else:
-            position = _put_leaf(g, s, batch, position, item, first_token)
-            while item != root and s.items[item, at.NEXT] == at.NOTHING:
-                item = s.items[item, at.UP]
-                position = put(batch.output, position, _CLOSE)
-            if item == root:
-                return position
-            item = s.items[item, at.NEXT]
-        position = put(batch.output, position, _SPACE)
+@entry
+def print_trees(p: Printing) -> int:
+    """Write a line for each sentence, and return the bytes needed."""
+    position = 0
+    for sentence in range(len(p.node_starts) - 1):
+        position = _put_tree(p, position, sentence)
+    return position

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from cdpc.arrays import Array
 from cdpc.machine.kernel.baselines import scored_step, skipping_step
-from cdpc.machine.kernel.explaining import explain, log_step, token_from
+from cdpc.machine.kernel.explaining import explain
 from cdpc.machine.kernel.matching import look
 from cdpc.machine.kernel.moves import reset
 from cdpc.machine.kernel.network import net_step
-from cdpc.machine.kernel.printing import NEWLINE, put, put_tree
+from cdpc.machine.kernel.nodes import write_nodes
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
 from cdpc.machine.kernel.search import matching_template
 from cdpc.native.jit import entry, kernel
@@ -28,60 +28,55 @@ def decide(g: Tables, s: State, net: Weights, decider: int) -> int:
 
 
 @kernel
-def token_at(s: State, cell: int) -> int:
-    """The first word at or after a cell, or the last word of the sentence."""
-    return min(token_from(s, s.places[cell]), s.counters[at.WORD_COUNT] - 1)
-
-
-@kernel
-def _run_sentence(
-    g: Tables, s: State, net: Weights, decider: int, log: Array, outcome: Array
-) -> int:
+def _parse(g: Tables, s: State, net: Weights, decider: int, log: Array, outcome: Array) -> int:
+    """Take and log the decider's steps until it finishes, is stuck or loops. Returns the status."""
     status, step = at.PARSED, at.NONE
     while not is_over(s):
-        if not has_room(g, s) or 0 < len(log) <= outcome[at.LOG_END]:
+        if not has_room(g, s) or len(log) <= outcome[at.LOG_END]:
             return at.NO_ROOM
+        if is_over_budget(s):
+            outcome[at.LOOPING_TEMPLATE] = step
+            return at.LOOPED
         look(s)
-        if status < at.STUCK and is_over_budget(s):
-            status, outcome[at.LOOPING_TEMPLATE] = at.LOOPED, step
-        if status < at.STUCK:
-            step = decide(g, s, net, decider)
-            if len(log):
-                log[outcome[at.LOG_END], at.STEP] = step
-                if log.shape[1] == at.LOG_COLUMNS:
-                    log_step(g, s, net, decider, step, log[outcome[at.LOG_END]])
-                outcome[at.LOG_END] += 1
-            if step == at.NONE or step >= len(g.templates):
-                status = at.STUCK if step == at.NONE else at.REPAIRED
-            outcome[at.WORDS_TAKEN] = s.counters[at.TAKEN]
-        if status >= at.STUCK:
-            if decider == at.RULES_DECIDER and len(log) == 0:
-                return status
-            step = passing_step(g, s)
+        step = log[outcome[at.LOG_END], at.STEP] = decide(g, s, net, decider)
+        outcome[at.LOG_END] += 1
+        outcome[at.WORDS_TAKEN] = s.counters[at.TAKEN]
+        if step == at.NONE:
+            return at.STUCK
+        if step >= len(g.templates):
+            status = at.REPAIRED
         take_step(g, s, net, step)
     return status
 
 
-@entry
-def run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) -> int:
-    """Write one line a sentence. Returns their length, or NONE if the state or log is too small.
+@kernel
+def _wind_up(g: Tables, s: State, net: Weights) -> bool:
+    """Skip the words that are left and close the open nodes. False if the state is too small."""
+    while not is_over(s) and has_room(g, s):
+        look(s)
+        take_step(g, s, net, passing_step(g, s))
+    return is_over(s)
 
-    Where `rules` fails the line is empty or, when steps are logged, holds what was built.
+
+@entry
+def run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) -> bool:
+    """Parse the sentences, or explain their logged steps. False if some array is too small.
+
+    Where `rules` fails, parsing writes no tree, and explaining writes what was built.
     """
-    position = log_end = 0
+    is_explaining, log_start = batch.log.shape[1] == at.LOG_COLUMNS, 0
     for sentence in range(len(batch.outcomes)):
-        first, end = batch.starts[sentence], batch.starts[sentence + 1]
         outcome = batch.outcomes[sentence]
-        outcome[at.LOG_END] = log_end
-        reset(g, s, batch.classes[first:end])
-        outcome[at.STATUS] = _run_sentence(g, s, net, decider, batch.log, outcome)
-        if outcome[at.STATUS] == at.NO_ROOM:
-            return at.NONE
-        if end > first and is_over(s):
-            position = put_tree(g, s, batch, position, first)
-        position = put(batch.output, position, NEWLINE)
-        if len(batch.log) and batch.log.shape[1] > 1 and outcome[at.STATUS] != at.PARSED:
-            reset(g, s, batch.classes[first:end])
-            explain(g, s, net, decider, batch.log[log_end : outcome[at.LOG_END]], outcome)
-        log_end = outcome[at.LOG_END]
-    return position
+        reset(g, s, batch.classes[batch.starts[sentence] : batch.starts[sentence + 1]])
+        if is_explaining:
+            fits = explain(g, s, net, decider, batch.log[log_start : outcome[at.LOG_END]])
+        else:
+            outcome[at.LOG_END] = log_start
+            outcome[at.STATUS] = _parse(g, s, net, decider, batch.log, outcome)
+            fits = outcome[at.STATUS] != at.NO_ROOM
+        if fits and (is_explaining or decider != at.RULES_DECIDER):
+            fits = _wind_up(g, s, net)
+        if not (fits and write_nodes(s, batch, sentence)):
+            return False
+        log_start = outcome[at.LOG_END]
+    return True

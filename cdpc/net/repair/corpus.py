@@ -11,7 +11,7 @@ from cdpc.net.repair.cases import Case
 from cdpc.net.repair.damage import Damager, Word, undamaged
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.generation import samples
-from cdpc.proof.samples import Sample, read_sample
+from cdpc.proof.samples import Sample, sample_of
 from cdpc.proof.words import WordSampler
 from cdpc.text.sentence import Sentence
 from cdpc.trees.parameters import DEFAULT_PARAMETERS
@@ -46,10 +46,10 @@ class Corpus:
         usable = (case for case in cases if 0 < len(case.words) <= LONGEST)
         while batch := list(islice(usable, _BATCH)):
             texts = [Sentence([word.text for word in case.words]) for case in batch]
-            trees = engine.run(texts, "rules").brackets
-            for case, text, tree in zip(batch, texts, trees, strict=True):
-                if tree:
-                    self.accepted.append(read_sample(text.tokens, tree))
+            trees = engine.run(texts, "rules").trees
+            for number, (case, text) in enumerate(zip(batch, texts, strict=True)):
+                if tree := trees.tree(number, printed=False):
+                    self.accepted.append(sample_of(text.tokens, tree))
                 else:
                     self.rejected.append(case)
 

@@ -15,7 +15,7 @@ from cdpc.machine.kernel.matching import look
 from cdpc.machine.kernel.moves import reset
 from cdpc.machine.kernel.nearest import count_misses, nearest_alternative
 from cdpc.machine.kernel.network import best_repair, score_repairs
-from cdpc.machine.kernel.printing import gather_root, printed_tag
+from cdpc.machine.kernel.nodes import gather_root, printed_tag
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
 from cdpc.machine.kernel.search import matching_template
 from cdpc.native.jit import entry, inlined, kernel

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from cdpc.errors import InputError
-from cdpc.proof.samples import Sample, read_sample
+from cdpc.proof.samples import Sample, sample_of
 from cdpc.streams import Source, read_lines, source_name
 from cdpc.text.listed import NO_WORDS, ListedWords
 from cdpc.text.splitter import split_sentences
@@ -31,7 +31,7 @@ def treebank_samples(
     for source in sources:
         for whole in read_treebank(source, on_fault=on_fault):
             if tree := prune(strip_wrapper(whole), MARKUP):
-                sample = read_sample(tree.words(), str(tree))
+                sample = sample_of(tree.words(), tree)
                 phrases = [p._replace(label=_plain_label(p.label)) for p in sample.phrases]
                 yield sample._replace(phrases=phrases)
 

@@ -109,7 +109,7 @@ class _Parses:
         sentences = bench.grammar.listed_words.join_all(sentences)
         possible = [n for n, s in enumerate(sentences) if set(s.pins or ()) - {None} <= bench.tags]
         self.rows = {n: row for row, n in enumerate(possible)}
-        self.run = bench.engine.run([sentences[n] for n in possible], "rules", logged=True)
+        self.run = bench.engine.run([sentences[n] for n in possible], "rules")
         self.trees: list[str | None] = [None] * len(sentences)
         for n, row in self.rows.items():
             if self.run.outcomes[row, at.STATUS] == at.PARSED:

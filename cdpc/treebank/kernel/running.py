@@ -1,4 +1,4 @@
-"""The main loop: tagging, parsing and printing each encoded sentence."""
+"""The main loop: tagging and parsing each encoded sentence."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2
-from cdpc.machine.kernel.printing import NEWLINE, put, put_tree
+from cdpc.machine.kernel.nodes import write_nodes
 from cdpc.native.jit import entry, kernel
 from cdpc.program import layout as at
-from cdpc.program.layout import Batch, State, Tables
+from cdpc.program.layout import Batch, State
 from cdpc.treebank.kernel.decider import Decider, look, weigh
 from cdpc.treebank.kernel.moves import make, start
 from cdpc.treebank.kernel.products import Matrix, multiply
@@ -50,11 +50,12 @@ def _tag(r: Reading, row: int, tags: Array) -> None:
 
 @kernel
 def _parse(s: State, d: Decider, r: Reading, row: int, tags: Array, certainties: Array) -> None:
-    _tag(r, row, tags)
-    multiply(r.at_gaps[row - 1 :], r.gap_matrix, r.gap_levels, len(tags) + 1)
+    if len(tags):
+        _tag(r, row, tags)
+        multiply(r.at_gaps[row - 1 :], r.gap_matrix, r.gap_levels, len(tags) + 1)
     start(s, tags)
     certainties[:] = 1
-    while not s.counters[at.FINISHED]:
+    while len(tags) and not s.counters[at.FINISHED]:
         look(s, d, 1)
         move = weigh(s, d, r.tallest)
         certainties[s.items[s.counters[at.HEAD], at.END]] *= d.odds[move]
@@ -62,13 +63,9 @@ def _parse(s: State, d: Decider, r: Reading, row: int, tags: Array, certainties:
 
 
 @entry
-def parse_sentences(g: Tables, s: State, d: Decider, r: Reading, batch: Batch) -> int:
-    """Print a tree a line, and return the bytes needed. `classes` holds pinned tags, or NONE."""
-    position = 0
+def parse_sentences(s: State, d: Decider, r: Reading, batch: Batch) -> None:
+    """`classes` holds pinned tags, or NONE. `nodes` has room for the items of every sentence."""
     for number in range(len(batch.starts) - 1):
         first, end = batch.starts[number], batch.starts[number + 1]
-        if end > first:
-            _parse(s, d, r, first + number + 1, batch.classes[first:end], r.certainties[first:end])
-            position = put_tree(g, s, batch, position, first)
-        position = put(batch.output, position, NEWLINE)
-    return position
+        _parse(s, d, r, first + number + 1, batch.classes[first:end], r.certainties[first:end])
+        write_nodes(s, batch, number)

@@ -34,9 +34,9 @@ class Epoch(NamedTuple):
 
 def evaluate(model: Model, trees: Sequence[Tree]) -> Totals:
     totals = Totals()
-    run = Engine(model).run([Sentence(tree.words()) for tree in trees])
-    for tree, brackets in zip(trees, run.brackets, strict=True):
-        totals.add(score(tree, Tree.from_printed(brackets)))
+    parses = Engine(model).run([Sentence(tree.words()) for tree in trees])
+    for tree, parse in zip(trees, parses, strict=True):
+        totals.add(score(tree, parse.tree))
     return totals
 
 
