@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import attrs
-
+from cdpc.trees.boxes import Box, boxes_of
 from cdpc.trees.terminal import columns, printable
 from cdpc.trees.tree import Tree
 
@@ -22,28 +21,12 @@ def _is_tagged_word(node: Tree | str) -> bool:
     return isinstance(node, Tree) and len(node.children) == 1 and isinstance(node.children[0], str)
 
 
-@attrs.define
-class _Box:
-    """A node, and the columns that it and its descendants take."""
-
-    node: Tree | str
-    text: str
-    depth: int
-    children: list[_Box] = attrs.Factory(list)
-    width: int = 0
-    left: int = 0
-    centre: int = 0
-    row: int = 0
-
-
 def diagram(tree: Tree, width: int = 80) -> str | None:
     """The root on top and the words in a row at the bottom; None if that does not fit."""
-    boxes = _boxes(tree, width)
-    if boxes is None:
+    boxes = boxes_of(tree, lambda text: columns(_shown(text)) or 1, _GAP)
+    if boxes[0].width > width or boxes[-1].depth > MAX_DIAGRAM_DEPTH:
         return None
     _place_columns(boxes)
-    if boxes[0].width > width:
-        return None
     _place_rows(boxes)
     marks = sorted(mark for box in boxes for mark in _marks(box))
     rows = [""] * (marks[-1][0] + 1)
@@ -52,78 +35,51 @@ def diagram(tree: Tree, width: int = 80) -> str | None:
     return "\n".join(rows)
 
 
-def _boxes(tree: Tree, width: int) -> list[_Box] | None:
-    """Parents before children, or None as soon as the tree is plainly too large."""
-    boxes = [_Box(tree, printable(tree.label) or "·", 0)]
-    for box in boxes:
-        if box.depth > MAX_DIAGRAM_DEPTH or len(boxes) > width * MAX_DIAGRAM_DEPTH:
-            return None
-        if isinstance(box.node, Tree):
-            for child in box.node.children:
-                text = child if isinstance(child, str) else child.label
-                box.children.append(_Box(child, printable(text) or "·", box.depth + 1))
-            boxes += box.children
-    return boxes
+def _shown(text: str) -> str:
+    return printable(text) or "·"
 
 
-def _children_width(box: _Box) -> int:
-    return sum(child.width + _GAP for child in box.children) - _GAP
-
-
-def _place_columns(boxes: list[_Box]) -> None:
-    for box in reversed(boxes):
-        box.width = max(columns(box.text), _children_width(box), 1)
-    for box in boxes:
-        left = box.left + (box.width - 1) // 2 - (_children_width(box) - 1) // 2
-        for child in box.children:
-            child.left = left
-            left += child.width + _GAP
+def _place_columns(boxes: list[Box]) -> None:
     for box in reversed(boxes):
         if box.children:
-            box.centre = (box.children[0].centre + box.children[-1].centre) // 2
+            box.x = (box.children[0].x + box.children[-1].x) // 2
         else:
-            box.centre = box.left + (box.width - 1) // 2
+            box.x = box.left + (box.width - 1) // 2
         for child in box.children[1:-1]:
-            if abs(child.centre - box.centre) <= 2:
-                box.centre = child.centre
+            if abs(child.x - box.x) <= 2:
+                box.x = child.x
                 break
 
 
-def _place_rows(boxes: list[_Box]) -> None:
+def _place_rows(boxes: list[Box]) -> None:
     """Phrases hang by depth, two rows apart; tags and words line up at the bottom."""
-    nodes = [box for box in boxes if isinstance(box.node, Tree)]
-    bottom = max(2 * (box.depth - _is_tagged_word(box.node)) for box in nodes)
-    has_tags = any(_is_tagged_word(box.node) for box in nodes)
+    bottom = max(2 * (box.depth - box.is_tag) for box in boxes if not box.is_leaf)
+    words = bottom + 2 + any(box.is_tag for box in boxes)
     for box in boxes:
-        if isinstance(box.node, str):
-            box.row = bottom + 2 + has_tags
-        elif _is_tagged_word(box.node):
-            box.row = bottom + 2
-        else:
-            box.row = 2 * box.depth
+        box.y = words if box.is_leaf else bottom + 2 if box.is_tag else 2 * box.depth
 
 
-def _marks(box: _Box) -> Iterator[tuple[int, int, str]]:
+def _marks(box: Box) -> Iterator[tuple[int, int, str]]:
     """Row, column and text of a node's label and of the lines down to its children."""
-    size = columns(box.text)
-    start = box.centre - (size - 1) // 2
-    yield box.row, max(box.left, min(start, box.left + box.width - size)), box.text
-    if box.children and not _is_tagged_word(box.node):
-        yield box.row + 1, box.children[0].centre, _fork(box)
+    size = columns(text := _shown(box.text))
+    start = box.x - (size - 1) // 2
+    yield box.y, max(box.left, min(start, box.left + box.width - size)), text
+    if box.children and not box.is_tag:
+        yield box.y + 1, box.children[0].x, _fork(box)
         for child in box.children:
-            for row in range(box.row + 2, child.row):
-                yield row, child.centre, "│"
+            for row in range(box.y + 2, child.y):
+                yield row, child.x, "│"
 
 
-def _fork(box: _Box) -> str:
+def _fork(box: Box) -> str:
     if len(box.children) == 1:
         return "│"
-    first = box.children[0].centre
-    line = ["─"] * (box.children[-1].centre - first + 1)
+    first = box.children[0].x
+    line = ["─"] * (box.children[-1].x - first + 1)
     for child in box.children:
-        line[child.centre - first] = "┬"
+        line[child.x - first] = "┬"
     line[0], line[-1] = "┌", "┐"
-    line[box.centre - first] = "┼" if line[box.centre - first] == "┬" else "┴"
+    line[box.x - first] = "┼" if line[box.x - first] == "┬" else "┴"
     return "".join(line)
 
 
@@ -138,7 +94,7 @@ def outline(tree: Tree, width: int = 80) -> str:
         if isinstance(node, str) or whole is not None:
             lines.append(f"{indent}{branch}{whole}")
             continue
-        lines.append(f"{indent}{branch}{printable(node.label) or '·'}")
+        lines.append(f"{indent}{branch}{_shown(node.label)}")
         if depth and depth % levels == 0:
             indent = f"[{depth}] "
         elif branch:

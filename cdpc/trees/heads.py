@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from cdpc.trees.phrases import Phrase
 from cdpc.trees.tree import SKIPPED_LABEL
@@ -40,36 +40,27 @@ def is_verbal_word(phrase: Phrase) -> bool:
 
 def noun_heads(phrase: Phrase) -> list[Phrase]:
     """`patriot` for "the flag-waving patriot"; `man` and `dog` for "the man and the dog"."""
-    return _descend([phrase], _noun_head_children)
+    return phrase.words_below(_noun_head_children)
 
 
 def verb_heads(phrase: Phrase) -> list[Phrase]:
     """The main verbs of a clause or verb phrase, below any auxiliaries."""
-    return _descend([phrase], verb_head_children)
-
-
-def _descend(start: list[Phrase], step: Callable[[Phrase], list[Phrase]]) -> list[Phrase]:
-    words, pending = [], start
-    while pending:
-        phrase = pending.pop()
-        if phrase.word:
-            words.append(phrase)
-        else:
-            pending += reversed(step(phrase))
-    return words
+    return phrase.words_below(verb_head_children)
 
 
 def verb_head_children(phrase: Phrase) -> list[Phrase]:
-    """The verbs and verb phrases among the children, but for auxiliaries to a later one."""
+    """The verbs and verb phrases among the children, except auxiliaries of a later one."""
     heads: list[Phrase] = []
     is_joined = True
     for child in phrase.children:
-        if child.is_conjunction or (child.word in (",", ";") and heads and not _helps(heads[-1])):
+        if child.is_conjunction or (
+            child.word in (",", ";") and heads and not _is_auxiliary(heads[-1])
+        ):
             is_joined = True
         elif is_verb_phrase(child) or is_verbal_word(child):
             if is_joined:
                 heads.append(child)
-            elif _helps(heads[-1]) and _completes_auxiliary(child):
+            elif _is_auxiliary(heads[-1]) and _completes_auxiliary(child):
                 heads[-1] = child
             is_joined = False
     if heads or phrase.category not in _VERBALS:
@@ -79,7 +70,7 @@ def verb_head_children(phrase: Phrase) -> list[Phrase]:
     return _content(words)[:1]
 
 
-def _helps(phrase: Phrase) -> bool:
+def _is_auxiliary(phrase: Phrase) -> bool:
     """Whether this is an auxiliary, if a verb follows."""
     if len(phrase.children) == 1:
         phrase = phrase.children[0]
@@ -87,7 +78,7 @@ def _helps(phrase: Phrase) -> bool:
 
 
 def _completes_auxiliary(phrase: Phrase) -> bool:
-    """Not so the `to go` of "have to go", nor the verbless remains of "it does, I think"."""
+    """False for the `to go` of "have to go", and for a phrase that has lost its verb."""
     if phrase.word:
         return True
     content = _content(phrase.children)
@@ -98,7 +89,7 @@ def _completes_auxiliary(phrase: Phrase) -> bool:
 def _without_shared_auxiliaries(heads: list[Phrase]) -> list[Phrase]:
     """`go` for "can and will go"."""
     if heads and heads[-1].children:
-        return [head for head in heads if head.children or not _helps(head)]
+        return [head for head in heads if head.children or not _is_auxiliary(head)]
     return heads
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cdpc.errors import CdpcError, needing_extra
+from cdpc.trees.normalise import rebuild
 from cdpc.trees.tree import Tree, escape
 
 
@@ -12,15 +13,7 @@ def to_nltk(tree: Tree) -> Any:
     with needing_extra("nltk"):
         import nltk
 
-    root = nltk.Tree(tree.label, [])
-    pending = [(tree, root)]
-    while pending:
-        ours, theirs = pending.pop()
-        for child in ours.children:
-            theirs.append(child if isinstance(child, str) else nltk.Tree(child.label, []))
-            if isinstance(child, Tree):
-                pending.append((child, theirs[-1]))
-    return root
+    return rebuild(tree, nltk.Tree)
 
 
 def from_nltk(tree: Any) -> Tree:

@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection
 from functools import lru_cache
+from typing import Any, TypeVar
 
 from cdpc.trees.tree import EMPTY_TAG, Tree
+
+Node = TypeVar("Node")
 
 WRAPPER_LABELS = frozenset({"", "ROOT", "TOP"})
 MARKUP = frozenset({"CODE"})
@@ -37,11 +40,6 @@ def strip_wrapper(tree: Tree) -> Tree:
             break
         tree = child
     return tree
-
-
-def strip_function_tags(tree: Tree) -> Tree:
-    """The tree with bare categories as labels."""
-    return rebuild(tree, lambda label, children: Tree(category(label), children)) or tree
 
 
 def strip_indices(tree: Tree) -> Tree:
@@ -86,10 +84,10 @@ def normalise(tree: Tree, *, drop: Collection[str] = ()) -> Tree | None:
     return rebuild(tree, build)
 
 
-def rebuild(tree: Tree, build: Callable[[str, list[Tree | str]], Tree | None]) -> Tree | None:
+def rebuild(tree: Tree, build: Callable[[str, list[Any]], Node | None]) -> Node | None:
     """Remake a tree bottom-up from each label and its new children. None deletes the node."""
     pending = [(tree.label, iter(tree.children))]
-    built: list[list[Tree | str]] = [[]]
+    built: list[list[Node | str]] = [[]]
     while True:
         for child in pending[-1][1]:
             if isinstance(child, Tree):

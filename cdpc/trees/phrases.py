@@ -6,7 +6,7 @@ It knows Penn tags, and the usual names in small grammars, such as `N`, `Verb` a
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from cdpc.trees.normalise import category, function_tags
@@ -53,6 +53,17 @@ class Phrase:
             phrase = phrase.children[0]
         return phrase
 
+    def words_below(self, chosen: Callable[[Phrase], list[Phrase]]) -> list[Phrase]:
+        """The words that are reached by going down to each phrase's `chosen` children."""
+        words, pending = [], [self]
+        while pending:
+            phrase = pending.pop()
+            if phrase.word:
+                words.append(phrase)
+            else:
+                pending += reversed(chosen(phrase))
+        return words
+
 
 @lru_cache(maxsize=4096)
 def _read_label(label: str) -> tuple[str, frozenset[str]]:
@@ -60,7 +71,7 @@ def _read_label(label: str) -> tuple[str, frozenset[str]]:
 
 
 def phrases_of(tree: Tree) -> Phrase:
-    """The tree's phrases under one more, unlabelled."""
+    """An unlabelled phrase whose one child is the tree's root."""
     top = Phrase("")
     pending: list[tuple[Phrase, Iterator[Tree | str]]] = [(top, iter([tree]))]
     position = 0

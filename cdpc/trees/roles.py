@@ -32,14 +32,7 @@ def elimination(tree: Tree) -> Roles:
 
 
 def _words_outside(top: Phrase, barred: frozenset[str]) -> list[Phrase]:
-    words, pending = [], [top]
-    while pending:
-        phrase = pending.pop()
-        if phrase.word:
-            words.append(phrase)
-        elif phrase.category not in barred:
-            pending += reversed(phrase.children)
-    return words
+    return top.words_below(lambda phrase: [] if phrase.category in barred else phrase.children)
 
 
 def heads(tree: Tree) -> Roles:

@@ -8,8 +8,9 @@ from html import escape
 
 import attrs
 
+from cdpc.trees.boxes import Box, boxes_of
 from cdpc.trees.terminal import columns, printable
-from cdpc.trees.tree import EMPTY_TAG, SKIPPED_LABEL, Tree
+from cdpc.trees.tree import SKIPPED_LABEL, Tree
 
 _MARGIN, _GAP, _ROW, _LINE, _DEEPEST_LINK = 12, 14, 40, 20, 40
 _INK, _PHRASE, _FAINT, _LINK, _FAULT = "#1c2430", "#1d4f91", "#667080", "#8a3fb0", "#c0282d"
@@ -56,7 +57,7 @@ def text_picture(lines: Sequence[str]) -> Picture:
 
 def tree_picture(tree: Tree, faults: Mapping[int, str] | None = None) -> Picture:
     """The words stand in a row. Those whose positions are in `faults` are underlined."""
-    boxes = _boxes(tree)
+    boxes = boxes_of(tree, lambda text: max(_width(text), 8), _GAP)
     _place_across(boxes)
     bottom = _place_down(boxes)
     leaves = sorted((box for box in boxes if box.is_leaf), key=lambda box: box.left)
@@ -75,41 +76,6 @@ def tree_picture(tree: Tree, faults: Mapping[int, str] | None = None) -> Picture
     return Picture(boxes[0].width, height, "\n".join(elements))
 
 
-@attrs.define
-class _Box:
-    """A node, and the room that it and its descendants take. `y` is its text's baseline."""
-
-    text: str
-    depth: int
-    node: Tree | None
-    is_trace: bool = False
-    children: list[_Box] = attrs.Factory(list)
-    width: int = 0
-    left: int = 0
-    x: int = 0
-    y: int = 0
-
-    @property
-    def is_leaf(self) -> bool:
-        return self.node is None
-
-    @property
-    def is_tag(self) -> bool:
-        return len(self.children) == 1 and self.children[0].is_leaf
-
-
-def _boxes(tree: Tree) -> list[_Box]:
-    """Parents before children."""
-    boxes = [_Box(tree.label, 0, tree, tree.label == EMPTY_TAG)]
-    for box in boxes:
-        for child in box.node.children if box.node else ():
-            text, node = (child, None) if isinstance(child, str) else (child.label, child)
-            is_trace = box.is_trace or (node is not None and text == EMPTY_TAG)
-            box.children.append(_Box(text, box.depth + 1, node, is_trace))
-        boxes += box.children
-    return boxes
-
-
 def _width(text: str) -> int:
     """A generous guess, since the viewer chooses the font."""
     text = printable(text)
@@ -117,18 +83,7 @@ def _width(text: str) -> int:
     return 8 * columns(text) + 2 * capitals + 4 * broad
 
 
-def _children_width(box: _Box) -> int:
-    return sum(child.width + _GAP for child in box.children) - _GAP
-
-
-def _place_across(boxes: list[_Box]) -> None:
-    for box in reversed(boxes):
-        box.width = max(_width(box.text), _children_width(box), 8)
-    for box in boxes:
-        left = box.left + (box.width - _children_width(box)) // 2
-        for child in box.children:
-            child.left = left
-            left += child.width + _GAP
+def _place_across(boxes: list[Box]) -> None:
     for box in reversed(boxes):
         middle = box.left + box.width // 2
         over = (box.children[0].x + box.children[-1].x) // 2 if box.children else middle
@@ -136,8 +91,8 @@ def _place_across(boxes: list[_Box]) -> None:
         box.x = min(max(over, middle - slack), middle + slack)
 
 
-def _place_down(boxes: list[_Box]) -> int:
-    """Phrases hang by depth; tags and words line up at the bottom, which is returned."""
+def _place_down(boxes: list[Box]) -> int:
+    """Phrases hang by depth; tags and words line up at the bottom, whose `y` is returned."""
     phrases = [box.depth for box in boxes if not (box.is_leaf or box.is_tag)]
     tags = 14 + _ROW * (max(phrases, default=-1) + 1)
     for box in boxes:
@@ -145,13 +100,13 @@ def _place_down(boxes: list[_Box]) -> int:
     return tags + _LINE
 
 
-def _branches(box: _Box) -> Iterator[str]:
+def _branches(box: Box) -> Iterator[str]:
     """Each slants to the next row and then drops straight, so that it crosses no label."""
     for child in () if box.is_tag else box.children:
         yield f"M{box.x} {box.y + 5}L{child.x} {box.y + _ROW - 15}V{child.y - 15}"
 
 
-def _label(box: _Box) -> str:
+def _label(box: Box) -> str:
     if box.is_leaf:
         look = f'fill="{_LINK}" font-style="italic"' if box.is_trace else f'fill="{_INK}"'
     elif box.is_tag:
@@ -161,16 +116,16 @@ def _label(box: _Box) -> str:
     return f'<text x="{box.x}" y="{box.y}" {look}>{_as_text(box.text)}</text>'
 
 
-def _underline(word: _Box, why: str) -> str:
+def _underline(word: Box, why: str) -> str:
     return (
         f'<path class="problem" d="M{word.left} {word.y + 5}h{word.width}" stroke="{_FAULT}" '
         f'stroke-width="2"><title>{_as_text(why)}</title></path>'
     )
 
 
-def _links(boxes: list[_Box], y: int) -> Iterator[str]:
+def _links(boxes: list[Box], y: int) -> Iterator[str]:
     """An arrow from each indexed trace to a bracket under the phrase that has its index."""
-    antecedents: dict[str, _Box] = {}
+    antecedents: dict[str, Box] = {}
     for box in boxes:
         if not box.is_leaf and (index := _LABEL_INDEX.search(box.text)):
             antecedents.setdefault(index[1], box)
@@ -179,7 +134,7 @@ def _links(boxes: list[_Box], y: int) -> Iterator[str]:
             yield _link(trace, antecedents[index[1]], y)
 
 
-def _link(trace: _Box, antecedent: _Box, y: int) -> str:
+def _link(trace: Box, antecedent: Box, y: int) -> str:
     end = antecedent.left + antecedent.width // 2
     low = y + min(24 + abs(trace.x - end) // 16, _DEEPEST_LINK + 8)
     return (

@@ -78,7 +78,7 @@ def _plurals(lemma: str, known: Sequence[str], sources: Sources) -> tuple[str, .
     """The dictionary gives a mass noun as its own plural, so true zero plurals are listed."""
     distinct = [form for form in known if form != lemma]
     if distinct:
-        # A spare variant, such as "camerae", needs a witness.
+        # A second plural, such as "camerae", is kept only if some text has it.
         usage = sources.usage
         seen = [form for form in distinct[1:] if usage.in_glosses[form] or usage.count(form, "NNS")]
         return (distinct[0], *seen)

@@ -44,18 +44,18 @@ class Lexeme:
 
 
 def choose_lexemes(sources: Sources) -> list[Lexeme]:
-    """The lexemes that an ordinary speaker would know, sorted. The lists have the last word."""
+    """The lexemes that an ordinary speaker would know, sorted. The lists override the evidence."""
     listed = sources.classes.admitted
     keys = {*_dictionary_keys(sources), *_corpus_keys(sources), *listed}
     candidates = [_lexeme(key, sources) for key in sorted(keys) if listed.get(key, True)]
-    owners = defaultdict(list)
+    homographs = defaultdict(list)
     for lexeme in candidates:
         for form in sorted(lexeme.spellings()):
-            owners[form].append(lexeme)
+            homographs[form].append(lexeme)
     chosen = [
         lexeme
         for lexeme in candidates
-        if lexeme.key in listed or _is_current(lexeme, owners[lexeme.lemma], sources)
+        if lexeme.key in listed or _is_current(lexeme, homographs[lexeme.lemma], sources)
     ]
     return chosen + list(_peoples(sources, {lexeme.key for lexeme in chosen}))
 
@@ -86,11 +86,11 @@ def _corpus_keys(sources: Sources) -> Iterator[Key]:
                 yield form, word_class
 
 
-def _is_current(lexeme: Lexeme, owners: list[Lexeme], sources: Sources) -> bool:
-    """Whether the evidence for a lexeme stands up beside that for others of the same spelling."""
+def _is_current(lexeme: Lexeme, homographs: list[Lexeme], sources: Sources) -> bool:
+    """Whether a lexeme is used enough, compared with the others that have its spelling."""
     if lexeme.lemma in sources.classes.closed:
         return False
-    rivals = [other for other in owners if other is not lexeme]
+    rivals = [other for other in homographs if other is not lexeme]
     inflected = [other for other in rivals if other.lemma != lexeme.lemma]
     verbs = [other for other in inflected if lexeme.lemma in other.spellings("VBG", "VBN", "VBD")]
     if verbs and lexeme.word_class != VERB and lexeme.lemma.endswith(("ing", "ed", "en")):
@@ -104,7 +104,7 @@ def _is_current(lexeme: Lexeme, owners: list[Lexeme], sources: Sources) -> bool:
         return _is_attested(lexeme, rivals, sources)
     rival_uses = sum(other.uses for other in rivals)
     if not lexeme.uses and lexeme.senses < 3 and not _glossed(lexeme, sources):
-        # A long word with no rival is as well left to a guess from its spelling.
+        # A long word with no homograph is left out, since its ending shows its tag.
         return (
             lexeme.word_class != VERB and rival_uses < 10 and bool(rivals or len(lexeme.lemma) < 9)
         )

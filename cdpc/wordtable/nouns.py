@@ -7,15 +7,13 @@ import re
 from cdpc.wordtable.features import NOUN
 from cdpc.wordtable.inflection import with_s
 from cdpc.wordtable.sources import Sources
-from cdpc.wordtable.wordnet import Sense, topic_share
+from cdpc.wordtable.wordnet import Sense, share
 
 # WordNet's lexicographer files.
 PERSON = 18
 _ANIMAL, _ARTIFACT, _BODY, _FOOD, _GROUP, _LOCATION, _OBJECT = 5, 6, 8, 13, 14, 15, 17
 _QUANTITY, _SHAPE, _SUBSTANCE = 23, 25, 27
-_COUNTABLE = frozenset(
-    {PERSON, _ANIMAL, _ARTIFACT, _BODY, _GROUP, _LOCATION, _OBJECT, _QUANTITY, _SHAPE}
-)
+_COUNTABLE = PERSON, _ANIMAL, _ARTIFACT, _BODY, _GROUP, _LOCATION, _OBJECT, _QUANTITY, _SHAPE
 
 _ABSTRACT = re.compile(".{3,}(ness|ism|ology|ics|ity|tion|sis|ence|ance|ency|ing|ware|phy)")
 _DEFINED_AS = r"(?:\(.*?\) )?(?:an?|the|your) (?:[a-z]+ )?(?:{})\b(?!')"
@@ -29,13 +27,17 @@ def noun_features(lemma: str, sources: Sources) -> set[str]:
     features = {"mass"} if _is_mass(lemma, senses, sources) else set()
     if not senses:
         return features
-    if topic_share(senses, frozenset({PERSON})) >= 0.5:
+    if _topic_share(senses, PERSON) >= 0.5:
         features |= {"human", *_gender(senses[0].gloss)}
-    elif topic_share(senses, frozenset({PERSON, _GROUP})) < 0.15:
+    elif _topic_share(senses, PERSON, _GROUP) < 0.15:
         features.add("thing")
     if senses[0].topic == _QUANTITY and _UNIT.match(senses[0].gloss):
         features.add("measure")
     return features
+
+
+def _topic_share(senses: list[Sense], *topics: int) -> float:
+    return share(senses, lambda sense: sense.topic in topics)
 
 
 def _gender(gloss: str) -> set[str]:
@@ -45,19 +47,19 @@ def _gender(gloss: str) -> set[str]:
 
 
 def _is_mass(lemma: str, senses: list[Sense], sources: Sources) -> bool:
-    """Bare uses against uses with "a" and plurals, starting from the dictionaries' hints."""
-    if topic_share(senses, frozenset({PERSON})) >= 0.5:
+    """Compares bare uses with plurals and uses after "a". The dictionaries give the prior."""
+    if _topic_share(senses, PERSON) >= 0.5:
         return False
     uncountable = lemma in sources.inflections(lemma, NOUN).get("NNS", ())
-    concrete = topic_share(senses, _COUNTABLE) >= 0.6
-    if topic_share(senses, frozenset({_SUBSTANCE})) >= 0.5:
+    concrete = _topic_share(senses, *_COUNTABLE) >= 0.6
+    if _topic_share(senses, _SUBSTANCE) >= 0.5:
         prior = 0.8
     elif concrete:
         prior = 0.15 if uncountable else 0.0
     elif uncountable:
         prior = 0.6
     else:
-        stuff = _ABSTRACT.fullmatch(lemma) or topic_share(senses, frozenset({_FOOD})) >= 0.5
+        stuff = _ABSTRACT.fullmatch(lemma) or _topic_share(senses, _FOOD) >= 0.5
         prior = 0.4 if stuff else 0.0
     bare, counted = sources.usage.bare[lemma], sources.usage.counted[lemma]
     counted += (sources.usage.count(with_s(lemma), "NNS") + 1) // 2

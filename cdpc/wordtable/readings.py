@@ -45,7 +45,7 @@ class Entry:
 
 
 @attrs.define
-class _Draft:
+class _Evidence:
     """One tag of a form, gathered from all the lexemes that have it."""
 
     weight: float = 0.0
@@ -56,21 +56,25 @@ class _Draft:
 
 def build_entries(sources: Sources) -> list[Entry]:
     """The table's entries, sorted by form."""
-    drafts: dict[str, dict[str, _Draft]] = defaultdict(dict)
+    forms: dict[str, dict[str, _Evidence]] = defaultdict(dict)
     # The commonest lexeme comes first, and so gives the features of a shared form.
     for lexeme in sorted(choose_lexemes(sources), key=lambda lexeme: -lexeme.uses):
         features = _features(lexeme, sources)
         for form, tag in _forms(lexeme, features, sources):
-            new = _Draft(sources.usage.count(form, tag), lexeme.lemma, features - set(FREQUENCIES))
-            draft = drafts[form].setdefault(tag, new)
-            draft.weight += (lexeme.tagged + 0.1 * lexeme.seen + _prior(lexeme)) * _TAG_SHARES[tag]
+            new = _Evidence(
+                sources.usage.count(form, tag), lexeme.lemma, features - set(FREQUENCIES)
+            )
+            evidence = forms[form].setdefault(tag, new)
+            evidence.weight += (lexeme.tagged + 0.1 * lexeme.seen + _prior(lexeme)) * _TAG_SHARES[
+                tag
+            ]
             if form == lexeme.lemma:
-                draft.listed = sources.classes.changes.get(lexeme.key, {})
-    return [_entry(form, drafts[form], sources) for form in sorted(drafts)]
+                evidence.listed = sources.classes.changes.get(lexeme.key, {})
+    return [_entry(form, forms[form], sources) for form in sorted(forms)]
 
 
 def _prior(lexeme: Lexeme) -> float:
-    """Uses granted unseen: a word with many senses is a common one."""
+    """A pseudo-count, larger for a word with many senses, since such words are common."""
     return (0.5 + 0.5 * lexeme.senses) * (1.5 if lexeme.word_class == VERB else 1)
 
 
@@ -100,34 +104,34 @@ def _forms(lexeme: Lexeme, features: set[str], sources: Sources) -> Iterator[tup
         yield from ((form, tag) for form in forms if form not in sources.classes.closed)
 
 
-def _entry(form: str, drafts: dict[str, _Draft], sources: Sources) -> Entry:
+def _entry(form: str, by_tag: dict[str, _Evidence], sources: Sources) -> Entry:
     weights: dict[str, float] = defaultdict(float)
-    for tag, draft in drafts.items():
-        weights[CLASS_OF_TAG[tag]] += draft.weight
+    for tag, evidence in by_tag.items():
+        weights[CLASS_OF_TAG[tag]] += evidence.weight
     seen = sources.usage.tags.get(form, Counter())
     closed_uses = sum(count for tag, count in seen.items() if tag not in CLASS_OF_TAG)
     total = sum(weights.values()) + closed_uses
-    forced = [tag for tag, draft in drafts.items() if draft.listed.get("common")]
-    possible = [tag for tag, draft in drafts.items() if not draft.listed.get("rare")]
+    forced = [tag for tag, evidence in by_tag.items() if evidence.listed.get("common")]
+    possible = [tag for tag, evidence in by_tag.items() if not evidence.listed.get("rare")]
     likeliest = max(
         (CLASS_OF_TAG[tag] for tag in forced or possible), key=weights.__getitem__, default=""
     )
 
     def frequency(tag: str) -> tuple[str, ...]:
         scarce = weights[CLASS_OF_TAG[tag]] < _RARE_SHARE * total and tag not in forced
-        if drafts[tag].listed.get("rare", scarce):
+        if by_tag[tag].listed.get("rare", scarce):
             return ("rare",)
         common = ("common",) if CLASS_OF_TAG[tag] == likeliest else ()
-        unlikely = (tag == "VBD" and _is_participle(form, sources)) or _is_outshone(tag, drafts)
-        return (*common, "rare") if unlikely else common
+        unlikely = tag == "VBD" and _is_participle(form, sources)
+        return (*common, "rare") if unlikely or _is_minor_lemma(tag, by_tag) else common
 
     def order(tag: str) -> tuple[bool, float, float, str]:
         word_class = CLASS_OF_TAG[tag]
-        return word_class != likeliest, -weights[word_class], -drafts[tag].weight, tag
+        return word_class != likeliest, -weights[word_class], -by_tag[tag].weight, tag
 
     readings = [
-        Reading(tag, (*_in_order(drafts[tag].features, tag), *frequency(tag)))
-        for tag in sorted(drafts, key=order)
+        Reading(tag, (*_in_order(by_tag[tag].features, tag), *frequency(tag)))
+        for tag in sorted(by_tag, key=order)
     ]
     return Entry(form, sources.usage.count(form), tuple(readings))
 
@@ -138,11 +142,13 @@ def _is_participle(form: str, sources: Sources) -> bool:
     return (past + 1) / (past + participle + 2) < 0.06
 
 
-def _is_outshone(tag: str, drafts: dict[str, _Draft]) -> bool:
-    """Whether another lemma of the same class takes the form, as "see" takes "saw"."""
-    peers = [draft for other, draft in drafts.items() if CLASS_OF_TAG[other] == CLASS_OF_TAG[tag]]
-    own = sum(draft.weight for draft in peers if draft.lemma == drafts[tag].lemma)
-    return own < _RARE_SHARE * sum(draft.weight for draft in peers)
+def _is_minor_lemma(tag: str, by_tag: dict[str, _Evidence]) -> bool:
+    """Whether the form nearly always belongs to another lemma of the class, as "saw" to "see"."""
+    peers = [
+        evidence for other, evidence in by_tag.items() if CLASS_OF_TAG[other] == CLASS_OF_TAG[tag]
+    ]
+    own = sum(evidence.weight for evidence in peers if evidence.lemma == by_tag[tag].lemma)
+    return own < _RARE_SHARE * sum(evidence.weight for evidence in peers)
 
 
 def _in_order(features: set[str], tag: str) -> list[str]:

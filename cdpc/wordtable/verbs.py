@@ -7,7 +7,7 @@ from collections import Counter
 from cdpc.wordtable.features import PARTICLES, PREPOSITIONS, VERB
 from cdpc.wordtable.lexemes import Lexeme
 from cdpc.wordtable.sources import Sources
-from cdpc.wordtable.wordnet import Sense
+from cdpc.wordtable.wordnet import Sense, share
 
 _OBJECT_FRAMES = {5, 8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 31}
 _OBJECTLESS_FRAMES = {1, 2, 3, 4, 22, 23}
@@ -52,8 +52,7 @@ def verb_features(verb: Lexeme, sources: Sources) -> set[str]:
 
 
 def _share(senses: list[Sense], frames: set[int]) -> float:
-    total = sum(sense.weight for sense in senses)
-    return sum(sense.weight for sense in senses if sense.frames & frames) / total if total else 0
+    return share(senses, lambda sense: sense.frames & frames)
 
 
 def _phrasal(lemma: str, sources: Sources) -> set[str]:
@@ -66,8 +65,8 @@ def _phrasal(lemma: str, sources: Sources) -> set[str]:
 
 
 def _attested(shown: Counter[str]) -> set[str]:
-    def often(name: str, least: int, share: float) -> bool:
-        return shown[name] >= max(least, share * shown["uses"])
+    def often(name: str, least: int, part: float) -> bool:
+        return shown[name] >= max(least, part * shown["uses"])
 
     features = {name for name in ("transitive", "intransitive") if often(name, 3, 0.15)}
     features |= {name for name in PARTICLES.values() if often(name, 2, 0.01)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import attrs
@@ -101,7 +101,7 @@ def _synset(line: str) -> Iterator[tuple[str, Sense]]:
         yield word, Sense(int(fields[1]), 1, 0, own, position, instance, gloss)
 
 
-def topic_share(senses: list[Sense], topics: frozenset[int]) -> float:
-    """The part of a word's uses that falls in these lexicographer files."""
+def share(senses: list[Sense], holds: Callable[[Sense], object]) -> float:
+    """The part of a word's uses that have a sense of which something holds."""
     total = sum(sense.weight for sense in senses)
-    return sum(sense.weight for sense in senses if sense.topic in topics) / total if total else 0
+    return sum(sense.weight for sense in filter(holds, senses)) / total if total else 0

@@ -12,7 +12,6 @@ from cdpc.trees.normalise import (
     category,
     function_tags,
     normalise,
-    strip_function_tags,
     strip_indices,
     strip_traces,
     strip_wrapper,
@@ -165,7 +164,7 @@ def test_labels_come_apart():
 def test_each_kind_of_decoration_comes_off():
     tree = strip_wrapper(read_tree(PASSIVE))
     assert str(normalise(tree)) == "(S (NP (PRP It)) (VP (VBD was) (VP (VBN read))))"
-    assert strip_function_tags(strip_traces(tree)) == normalise(read_tree(PASSIVE))
+    assert normalise(strip_traces(tree)) == normalise(read_tree(PASSIVE)) != strip_traces(tree)
     assert str(strip_indices(tree)) == (
         "(S (NP-SBJ (PRP It)) (VP (VBD was) (VP (VBN read) (NP (-NONE- *)))))"
     )
