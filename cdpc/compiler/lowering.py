@@ -37,12 +37,32 @@ class Lowered:
 
 def lower(sources: Sources, beginning: Span) -> Lowered:
     """`beginning` is where to report a fault of the grammar as a whole."""
+    _check_size(sources)
     lowering = _Lowering(sources)
     lexicon = LexiconLowering(sources, lowering.symbols, lowering.bundles).lower(lowering.tables)
     program = lowering.program(beginning)
     if errors := lowering.symbols.diagnostics:
         raise GrammarError(distinct_in_order(errors))
     return Lowered(program, Lexicon(lexicon), lowering.symbols, lowering.tables)
+
+
+def _check_size(sources: Sources) -> None:
+    """Before any other work. Each rule is at least one template."""
+    packets = sources.of_kind("packet", "ordered_packet")
+    if len(packets) > MOST_PACKETS:
+        message = f"a grammar may have {MOST_PACKETS:,} packets"
+        remedy = "merge packets that are always active together"
+        raise fault("limit", packets[MOST_PACKETS].parts[0].span, message, remedy)
+    rules = [
+        p for packet in sources.of_kind(*_PACKETS) for p in packet.parts[1:] if p.kind == "rule"
+    ]
+    if len(rules) > MOST_TEMPLATES:
+        raise _too_many_templates(rules[MOST_TEMPLATES].parts[0].span)
+
+
+def _too_many_templates(span: Span) -> GrammarError:
+    message = f"the grammar expands to more than {MOST_TEMPLATES:,} templates"
+    return fault("limit", span, message, "use fewer rules or alternatives")
 
 
 class _Lowering:
@@ -84,8 +104,7 @@ class _Lowering:
                 rule = self.rule(packet.text, node, priorities.get(packet.text))
                 templates += len(rule.patterns)
                 if templates > MOST_TEMPLATES:
-                    message = f"the grammar expands to more than {MOST_TEMPLATES} templates"
-                    raise fault("limit", rule.span, message, "use fewer alternatives")
+                    raise _too_many_templates(rule.span)
                 yield rule
             if templates > MOST_TEMPLATES:
                 return
@@ -123,13 +142,6 @@ class _Lowering:
 
     def packets(self) -> Iterator[Packet]:
         symbols = self.symbols.of_kind("packet")
-        if len(symbols) > MOST_PACKETS:
-            span, message = (
-                symbols[MOST_PACKETS].span,
-                f"a grammar may have {MOST_PACKETS:,} packets",
-            )
-            assert span is not None
-            raise fault("limit", span, message, "merge packets that are always active together")
         users: dict[str, list[str]] = {symbol.name: [] for symbol in symbols}
         for extension in self.sources.of_kind("packet_extension"):
             with self.symbols.reporting():

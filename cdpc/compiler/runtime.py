@@ -187,11 +187,14 @@ class Grammar:
         self.activators: dict[str, list[str]] = declarations["activators"]
         self.steps_at_start, self.steps_per_word = declarations["steps"]
         self.lexicon = Lexicon(lexicon)
-        self.rules: list[tuple[str, set[str], Callable[[Machine], bool]]] = []
+        self.rules: list[tuple[str, str, Callable[[Machine], bool]]] = []
+        self.in_play: dict[str, list[int]] = {f"packet {name}": [] for name in self.activators}
 
     def add_rules(self, rules: list[tuple[str, str, Callable[[Machine], bool]]]) -> None:
-        for name, packet, fire in rules:
-            self.rules.append((name, {f"packet {p}" for p in self.activators[packet]}, fire))
+        self.rules = rules
+        for number, (_, packet, _) in enumerate(rules):
+            for activator in self.activators[packet]:
+                self.in_play[f"packet {activator}"].append(number)
 
     def machine(self, tokens: Sequence[str], pins: Sequence[str | None] | None = None) -> Machine:
         words = []
@@ -204,8 +207,9 @@ class Grammar:
     def step(self, machine: Machine) -> str | None:
         """Fire the first rule in play that matches, and return its name."""
         current = machine.stack[-1].settle()
-        for name, activators, fire in self.rules:
-            if not activators.isdisjoint(current) and fire(machine):
+        for number in sorted({n for atom in current for n in self.in_play.get(atom, ())}):
+            name, _, fire = self.rules[number]
+            if fire(machine):
                 return name
         return None
 

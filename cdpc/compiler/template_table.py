@@ -8,6 +8,8 @@ from cdpc.program.encoding import Cube, Encoding
 from cdpc.program.program import Program
 
 _SIGNS = {True: "+", False: "−", None: "?"}
+_MOST_ROWS = 40
+"""Each row may add a column, so a large packet is shown in several tables."""
 
 
 def template_table(program: Program, encoding: Encoding) -> str:
@@ -20,8 +22,9 @@ def template_table(program: Program, encoding: Encoding) -> str:
         "Where several templates match, the one with the lowest number wins.",
     ]
     for packet, templates in rows.items():
-        if templates:
-            lines += ["", f"packet {packet}", "", *_table(templates, encoding)]
+        for start in range(0, len(templates), _MOST_ROWS):
+            table = _table(templates[start : start + _MOST_ROWS], encoding)
+            lines += ["", f"packet {packet}", "", *table]
     return "\n".join(lines) + "\n"
 
 
