@@ -34,9 +34,7 @@ class Complaints:
             return f"rule {name}{' ' if wording.startswith('wants ') else ': '}{wording}"
         if step[at.FAILED_WANT] == at.NONE:
             return f"rule {name} cannot act here"
-        wants: list[Test | Agreement] = [*template.pattern.tests, *template.pattern.agreements]
-        first = self.grammar.tables.templates[step[at.NEAREST], at.WANTS_START]
-        failed = wants[step[at.FAILED_WANT] - first]
+        failed = self.grammar.want(step[at.NEAREST], step[at.FAILED_WANT])
         if isinstance(failed, Agreement):
             return f"rule {name} wants {self._agreement(failed, step, tokens, blamed)}"
         if failed.place in CELLS:

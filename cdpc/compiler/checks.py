@@ -1,4 +1,4 @@
-"""Checks on a whole Program: patterns that can never match, idle packets, and overlaps."""
+"""Checks on a whole Program: patterns that can never match, inactive packets, and overlaps."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from functools import cache
 
 import attrs
 
+from cdpc.compiler.active_packets import inactive_packets
 from cdpc.compiler.alternatives import Alternative, Demands, alternative_of, demands_of
 from cdpc.compiler.overlaps import Overlaps
 from cdpc.compiler.possible import Possible
@@ -15,7 +16,7 @@ from cdpc.compiler.satisfying import TooHard
 from cdpc.compiler.word_readings import Demand
 from cdpc.language.diagnostics import Diagnostic, GrammarError
 from cdpc.program.encoding import literal, pattern_literals
-from cdpc.program.formula import EMPTY, Formula, all_of, atom, negation, packet_atom
+from cdpc.program.formula import EMPTY, Formula, all_of, atom, negation
 from cdpc.program.lexicon import Lexicon
 from cdpc.program.program import CELLS, Program, Rule
 
@@ -36,7 +37,7 @@ def check_program(program: Program, lexicon: Lexicon) -> Checked:
     alternatives = list(map(pruner.possible_alternatives, program.rules))
     if pruner.errors:
         raise GrammarError(pruner.errors)
-    warnings = [*_inactive_packets(program), *overlaps.warnings(alternatives)]
+    warnings = [*inactive_packets(program), *overlaps.warnings(alternatives)]
     warnings += unchecked(pruner.unchecked, "patterns that never match")
     warnings += unchecked(overlaps.unchecked, "overlaps")
     rules = (
@@ -118,13 +119,3 @@ class _Pruner:
             return None, may_be_empty, True
         unmet = (formula for formula in formulas if self.solver.solve(place, formula) is None)
         return next(unmet, None), may_be_empty, False
-
-
-def _inactive_packets(program: Program) -> Iterator[Diagnostic]:
-    activated = {name for rule in program.rules for a in rule.actions for name in a.added}
-    activated.update(map(packet_atom, program.start))
-    for packet in program.packets:
-        if activated.isdisjoint(map(packet_atom, packet.activators)):
-            message = f"packet {packet.name} is never activated"
-            remedy = f"add `activate {packet.name}` to a rule, or remove the packet"
-            yield Diagnostic("inactive-packet", packet.span, message, remedy, "warning")

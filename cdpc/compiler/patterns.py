@@ -226,6 +226,8 @@ def _either(options: Sequence[list[Item]], where: Node | Leaf) -> list[Item]:
 def _together(
     parts: Sequence[list[tuple[Item, ...]]], where: Node | Leaf
 ) -> list[tuple[Item, ...]]:
+    if len(parts) == 1:
+        return parts[0]
     _limit(prod(map(len, parts)), MOST_ALTERNATIVES, "alternatives", where)
     merged = [tuple(dict.fromkeys(chain.from_iterable(choice))) for choice in product(*parts)]
     _limit(max(map(len, merged)), MOST_TESTS, "tests", where)

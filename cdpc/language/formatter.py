@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
@@ -10,11 +9,11 @@ from cdpc.files import BOM
 from cdpc.language.layout import STEP, Gap, Group, Part, Style, Token, lay_out
 from cdpc.language.reader import read_syntax
 from cdpc.language.syntax import Leaf, Node
-from cdpc.language.tokens import LINE_END, tokens
+from cdpc.language.tokens import LINE_END, saved_like, tokens
 
 _ALIGNED = Style()
 _HANGING = Style(indent=STEP)
-_EQUATION = Style(indent=STEP, hugs_until=32)
+_EQUATION = Style(indent=STEP, inline_until=32)
 _ALTERNATIVES = Style("all or none")
 _STACKED = Style("all", indent=0)
 _BLOCK = Style("all", indent=STEP, bracketed=True)
@@ -31,9 +30,7 @@ def format_text(text: str, file: str = "<text>") -> str:
     plain = LINE_END.sub("\n", text.replace(BOM, ""))
     builder = _Builder(plain)
     statements = [builder.group(node, node.kind) for node in read_syntax(plain, file)]
-    formatted = lay_out(statements, builder.gap_until(len(plain), ""))
-    line_end = Counter(LINE_END.findall(text) or "\n").most_common(1)[0][0]
-    return BOM * text.startswith(BOM) + formatted.replace("\n", line_end)
+    return saved_like(text, lay_out(statements, builder.gap_until(len(plain), "")))
 
 
 class _Builder:

@@ -53,7 +53,7 @@ class Style:
     """From the start of the group's first line. None lines up under the group's first token."""
     bracketed: bool = False
     """The last chunk is a closing bracket, which is not indented."""
-    hugs_until: int = 0
+    inline_until: int = 0
     """If set, a chunk may share the last line of a broken one, and up to this column a chunk that
     is too long starts where it is."""
 
@@ -143,11 +143,11 @@ class _Writer:
                 self.new_line(chunk[0].first.gap, base if closes else indent, indent)
             first_line = len(self.lines)
             self._write_chunk(chunk, after, max(indent, base + STEP))
-            must_break = breaks_all or (len(self.lines) > first_line and not style.hugs_until)
+            must_break = breaks_all or (len(self.lines) > first_line and not style.inline_until)
 
     def _can_follow(self, chunk: Chunk, tail: float, style: Style) -> bool:
         start = self.start_of(chunk[0])
-        has_room = start + _width(chunk) + tail <= WIDTH or start <= style.hugs_until
+        has_room = start + _width(chunk) + tail <= WIDTH or start <= style.inline_until
         return has_room and not chunk[0].first.gap.has_comment
 
     def _write_chunk(self, chunk: Chunk, tail: float, indent: int) -> None:

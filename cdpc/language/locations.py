@@ -17,9 +17,18 @@ BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.p
 """Holds the bundled `grammars` and `generated`: in a wheel inside the package, else beside it."""
 
 
+def files_in(folder: Path, suffix: str = SUFFIX, pattern: str = "*") -> list[Path]:
+    """Those that are not hidden and have the suffix, in any case."""
+    visible = (path for path in folder.glob(pattern) if not path.name.startswith("."))
+    return sorted(path for path in visible if path.suffix.lower() == suffix and not path.is_dir())
+
+
 def grammars_in(project: Path) -> list[Path]:
-    found = (project / GRAMMARS_FOLDER).glob("*")
-    return sorted(p for p in found if p.suffix.lower() == SUFFIX and not p.name.startswith("."))
+    return files_in(project / GRAMMARS_FOLDER)
+
+
+def project_of(grammar: Path) -> Path:
+    return grammar.parent.parent if grammar.parent.name == GRAMMARS_FOLDER else grammar.parent
 
 
 def find_grammar(name: str | Path) -> Path:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import attrs
 
+from cdpc.errors import InputError
 from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, GrammarError, fault
 from cdpc.language.locations import digest, find_import
@@ -96,8 +97,18 @@ class _Reader:
         if path.resolve() in self.seen:
             return
         self.seen.add(path.resolve())
+        text = self.text_named(name, path)
         if kind == "import":
-            self.read(path, self.text_of(path), number, name.text, chain)
+            self.read(path, text, number, name.text, chain)
         else:
-            self.sources.tables.append(Source(str(path), self.text_of(path)))
-            self.note(self.sources.tables[-1].text, number, name.text)
+            self.sources.tables.append(Source(str(path), text))
+            self.note(text, number, name.text)
+
+    def text_named(self, name: Leaf, path: Path) -> str:
+        """If the file cannot be read, the error is shown where it is named."""
+        try:
+            return self.text_of(path)
+        except InputError as error:
+            raise fault("unreadable", name.span, str(error), "correct that file") from None
+        except GrammarError as error:
+            raise GrammarError([attrs.evolve(error.diagnostics[0], span=name.span)]) from None

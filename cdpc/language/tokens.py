@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+
+from cdpc.files import BOM
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 TOKEN = re.compile(
@@ -38,3 +41,9 @@ def file_names(text: str, keywords: tuple[str, ...] = ("import", "table")) -> li
     """The string after each of the keywords."""
     pairs = pairwise(tokens(text))
     return [unquoted(name[1]) for word, name in pairs if word[1] in keywords and name[0] == STRING]
+
+
+def saved_like(original: str, text: str) -> str:
+    """The text with the original's BOM and its commonest line end."""
+    line_end = Counter(LINE_END.findall(original) or "\n").most_common(1)[0][0]
+    return BOM * original.startswith(BOM) + LINE_END.sub(line_end, text)

@@ -31,7 +31,7 @@ def guard(view: View) -> View:
     """Django middleware."""
 
     def guarded(request: HttpRequest) -> HttpResponse:
-        response = _objection(request) or view(request)
+        response = _refusal_of(request) or view(request)
         for name, value in _HEADERS.items():
             response[name] = value
         return response
@@ -39,7 +39,7 @@ def guard(view: View) -> View:
     return guarded
 
 
-def _objection(request: HttpRequest) -> HttpResponse | None:
+def _refusal_of(request: HttpRequest) -> HttpResponse | None:
     """Another site's page cannot send this Host, nor this Origin, nor JSON without an Origin."""
     port, host = request.META["SERVER_PORT"], request.headers.get("Host", "").lower()
     if host not in [f"{name}:{port}" for name in _HOSTS] + [*_HOSTS] * (port == "80"):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cdpc.errors import InputError
-from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER
+from cdpc.language.locations import BUNDLE, project_of
 from cdpc.machine.net import Net
 from cdpc.machine.net_file import NET_FILE, read_net
 from cdpc.playground.project import Project
@@ -31,8 +31,7 @@ def _candidates(
     project: Project, path: Path, grammar: CompiledGrammar, trained: Net | None
 ) -> Iterator[Net | None]:
     yield trained
-    home = path.parent.parent if path.parent.name == GRAMMARS_FOLDER else path.parent
-    own = [folder / output_folder(path) / NET_FILE for folder in (project.root, home)]
+    own = [folder / output_folder(path) / NET_FILE for folder in (project.root, project_of(path))]
     for file in (*filter(project.holds, own), BUNDLE / output_folder(path) / NET_FILE):
         if os.path.isfile(file):
             with suppress(InputError):  # a damaged net is no net

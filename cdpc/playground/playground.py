@@ -151,7 +151,7 @@ class Playground:
             raise InputError(draft.grammar, None, f"this is not a {SUFFIX} grammar")
         if self._session is None or not self._session.compilation.is_current(draft):
             self._session = _Session(self.project, compile_draft(self.project, draft))
-        self._session.offer(self.trainer.nets.get(self._session.path.stem))
+        self._session.use_trained(self.trainer.nets.get(self._session.path.stem))
         return self._session
 
 
@@ -183,7 +183,7 @@ class _Session:
         self._net = self._net or proved_net(self.project, self.path, self.grammar, self._trained)
         return self._net
 
-    def offer(self, trained: Net | None) -> None:
+    def use_trained(self, trained: Net | None) -> None:
         if trained is not self._trained:
             self._trained, self._net = trained, None
             self._parsers.pop("net", None)

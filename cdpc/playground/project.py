@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import threading
 from pathlib import Path
@@ -11,13 +10,14 @@ from cdpc.api.load import CONTEXT_FREE_SUFFIXES
 from cdpc.errors import CdpcError, InputError
 from cdpc.files import read_text, write_atomically
 from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, digest, grammars_in
+from cdpc.language.tokens import saved_like
 from cdpc.tools.project import project_grammars
 from cdpc.tools.rewriting import rewrite
 
 BUNDLED = "bundled:"
 SUFFIXES = (SUFFIX, *CONTEXT_FREE_SUFFIXES)
 _BUNDLED_GRAMMARS = (BUNDLE / GRAMMARS_FOLDER).resolve()
-_saving = threading.Lock()
+_SAVING = threading.Lock()
 
 
 class Outside(CdpcError):
@@ -83,13 +83,13 @@ class Project:
         A bundled grammar is saved as a new file in ./grammars.
         """
         path = self.path_of(name)
-        with _saving:
+        with _SAVING:
             if self.is_bundled(path):
                 return self._save_copy(path, text)
             old = self.read(name)
             if digest(old) != version:
                 raise Conflict(f"{name} has changed on disk since it was opened; it was not saved")
-            rewrite(path, old, lambda content: _in_the_manner_of(content, text))
+            rewrite(path, old, lambda content: saved_like(content, text))
             return name
 
     def _save_copy(self, original: Path, text: str) -> str:
@@ -105,10 +105,3 @@ class Project:
 def _real(path: Path) -> Path:
     """Unlike `resolve`, this raises nothing for a loop of links."""
     return Path(os.path.realpath(path))
-
-
-def _in_the_manner_of(content: str, text: str) -> str:
-    """The text with the BOM and line ends that the file had."""
-    mark = codecs.BOM_UTF8.decode()
-    ending = "\r\n" if "\r\n" in content else "\n"
-    return mark * content.startswith(mark) + text.replace("\r\n", "\n").replace("\n", ending)

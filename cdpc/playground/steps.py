@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
@@ -13,26 +14,21 @@ from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 from cdpc.program.program import Rule
 from cdpc.text.sentence import Sentence
-from cdpc.tools.tracing.reasons import Judge, advantage
-from cdpc.tools.tracing.state import Item, StateView
+from cdpc.tools.tracing.state import Item
+from cdpc.tools.tracing.tracer import Step, Tracer
 
 MOST_RULES, MOST_REPAIRS, MOST_STEPS = 6, 3, 1000
 
 
 def steps_of(engine: Engine, sentence: Sentence, decider: str) -> dict[str, Any]:
     """The steps, and how the parse ended: parsed, repaired, stuck, looped or cut."""
-    stepper = Stepper(engine, sentence)
-    contest, steps = _Contest(stepper), list[dict[str, Any]]()
-    while not stepper.is_over:
-        if stepper.is_over_budget or len(steps) == MOST_STEPS:
-            return {"steps": steps, "outcome": "looped" if stepper.is_over_budget else "cut"}
-        choice = stepper.decide(decider)
-        steps.append(contest.record(choice, decider))
-        if choice is None:
-            return {"steps": steps, "outcome": "stuck"}
-        stepper.take(choice)
-    is_repaired = any(step["repair"] for step in steps)
-    return {"steps": steps, "outcome": "repaired" if is_repaired else "parsed"}
+    tracer, steps = Tracer(Stepper(engine, sentence)), list[dict[str, Any]]()
+    for step in tracer.steps(decider):
+        if len(steps) == MOST_STEPS:
+            return {"steps": steps, "outcome": "cut"}
+        repairs = _repair_bars(engine) if step.repair and decider == "net" else []
+        steps.append(_step_json(step, repairs + _rule_bars(tracer, step)))
+    return {"steps": steps, "outcome": tracer.outcome}
 
 
 @attrs.frozen
@@ -46,75 +42,58 @@ class Bar:
     note: str
 
 
-class _Contest:
-    def __init__(self, stepper: Stepper) -> None:
-        self.stepper, self.engine = stepper, stepper.engine
-        self.view = StateView(stepper)
-        self.judge = Judge(self.view)
+def _step_json(step: Step, bars: list[Bar]) -> dict[str, Any]:
+    return {
+        "depth": step.depth,
+        "stack": list(map(_item, step.stack)),
+        "buffer": list(map(_item, step.buffer)),
+        "registers": {register: _item(item) for register, item in step.registers.items()},
+        "packets": step.packets,
+        "rule": step.rule,
+        "repair": step.repair,
+        "bars": list(map(attrs.asdict, bars)),
+    }
 
-    def record(self, choice: int | None, decider: str) -> dict[str, Any]:
-        view, matching = self.view, self.judge.matching_rules()
-        name = None if choice is None else self.engine.step_name(choice)
-        is_repair = choice is not None and self.engine.repair_of(choice) is not None
-        repairs = self._repair_bars() if is_repair and decider == "net" else []
-        return {
-            "depth": view.depth,
-            "stack": list(map(_item, view.stack())),
-            "buffer": list(map(_item, view.buffer())),
-            "registers": {register: _item(item) for register, item in view.registers().items()},
-            "packets": view.packets(),
-            "rule": None if is_repair else name,
-            "repair": name if is_repair else None,
-            "bars": [attrs.asdict(bar) for bar in repairs + self._rule_bars(matching)],
-        }
 
-    def _rule_bars(self, matching: list[Rule]) -> list[Bar]:
-        """The rules that match, in their order, and then those that come closest."""
-        closest: dict[str, tuple[Rule, int, int]] = {}
-        for rule, passed, total in sorted(self._scores(), key=lambda row: -_share(*row[1:])):
-            closest.setdefault(rule.name, (rule, passed, total))
-        names = list(dict.fromkeys([*(rule.name for rule in matching), *closest]))
-        return [self._rule_bar(*closest[name], matching) for name in names[:MOST_RULES]]
+def _rule_bars(tracer: Tracer, step: Step) -> list[Bar]:
+    """The rules that match, in their order, and then those that come closest."""
+    closest: dict[str, tuple[Rule, int, int]] = {}
+    for rule, passed, total in sorted(_scores(tracer.stepper), key=lambda row: -_share(*row[1:])):
+        closest.setdefault(rule.name, (rule, passed, total))
+    names, bars = dict.fromkeys(filter(None, [step.rule, *step.rivals, *closest])), []
+    for rule, passed, total in map(closest.__getitem__, list(names)[:MOST_RULES]):
+        verdict, share = tracer.matcher.verdict(rule), _share(passed, total)
+        bars.append(Bar(rule.name, verdict.result, share, f"{passed}/{total}", verdict.message))
+    return bars
 
-    def _scores(self) -> list[tuple[Rule, int, int]]:
-        """For each template in play, its rule, the tests that pass, and all its tests."""
-        tables, state, scores = self.stepper.tables, self.stepper.state, []
-        for number in self.stepper.templates_in_play():
-            total = (
-                tables.templates[number, at.WANTS_END] - tables.templates[number, at.WANTS_START]
-            )
-            missed = nearest.count_misses(tables, state, number)[0]
-            unmet = not self.stepper.is_legal(number)  # counts as one more test, which fails
-            rule = self.engine.grammar.templates[number].rule
-            scores.append((rule, int(total - missed), int(total + unmet)))
-        return scores
 
-    def _rule_bar(self, rule: Rule, passed: int, total: int, matching: list[Rule]) -> Bar:
-        if not any(other is rule for other in matching):
-            result, note = "failed", "; ".join(m.message for m in self.judge.misses(rule)[:1])
-        elif matching[0] is rule:
-            result, note = "fired", "fires"
-        else:
-            result, note = "beaten", f"matches, but loses: {advantage(matching[0], rule)}"
-        return Bar(rule.name, result, _share(passed, total), f"{passed}/{total}", note)
+def _scores(stepper: Stepper) -> Iterator[tuple[Rule, int, int]]:
+    """For each template in play, its rule, the tests that pass, and all its tests."""
+    for number in stepper.templates_in_play():
+        template = stepper.engine.grammar.templates[number]
+        total = len(template.pattern.tests) + len(template.pattern.agreements)
+        missed = int(nearest.count_misses(stepper.tables, stepper.state, number)[0])
+        unmet = not stepper.is_legal(number)  # counts as one more test, which fails
+        yield template.rule, total - missed, total + unmet
 
-    def _repair_bars(self) -> list[Bar]:
-        """Deciding has left the outputs of the legal repairs in the weights' scratch space."""
-        weights, first = self.engine.weights, len(self.engine.grammar.templates)
-        legal = weights.open[1 : weights.open[0] + 1]
-        outputs = weights.repairs[legal]
-        shares = np.exp((outputs - outputs.max()) / at.REPAIR_UNIT)
-        shares /= shares.sum()
-        return [
-            Bar(
-                self.engine.step_name(first + int(legal[n])),
-                "weighed" if rank else "chosen",
-                float(shares[n]),
-                f"{shares[n]:.0%}",
-                "another repair" if rank else "the net's repair",
-            )
-            for rank, n in enumerate(np.argsort(-outputs, kind="stable")[:MOST_REPAIRS])
-        ]
+
+def _repair_bars(engine: Engine) -> list[Bar]:
+    """Deciding has left the outputs of the legal repairs in the weights' scratch space."""
+    weights, first = engine.weights, len(engine.grammar.templates)
+    legal = weights.open[1 : weights.open[0] + 1]
+    outputs = weights.repairs[legal]
+    shares = np.exp((outputs - outputs.max()) / at.REPAIR_UNIT)
+    shares /= shares.sum()
+    return [
+        Bar(
+            engine.step_name(first + int(legal[n])),
+            "weighed" if rank else "chosen",
+            float(shares[n]),
+            f"{shares[n]:.0%}",
+            "another repair" if rank else "the net's repair",
+        )
+        for rank, n in enumerate(np.argsort(-outputs, kind="stable")[:MOST_REPAIRS])
+    ]
 
 
 def _share(passed: int, total: int) -> float:

@@ -13,7 +13,7 @@ from cdpc.program import layout as at
 from cdpc.program.atoms import Atoms
 from cdpc.program.encoding import Cube, Encoding, encode
 from cdpc.program.lexicon import Lexicon
-from cdpc.program.program import Program, Template
+from cdpc.program.program import Agreement, Program, Template, Test
 from cdpc.text.listed import ListedWords
 
 
@@ -68,6 +68,12 @@ class CompiledGrammar:
             {**{bit: bool(on) for bit, on in literals[start:end]}, self.packet_bits[packet]: True}
             for packet, start, end in ranges
         ]
+
+    def want(self, template: int, row: int) -> Test | Agreement:
+        """The test of a template that a row of `tables.wants` stands for."""
+        pattern = self.templates[template].pattern
+        wants: list[Test | Agreement] = [*pattern.tests, *pattern.agreements]
+        return wants[row - self.tables.templates[template, at.WANTS_START]]
 
     @property
     def bit_count(self) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 
 from cdpc.errors import CdpcError
 from cdpc.files import check_replaceable, read_text, replacing
-from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, digest, find_grammar, find_import
+from cdpc.language.locations import BUNDLE, digest, find_grammar, find_import, project_of
 
 FORMAT_VERSION = 3
 GENERATED_FOLDER = "generated"
@@ -39,8 +39,7 @@ def output_folder(path: Path) -> Path:
 
 def candidate_folders(path: Path) -> list[Path]:
     """Where a grammar's output may be: under the working folder, then in its own project."""
-    home = path.resolve().parent
-    project = home.parent if home.name == GRAMMARS_FOLDER else home
+    project = project_of(path.resolve())
     return [output_folder(path), project / output_folder(path), BUNDLE / output_folder(path)]
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from cdpc.errors import CdpcError, InputError
 from cdpc.files import read_text
 from cdpc.language.formatter import format_text
-from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, grammars_in
-from cdpc.tools.imports import files_of, grammars_beside
+from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, files_in, grammars_in
+from cdpc.tools.imports import read_files
 from cdpc.tools.rewriting import rewrite
 from cdpc.tools.sources import find_source
 
@@ -31,7 +31,7 @@ def files_to_format(names: Sequence[str | Path] = ()) -> list[Path]:
         raise CdpcError(f"there is no ./{GRAMMARS_FOLDER}/*{SUFFIX}; name a grammar file")
     found: dict[Path, Path] = {}
     for grammar in grammars:
-        for file in files_of(grammar):
+        for file in read_files(grammar):
             if file == grammar or _share_a_project(grammar.resolve(), file.resolve()):
                 found.setdefault(file.resolve(), file)
     return list(found.values())
@@ -39,7 +39,7 @@ def files_to_format(names: Sequence[str | Path] = ()) -> list[Path]:
 
 def _named(name: str | Path) -> list[Path]:
     given = Path(name)
-    if given.is_dir() and (inside := grammars_in(given) or grammars_beside(given)):
+    if given.is_dir() and (inside := grammars_in(given) or files_in(given)):
         return inside
     if given.is_dir() and not (given.name and Path(GRAMMARS_FOLDER, f"{name}{SUFFIX}").is_file()):
         raise InputError(given, None, f"the folder has no {SUFFIX} file")

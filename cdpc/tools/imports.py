@@ -10,7 +10,7 @@ from pathlib import Path
 from cdpc.errors import InputError
 from cdpc.files import read_text
 from cdpc.language import tokens
-from cdpc.language.locations import SUFFIX, find_import
+from cdpc.language.locations import find_import
 from cdpc.language.sources import Read
 
 Stamp = tuple[int, int, int] | None
@@ -18,25 +18,19 @@ Stamp = tuple[int, int, int] | None
 file_names = lru_cache(maxsize=128)(tokens.file_names)
 
 
-def files_of(grammar: Path, read: Read = read_text) -> list[Path]:
-    """The grammar and all that it imports, each once. Faults are left for the compiler to name."""
-    files, seen = [grammar], {grammar.resolve()}
+def read_files(grammar: Path, read: Read = read_text) -> dict[Path, str]:
+    """The text of the grammar and of all that it imports. Faults are left for the compiler."""
+    files, seen, texts = [grammar], {grammar.resolve()}, {}
     for importer in files:
         try:
-            names = file_names(read(importer), ("import",))
+            texts[importer] = read(importer)
         except InputError:
-            continue
-        for file in filter(None, (find_import(name, importer) for name in names)):
-            if file.resolve() not in seen:
+            texts[importer] = ""
+        for name in file_names(texts[importer], ("import",)):
+            if (file := find_import(name, importer)) and file.resolve() not in seen:
                 seen.add(file.resolve())
                 files.append(file)
-    return files
-
-
-def grammars_beside(folder: Path) -> list[Path]:
-    """The grammar files directly in a folder."""
-    visible = (file for file in folder.glob("*") if not file.name.startswith("."))
-    return sorted(file for file in visible if file.suffix.lower() == SUFFIX and file.is_file())
+    return texts
 
 
 def stamps(paths: Iterable[Path]) -> dict[Path, Stamp]:

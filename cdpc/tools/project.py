@@ -16,9 +16,9 @@ def project_grammars(project: Path) -> list[Path]:
     files = grammars_in(project)
     if len(files) < 2:
         return files
-    from cdpc.tools.imports import files_of
+    from cdpc.tools.imports import read_files
 
-    imports = {file.resolve(): {path.resolve() for path in files_of(file)} for file in files}
+    imports = {file.resolve(): {path.resolve() for path in read_files(file)} for file in files}
     # Files that import each other stay grammars, so that the compiler reports their cycle.
     imported = {
         part

@@ -54,7 +54,7 @@ def test_a_broken_file_is_left_and_the_others_are_formatted():
     assert (GRAMMAR.read_text(), PART.read_text()) == (broken, TIDY)
 
 
-def test_files_of_other_projects_are_left(monkeypatch):
+def test_read_files_other_projects_are_left(monkeypatch):
     bundle = Path(".venv/cdpc/bundled").resolve()
     for module in (locations, formatting):
         monkeypatch.setattr(module, "BUNDLE", bundle)

@@ -3,8 +3,8 @@
 from functools import cache
 from itertools import combinations, product
 
+from cdpc.compiler.active_packets import packets_outside_nodes, reachable_packets
 from cdpc.text.sentence import Sentence
-from cdpc.tools.checking.packets import reachable_packets, rootless_packets
 from cdpc.tools.checking.shadowing import Shadowing
 from cdpc.tools.coverage import measure_coverage
 
@@ -37,7 +37,7 @@ def winners_in_every_state(bench):
     buffers = [*product(cells, [*cells, EMPTY]), (EMPTY, EMPTY)]
     stacks = [(EMPTY, EMPTY), *product(nodes, [EMPTY, nodes[0]])]
     found = {rule.name: set() for rule in program.rules}
-    reachable, rootless = reachable_packets(program), rootless_packets(program)
+    reachable, rootless = reachable_packets(program), packets_outside_nodes(program)
     by_stack = {
         stack: [holds(t, {"current": stack[0], "parent": stack[1]}) for t in program.templates]
         for stack in stacks

@@ -19,7 +19,7 @@ from cdpc.tools.project import find_grammars
 def command(grammars: tuple[str, ...], output_format: str) -> None:
     """Check each GRAMMAR, or all of ./grammars/*.cdpg. Exits 1 on warnings and 2 on errors."""
     from cdpc.language.diagnostics import GrammarError
-    from cdpc.tools.verdicts import is_known_clean
+    from cdpc.tools.check_cache import is_known_clean
     from cdpc.tools.wording import counted
 
     collect_rarely()

@@ -18,8 +18,8 @@ def command(grammars: tuple[str, ...], force: bool) -> None:
     from cdpc.compiler.driver import compile_grammar
     from cdpc.language.diagnostics import MOST_SHOWN, Diagnostic, GrammarError
     from cdpc.program.folders import check_folder, output_folder
+    from cdpc.tools.check_cache import record_findings
     from cdpc.tools.checking import findings
-    from cdpc.tools.verdicts import record_verdict
 
     collect_rarely()
     paths, errors = find_grammars(grammars), list[Diagnostic]()
@@ -31,7 +31,7 @@ def command(grammars: tuple[str, ...], force: bool) -> None:
         except GrammarError as error:
             errors += error.diagnostics
             continue
-        record_verdict(path, len(findings(analysis, path)))
+        record_findings(path, len(findings(analysis, path)))
         for warning in analysis.warnings[:MOST_SHOWN]:
             warn(f"{warning}\n")
         if len(analysis.warnings) > MOST_SHOWN:

@@ -13,9 +13,8 @@ from cdpc.compiler.checks import unchecked
 from cdpc.language.diagnostics import Diagnostic, GrammarError, distinct_in_order
 from cdpc.program.program import Program
 from cdpc.tools.checking.ownership import Ownership
-from cdpc.tools.checking.packets import unreachable_packets
 from cdpc.tools.checking.shadowing import Shadowing, shadow_warning
-from cdpc.tools.checking.unmeetable import Supply
+from cdpc.tools.checking.unmeetable import Provided
 from cdpc.tools.checking.unused import unused_names
 from cdpc.tools.sources import find_source
 
@@ -35,22 +34,19 @@ def check_grammar(grammar: str | Path, text: str | None = None) -> list[Diagnost
 def findings(analysis: Analysis, path: Path) -> list[Diagnostic]:
     """The warnings that the writer of the grammar at `path` can act on, in source order."""
     program, ownership = analysis.program, Ownership(analysis.sources, path)
-    supply, shadowing = Supply(analysis), Shadowing(analysis.checked)
+    provided, shadowing = Provided(analysis), Shadowing(analysis.checked)
     shadowed = {
         rule.span: shadow_warning(rule, winners)
         for rule, winners in shadowing.shadowed_rules()
         if any(ownership.owns(involved.span) for involved in (rule, *winners))
     }
-    warned = {warning.span for warning in analysis.warnings}
+    required = ownership.names_in_bundled_files(analysis.symbols) | analysis.table_values
     found = [
         *(w for w in analysis.warnings if w.code != "overlap" or w.span not in shadowed),
-        *(warning for warning in unreachable_packets(program) if warning.span not in warned),
         *_unguarded_rules(program),
-        *supply.unmeetable_tests(),
-        *unused_names(
-            analysis, supply, ownership.imposed_names(analysis.symbols) | analysis.table_values
-        ),
-        *unchecked(supply.unchecked, "tests that nothing meets"),
+        *provided.unmeetable_tests(),
+        *unused_names(analysis, provided, required),
+        *unchecked(provided.unchecked, "tests that nothing meets"),
         *unchecked(shadowing.unchecked, "shadowing"),
     ]
     return distinct_in_order([*(w for w in found if ownership.owns(w.span)), *shadowed.values()])

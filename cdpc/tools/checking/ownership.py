@@ -28,7 +28,7 @@ class Ownership:
         is_part = file == self.path or file.is_relative_to(self.path.with_suffix(""))
         return is_part or not file.is_relative_to(BUNDLE / GRAMMARS_FOLDER)
 
-    def imposed_names(self, symbols: Symbols) -> set[str]:
+    def names_in_bundled_files(self, symbols: Symbols) -> set[str]:
         """The names that must be declared because a bundled import uses them."""
         names = set(_names(node for node in self.sources.declarations if not self.owns(node.span)))
         definitions = {s.name: s.node for s in symbols.of_kind("definition") if s.node}

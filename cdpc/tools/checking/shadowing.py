@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache
 
+from cdpc.compiler.active_packets import packets_outside_nodes, reachable_packets
 from cdpc.compiler.alternatives import Alternative, Index
 from cdpc.compiler.checks import Checked
 from cdpc.compiler.possible import Content, find_state
@@ -19,7 +20,6 @@ from cdpc.compiler.satisfying import TooHard
 from cdpc.language.diagnostics import Diagnostic
 from cdpc.program.formula import EMPTY, Formula, all_of, atom, negation
 from cdpc.program.program import CELLS, Rule
-from cdpc.tools.checking.packets import reachable_packets, rootless_packets
 
 MOST_BRANCHES = 1000
 
@@ -46,7 +46,7 @@ class Shadowing:
         self.checked, self.possible, program = checked, checked.possible, checked.program
         self.unchecked: list[Rule] = []
         """The rules for which the search gave up."""
-        reachable, self._rootless = reachable_packets(program), rootless_packets(program)
+        reachable, self._outside_nodes = reachable_packets(program), packets_outside_nodes(program)
         self._activators = {p.name: sorted(reachable & {*p.activators}) for p in program.packets}
         self._order = {rule.name: number for number, rule in enumerate(program.rules)}
         self._in_play: dict[str, list[Index]] = defaultdict(list)
@@ -108,7 +108,7 @@ class Shadowing:
         words = {key: atoms for key, atoms in required.items() if key[1] == "word"}
         if not any(any(index.allowed_by(words)) for index in self._in_play[packet]):
             return None
-        is_open = [] if packet in self._rootless else [~self._number("current", atom(EMPTY))]
+        is_open = [] if packet in self._outside_nodes else [~self._number("current", atom(EMPTY))]
         cover, pending = list[Rule](), [frozenset(self._literals(ours) + is_open)]
         for _ in range(MOST_BRANCHES):
             if not pending:

@@ -16,7 +16,7 @@ from cdpc.program import formula as f
 from cdpc.program.program import CELLS, Rule
 
 
-class Supply:
+class Provided:
     """What the lexicon and the actions provide."""
 
     def __init__(self, analysis: Analysis) -> None:
@@ -59,7 +59,7 @@ class Supply:
                     f"rule {rule.name} wants {place} [{demand}], which no word or action provides"
                 )
                 remedy = (
-                    "add a word with such a reading or an action that builds it, or mend the test"
+                    "add a word with such a reading or an action that builds it, or change the test"
                 )
                 yield Diagnostic("unmeetable-test", rule.span, message, remedy, "warning")
         yield from self._never_given(self.given | explained)

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Set
 from cdpc.compiler.analysis import Analysis
 from cdpc.compiler.symbols import Symbol
 from cdpc.language.diagnostics import Diagnostic
-from cdpc.tools.checking.unmeetable import Supply
+from cdpc.tools.checking.unmeetable import Provided
 
 
-def unused_names(analysis: Analysis, supply: Supply, imposed: Set[str]) -> Iterator[Diagnostic]:
-    """`imposed` are the names that have to be declared, used or not."""
-    yield from _features(analysis, supply.given, supply.testers.keys() | imposed)
+def unused_names(
+    analysis: Analysis, provided: Provided, required: Set[str]
+) -> Iterator[Diagnostic]:
+    """`required` are the names that have to be declared, used or not."""
+    yield from _features(analysis, provided.given, provided.testers.keys() | required)
     yield from _registers(analysis)
     for symbol in analysis.symbols.of_kind("definition", "condition", "action"):
         if symbol not in analysis.symbols.used:

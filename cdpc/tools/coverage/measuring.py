@@ -11,7 +11,6 @@ import numpy as np
 from cdpc.checker.diagnosis import Diagnosis
 from cdpc.machine.engine import Run
 from cdpc.program import layout as at
-from cdpc.program.program import Agreement, Test
 from cdpc.text.sentence import Sentence
 from cdpc.tools.coverage.replay import Replay, replay, template_ranks
 from cdpc.tools.coverage.report import Cause, Coverage, Tie
@@ -25,13 +24,13 @@ def measure_coverage(bench: Workbench, sentences: Iterable[Sentence | str]) -> C
     """Run the rules on a stream of sentences. Those with no words are left out."""
     join = bench.grammar.listed_words.join
     read = (bench.sentence(item) if isinstance(item, str) else join(item) for item in sentences)
-    source, tally = (sentence for sentence in read if sentence.tokens), _Tally(bench)
+    source, totals = (sentence for sentence in read if sentence.tokens), _Totals(bench)
     while batch := list(islice(source, BATCH_SIZE)):
-        tally.add(batch)
-    return tally.coverage()
+        totals.add(batch)
+    return totals.coverage()
 
 
-class _Tally:
+class _Totals:
     def __init__(self, bench: Workbench) -> None:
         self.bench, self.templates = bench, bench.grammar.templates
         self.diagnosis = Diagnosis(bench.engine)
@@ -101,12 +100,7 @@ class _Tally:
             packets, found, where = (), "unknown word", "unknown word"
         if rule is None:
             return Cause(packets, found, None, f"{where}: no rule can act")
-        wanted = demand_wording(self._want(nearest, want))
+        if want == at.NONE:
+            return Cause(packets, found, rule, f"{where}: {rule} cannot act")
+        wanted = demand_wording(self.bench.grammar.want(nearest, want))
         return Cause(packets, found, rule, f"{where}: {rule} wants {wanted}")
-
-    def _want(self, template: int, want: int) -> Test | Agreement:
-        """Agreements that each hold alone may still fail together; the last one is then blamed."""
-        pattern = self.templates[template].pattern
-        wants: list[Test | Agreement] = [*pattern.tests, *pattern.agreements]
-        first = self.bench.grammar.tables.templates[template, at.WANTS_START]
-        return wants[-1 if want == at.NONE else want - first]

@@ -19,13 +19,13 @@ from cdpc.program.layout import Batch, State, Tables
 from cdpc.program.program import Program
 from cdpc.text.sentence import Sentence
 
-PRIORITY, CIRCLE = range(2)
+PRIORITY, GROUP = range(2)
 MOST_SHOWN_PACKETS = 64
 
 
 class Replay(NamedTuple):
     ranks: Array2[np.int64]
-    """For each template, its priority and its circle, within which order is deliberate."""
+    """For each template, its priority and its group. Templates of one group do not tie."""
     ties: Array1[np.int64]
     """For each row of the log, the best template that tied with the one that fired, or NONE."""
     packets: Array2[np.int64]
@@ -35,13 +35,13 @@ class Replay(NamedTuple):
 
 
 def template_ranks(program: Program) -> Array:
-    """A circle is an ordered packet, or else the alternatives of one rule."""
+    """A group is an ordered packet, or else the alternatives of one rule."""
     ordered = {packet.name for packet in program.packets if packet.ordered}
-    circles: dict[tuple[str, str], int] = {}
+    groups: dict[tuple[str, str], int] = {}
     rows = []
     for rule in (template.rule for template in program.templates):
-        circle = rule.packet, "" if rule.packet in ordered else rule.name
-        rows.append((rule.priority, circles.setdefault(circle, len(circles))))
+        group = rule.packet, "" if rule.packet in ordered else rule.name
+        rows.append((rule.priority, groups.setdefault(group, len(groups))))
     return np.array(rows, np.int64).reshape(len(rows), 2)
 
 
@@ -97,8 +97,8 @@ def _tying_template(g: Tables, s: State, ranks: Array, winner: int) -> int:
     best = len(g.templates)
     for listed in range(list_members(g, s, g.members)):
         template, row = s.in_play[listed], g.templates[s.in_play[listed]]
-        is_level = winner < template < best and ranks[template, PRIORITY] == ranks[winner, PRIORITY]
-        is_rival = is_level and ranks[template, CIRCLE] != ranks[winner, CIRCLE]
+        is_equal = winner < template < best and ranks[template, PRIORITY] == ranks[winner, PRIORITY]
+        is_rival = is_equal and ranks[template, GROUP] != ranks[winner, GROUP]
         if is_rival and literals_hold(g, s, row[at.TESTS_START], row[at.TESTS_END]):
             best = template
     return best if best < len(g.templates) else at.NONE

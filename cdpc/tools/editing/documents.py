@@ -10,15 +10,14 @@ from pathlib import Path
 import attrs
 
 from cdpc.compiler.analysis import analyse
-from cdpc.errors import InputError
 from cdpc.files import BOM, read_text
-from cdpc.language.diagnostics import Diagnostic, GrammarError, Span
-from cdpc.language.locations import GRAMMARS_FOLDER, import_candidates
+from cdpc.language.diagnostics import Diagnostic, GrammarError
+from cdpc.language.locations import GRAMMARS_FOLDER, files_in, import_candidates
 from cdpc.language.reader import read_with_errors
 from cdpc.language.tokens import LINE_END
 from cdpc.program.lexicon import Lexicon
 from cdpc.tools.checking.checker import findings
-from cdpc.tools.imports import Stamp, file_names, files_of, grammars_beside, stamps
+from cdpc.tools.imports import Stamp, file_names, read_files, stamps
 
 _FOLDERS_SEARCHED = 4
 _START = re.compile(r"^\s*start\s+\w", re.MULTILINE)
@@ -50,13 +49,7 @@ class Documents:
 
     def texts_of(self, grammar: Path) -> dict[Path, str]:
         """Those that can be read, by resolved path."""
-        texts = {}
-        for file in files_of(grammar, self.read):
-            try:
-                texts[file.resolve()] = self.read(file)
-            except InputError:
-                continue
-        return texts
+        return {file.resolve(): text for file, text in read_files(grammar, self.read).items()}
 
     def stamps_of(self, grammar: Path) -> dict[Path, Stamp]:
         """Of the grammar, and of each path at which an import or table of it is looked for."""
@@ -69,7 +62,7 @@ class Documents:
 
         That is the smallest complete one in a `grammars` folder, or else the largest.
         """
-        nearby = [p for folder in file.parents[:_FOLDERS_SEARCHED] for p in grammars_beside(folder)]
+        nearby = [p for folder in file.parents[:_FOLDERS_SEARCHED] for p in files_in(folder)]
         wholes = {path: self.texts_of(path) for path in dict.fromkeys([file, *nearby])}
         holders = [path for path, texts in wholes.items() if file in texts] or [file]
         complete = [
@@ -87,7 +80,4 @@ class Documents:
             analysis = analyse(grammar, read=self.read)
         except GrammarError as error:
             return CheckResult(list(error.diagnostics))
-        except InputError as error:
-            span = Span(str(grammar), 1, 1, 1)
-            return CheckResult([Diagnostic("unreadable", span, str(error), "mend that file")])
         return CheckResult(findings(analysis, grammar), analysis.lexicon)

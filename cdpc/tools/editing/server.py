@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from lsprotocol import types
@@ -11,6 +10,7 @@ from pygls.exceptions import PyglsError
 from pygls.lsp.server import LanguageServer
 from pygls.workspace import PositionCodec
 
+from cdpc import __version__
 from cdpc.language.diagnostics import Diagnostic, GrammarError
 from cdpc.language.formatter import format_text
 from cdpc.language.tokens import LINE_END
@@ -33,17 +33,10 @@ _ITEM_KINDS = {
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
-def _version() -> str:
-    try:
-        return version("cdpc")
-    except PackageNotFoundError:  # run from a checkout
-        return "unknown"
-
-
 class GrammarServer(LanguageServer):
     def __init__(self) -> None:
         # Whole texts, since pygls would apply edits to lines that also end at a form feed.
-        super().__init__("cdpc", _version(), types.TextDocumentSyncKind.Full)
+        super().__init__("cdpc", __version__, types.TextDocumentSyncKind.Full)
         self.checker = Checker(self._publish, lambda e: self.report_server_error(e, PyglsError))
         self.uris: dict[Path, str] = {}
         """As the editor spells them, which may be through a link."""

@@ -10,6 +10,7 @@ import attrs
 
 from cdpc.errors import InputError
 from cdpc.files import read_text
+from cdpc.language.locations import files_in
 from cdpc.trees.penn import BracketReader
 from cdpc.trees.tree import Tree
 
@@ -39,26 +40,21 @@ class Corpus:
 
 def default_corpora(grammar: Path) -> list[Path]:
     """`NAME.corpus` beside the grammar, and those at any depth in the folder `NAME`."""
-    beside = (file for file in grammar.parent.iterdir() if file.stem == grammar.stem)
-    return _corpora(beside) + _corpora(grammar.with_suffix("").rglob("*"))
+    beside = [file for file in files_in(grammar.parent, SUFFIX) if file.stem == grammar.stem]
+    return beside + files_in(grammar.with_suffix(""), SUFFIX, "**/*")
 
 
 def named_corpora(paths: Iterable[str | Path]) -> list[Path]:
     """Files by any name, and the corpus files in folders; each once."""
     found: dict[Path, Path] = {}
     for path in map(Path, paths):
-        files = _corpora(path.rglob("*")) if path.is_dir() else [path]
+        files = files_in(path, SUFFIX, "**/*") if path.is_dir() else [path]
         if not files:
             raise InputError(path, None, f"the folder has no {SUFFIX} file")
         if path.suffix.lower() == ".cdpg":
             raise InputError(path, None, "this is a grammar; name one grammar, then corpus files")
         found |= {file.resolve(): file for file in files}
     return list(found.values())
-
-
-def _corpora(files: Iterable[Path]) -> list[Path]:
-    visible = (file for file in files if not file.name.startswith("."))
-    return sorted(file for file in visible if file.suffix.lower() == SUFFIX and file.is_file())
 
 
 def split_tree_line(line: str) -> tuple[str, str]:
@@ -75,8 +71,6 @@ def read_corpus(path: Path) -> Corpus:
         content = line.strip()
         if not content or content.startswith("#"):
             continue
-        if "\0" in line:
-            raise InputError(path, number, "this is not UTF-8 text; save the file as UTF-8")
         is_open = bool(entries and entries[-1].tree_lines and entries[-1].tree is None)
         if content[0] in "()" or (is_open and line[0].isspace()):
             _read_tree_line(path, number, line, entries[-1] if entries else None, brackets)

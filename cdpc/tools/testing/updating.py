@@ -6,13 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from cdpc.language.tokens import LINE_END
 from cdpc.tools.rewriting import rewrite
 from cdpc.tools.testing.corpus import Corpus, Entry, split_tree_line
 from cdpc.tools.testing.layout import indented
 from cdpc.tools.wording import WIDTH
 from cdpc.trees.tree import Tree
-
-_LINE_END = re.compile(r"(\r\n|\r|\n)")
 
 
 def update_corpus(corpus: Corpus, changes: Sequence[tuple[Entry, Tree]]) -> None:
@@ -20,7 +19,7 @@ def update_corpus(corpus: Corpus, changes: Sequence[tuple[Entry, Tree]]) -> None
 
 
 def _rewritten(original: str, corpus: Corpus, changes: Sequence[tuple[Entry, Tree]]) -> str:
-    pieces = _LINE_END.split(original)
+    pieces = re.split(f"({LINE_END.pattern})", original)
     lines, ends = ["", *pieces[::2]], ["", *pieces[1::2], ""]  # numbered from 1
     usual_indent = _usual_indent(corpus, lines)
     replaced: dict[int, list[str]] = {}

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from cdpc.checker.complaints import UNKNOWN_WORD
-from cdpc.tools.tracing.tracer import Step, Trace, Verdict
+from cdpc.tools.tracing.reasons import Verdict
+from cdpc.tools.tracing.tracer import Step, Trace
 
 _LOOP_SHOWN = 10
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Literal
 
 import attrs
 
@@ -24,7 +25,18 @@ class Miss:
     message: str
 
 
-class Judge:
+@attrs.frozen
+class Verdict:
+    """How a rule in play fared at one step."""
+
+    rule: str
+    result: Literal["fired", "beaten", "failed"]
+    message: str
+    beaten_by: str | None = None
+    misses: tuple[Miss, ...] = ()
+
+
+class RuleMatcher:
     """Answers for the state that its view shows at the time of each call."""
 
     def __init__(self, view: StateView) -> None:
@@ -46,6 +58,19 @@ class Judge:
         rules = self._rules_of(self.stepper.templates_in_play())
         return min(rules, key=lambda rule: len(self.misses(rule)), default=None)
 
+    def is_in_play(self, rule: Rule) -> bool:
+        return self._alternatives[rule.name][0] in self.stepper.templates_in_play()
+
+    def verdict(self, rule: Rule) -> Verdict:
+        """On a rule that is in play."""
+        if not any(map(self._matches, self._alternatives[rule.name])):
+            misses = tuple(self.misses(rule))
+            return Verdict(rule.name, "failed", misses[0].message, misses=misses)
+        if (winner := self.matching_rules()[0]).name == rule.name:
+            return Verdict(rule.name, "fired", "fires")
+        message = f"matches, but {winner.name} beats it ({_advantage(winner, rule)})"
+        return Verdict(rule.name, "beaten", message, beaten_by=winner.name)
+
     def misses(self, rule: Rule) -> list[Miss]:
         """What fails in the rule's closest alternative; nothing if the rule matches."""
         failed = min(map(self._failed_tests, self._alternatives[rule.name]), key=len)
@@ -55,9 +80,8 @@ class Judge:
         return misses + [self._miss(test, True) for test in unmet]
 
     def _rules_of(self, templates: Iterable[int]) -> list[Rule]:
-        return list(
-            {self.templates[n].rule.name: self.templates[n].rule for n in templates}.values()
-        )
+        rules = (self.templates[number].rule for number in templates)
+        return list({rule.name: rule for rule in rules}.values())
 
     def _matches(self, template: int) -> bool:
         tables, row = self.stepper.tables, self.stepper.tables.templates[template]
@@ -68,21 +92,18 @@ class Judge:
         if self._matches(template):
             return []
         tables, state = self.stepper.tables, self.stepper.state
-        pattern = self.templates[template].pattern
-        wants: list[Test | Agreement] = [*pattern.tests, *pattern.agreements]
         nearest.find_closest_readings(tables, state, template)
-        numbered = enumerate(wants, tables.templates[template, at.WANTS_START])
-        failed = [want for n, want in numbered if not nearest.want_is_met(tables, state, n)]
+        rows = range(*tables.templates[template, [at.WANTS_START, at.WANTS_END]])
+        unmet = (row for row in rows if not nearest.want_is_met(tables, state, row))
+        failed = [self.stepper.engine.grammar.want(template, row) for row in unmet]
         if failed or not all(map(self._holds, self.templates[template].rule.preconditions)):
             return failed
-        return [*pattern.agreements]  # each holds alone, but no one choice of readings suits all
-
-    def _has_reading_for(self, test: Test) -> bool:
-        readings = self.stepper.readings(self.stepper.item_at(test.place))
-        return any(map(test.formula.holds, readings))
+        # Each agreement holds alone, but no one choice of readings suits them all.
+        return [*self.templates[template].pattern.agreements]
 
     def _holds(self, test: Test) -> bool:
-        return self._has_reading_for(test) != (test.mode == "never")
+        readings = self.stepper.readings(self.stepper.item_at(test.place))
+        return any(map(test.formula.holds, readings)) != (test.mode == "never")
 
     def _miss(self, test: Test | Agreement, precondition: bool) -> Miss:
         wanted = f"{'its actions need' if precondition else 'wants'} {demand_wording(test)}"
@@ -108,7 +129,7 @@ def demand_wording(test: Test | Agreement) -> str:
     return f"{test.wording} {'at' if test.place in CELLS else 'as'} {test.place}"
 
 
-def advantage(winner: Rule, loser: Rule) -> str:
+def _advantage(winner: Rule, loser: Rule) -> str:
     """Why one matching rule goes before another."""
     if winner.priority != loser.priority:
         return f"priority {winner.priority} before {loser.priority}"

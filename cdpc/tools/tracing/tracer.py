@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import Any, Literal
 
 import attrs
@@ -12,22 +13,11 @@ from cdpc.machine.engine import DECIDERS
 from cdpc.machine.stepper import Stepper
 from cdpc.program.program import Rule
 from cdpc.text.sentence import Sentence
-from cdpc.tools.tracing.reasons import Judge, Miss, advantage
+from cdpc.tools.tracing.reasons import RuleMatcher, Verdict
 from cdpc.tools.tracing.state import Item, StateView
 from cdpc.tools.workbench import Workbench
 
 Outcome = Literal["parsed", "repaired", "stuck", "looped"]
-
-
-@attrs.frozen
-class Verdict:
-    """How a rule in play fared at one step."""
-
-    rule: str
-    result: Literal["fired", "beaten", "failed"]
-    message: str
-    beaten_by: str | None = None
-    misses: tuple[Miss, ...] = ()
 
 
 @attrs.frozen
@@ -78,11 +68,11 @@ def trace(
     if not sentence.tokens:
         raise CdpcError("the sentence is empty")
     engine = bench.engine_for(decider)
-    tracer = _Tracer(bench, Stepper(engine, sentence), asked)
-    outcome = tracer.run(decider)
+    tracer = Tracer(Stepper(engine, sentence), asked)
+    steps = list(tracer.steps(decider))
     tree = engine.run([sentence], decider).brackets[0] or None
-    summary = _summary(bench, asked, tracer.steps) if asked else None
-    return Trace(list(sentence.tokens), decider, tracer.steps, outcome, tree, summary)
+    summary = _summary(bench, asked, steps) if asked else None
+    return Trace(list(sentence.tokens), decider, steps, tracer.outcome, tree, summary)
 
 
 def stuck_step(bench: Workbench, sentence: Sentence, taken: Sequence[int]) -> Step:
@@ -90,60 +80,49 @@ def stuck_step(bench: Workbench, sentence: Sentence, taken: Sequence[int]) -> St
     stepper = Stepper(bench.engine, sentence)
     for template in taken:
         stepper.take(template)
-    return _Tracer(bench, stepper, None).record(len(taken) + 1, None)
+    return next(Tracer(stepper).steps("rules"))
 
 
-class _Tracer:
-    def __init__(self, bench: Workbench, stepper: Stepper, asked: Rule | None) -> None:
-        self.bench, self.stepper, self.asked = bench, stepper, asked
-        self.view = StateView(stepper)
-        self.judge = Judge(self.view)
-        self.steps: list[Step] = []
+class Tracer:
+    def __init__(self, stepper: Stepper, asked: Rule | None = None) -> None:
+        self.stepper, self.asked, self.view = stepper, asked, StateView(stepper)
+        self.matcher = RuleMatcher(self.view)
+        self.outcome: Outcome = "parsed"
 
-    def run(self, decider: str) -> Outcome:
-        while not self.stepper.is_over:
-            if self.stepper.is_over_budget:
-                return "looped"
-            choice = self.stepper.decide(decider)
-            self.steps.append(self.record(len(self.steps) + 1, choice))
-            if choice is None:
-                return "stuck"
-            self.stepper.take(choice)
-        return "repaired" if any(step.repair for step in self.steps) else "parsed"
+    def steps(self, decider: str) -> Iterator[Step]:
+        """Each is given while the stepper is still in its state. They leave the `outcome` set."""
+        stepper, engine = self.stepper, self.stepper.engine
+        for number in count(1):
+            if stepper.is_over or stepper.is_over_budget:
+                self.outcome = self.outcome if stepper.is_over else "looped"
+                return
+            if (choice := stepper.decide(decider)) is None:
+                self.outcome = "stuck"
+                yield self._step(number, None)
+                return
+            repair = engine.step_name(choice) if engine.repair_of(choice) else None
+            self.outcome = "repaired" if repair else self.outcome
+            yield self._step(number, repair)
+            stepper.take(choice)
 
-    def record(self, number: int, choice: int | None) -> Step:
-        view, matching = self.view, self.judge.matching_rules()
-        nearest = None if matching else self.judge.nearest_rule()
-        packets, asked = view.packets(), self.asked
-        if asked and set(packets).isdisjoint(self.bench.packets[asked.packet].activators):
-            asked = None
+    def _step(self, number: int, repair: str | None) -> Step:
+        view, matcher, asked = self.view, self.matcher, self.asked
+        matching = matcher.matching_rules()
+        nearest = None if matching else matcher.nearest_rule()
         return Step(
             number=number,
             depth=view.depth,
             stack=view.stack(),
             buffer=view.buffer(),
             registers=view.registers(),
-            packets=packets,
+            packets=view.packets(),
             rule=matching[0].name if matching else None,
             rivals=[rule.name for rule in matching[1:]],
-            repair=None if choice is None else self._repair(choice),
+            repair=repair,
             unknown=None if matching else view.unknown_word(),
-            nearest=self._verdict(nearest, matching) if nearest else None,
-            why=self._verdict(asked, matching) if asked else None,
+            nearest=matcher.verdict(nearest) if nearest else None,
+            why=matcher.verdict(asked) if asked and matcher.is_in_play(asked) else None,
         )
-
-    def _repair(self, choice: int) -> str | None:
-        engine = self.stepper.engine
-        return engine.step_name(choice) if engine.repair_of(choice) else None
-
-    def _verdict(self, rule: Rule, matching: list[Rule]) -> Verdict:
-        if not any(other is rule for other in matching):
-            misses = tuple(self.judge.misses(rule))
-            return Verdict(rule.name, "failed", misses[0].message, misses=misses)
-        if (winner := matching[0]) is rule:
-            return Verdict(rule.name, "fired", "fires")
-        message = f"matches, but {winner.name} beats it ({advantage(winner, rule)})"
-        return Verdict(rule.name, "beaten", message, beaten_by=winner.name)
 
 
 def _summary(bench: Workbench, rule: Rule, steps: list[Step]) -> str:

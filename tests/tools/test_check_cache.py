@@ -3,7 +3,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from cdpc.cli import main
-from cdpc.tools.verdicts import is_known_clean
+from cdpc.tools.check_cache import is_known_clean
 
 GRAMMAR = """
 phrase S

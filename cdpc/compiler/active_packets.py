@@ -18,7 +18,7 @@ def reachable_packets(program: Program) -> set[str]:
     return _closure(program, (), lambda rule: (name for a in rule.actions for name in a.added))
 
 
-def rootless_packets(program: Program) -> set[str]:
+def packets_outside_nodes(program: Program) -> set[str]:
     """Those that may be active while no node is open."""
     after_drops = [name for rule in program.rules for name in _added_to_no_node(rule, highest=-1)]
     return _closure(program, after_drops, lambda rule: _added_to_no_node(rule, highest=0))
@@ -54,10 +54,13 @@ def _added_to_no_node(rule: Rule, highest: int) -> Iterator[str]:
             yield from action.added
 
 
-def unreachable_packets(program: Program) -> Iterator[Diagnostic]:
+def inactive_packets(program: Program) -> Iterator[Diagnostic]:
     reachable = reachable_packets(program)
-    for packet in program.packets:
-        if reachable.isdisjoint(packet.activators):
+    activated = {name for rule in program.rules for action in rule.actions for name in action.added}
+    for packet in (packet for packet in program.packets if reachable.isdisjoint(packet.activators)):
+        message = f"packet {packet.name} is never activated"
+        remedy = f"add `activate {packet.name}` to a rule, or remove the packet"
+        if packet.active.holds(activated):
             message = f"packet {packet.name} is activated only by rules that are never in play"
             remedy = f"activate {packet.name} from a packet that `start` leads to, or remove it"
-            yield Diagnostic("inactive-packet", packet.span, message, remedy, "warning")
+        yield Diagnostic("inactive-packet", packet.span, message, remedy, "warning")
