@@ -98,13 +98,19 @@ class Overlaps:
             return f"[{EMPTY}]" if self.possible.content(place, demands, empty) else None
         if place in CELLS and (word := self.words.example(demands)):
             return word
-        solver, formula = self.possible.solver, together(demands)
-        atoms = solver.solve(place, all_of([formula, atom(PHRASE)]) if place in CELLS else formula)
-        if atoms is not None and place in CELLS:
-            atoms = atoms.intersection(formula.atoms())
-            # A node can be given any features, but tests of features alone are meant for words.
-            atoms = atoms if atoms & solver.of_nodes else None
-        return None if atoms is None else f"[{', '.join(sorted(atoms))}]" if atoms else ""
+        solver, named = self.possible.solver, {n for formula, _ in demands for n in formula.atoms()}
+        if place not in CELLS:
+            atoms = solver.solve(place, together(demands))
+            return None if atoms is None else _shown(atoms)
+        # A node can be given any features, but tests of features alone are meant for words.
+        if of_nodes := named & solver.of_nodes:
+            atoms = solver.solve(place, all_of([together(demands), atom(PHRASE)]))
+            return _shown(atoms & named) if atoms and atoms & of_nodes else None
+        return None
+
+
+def _shown(atoms: frozenset[str]) -> str:
+    return f"[{', '.join(sorted(atoms))}]" if atoms else ""
 
 
 def _narrowed(demands: Demands, more: dict[str, Formula]) -> Demands:
