@@ -23,6 +23,8 @@ Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
 PATH = click.Path(path_type=Path)
+_GRAMMAR_HELP = "A path, a name in ./grammars, or a bundled name."
+_GRAMMAR_DEFAULT = "[default: the project's grammar, else english]"
 
 
 def group(name: str, kind: Callable[..., Any], *options: Decorator) -> Decorator:
@@ -56,7 +58,7 @@ def number(*names: str, least: int = 1, most: int | None = None, **more: Any) ->
     return click.option(*names, type=click.IntRange(least, most), **more)
 
 
-def grammar(help: str = "A path, a name in ./grammars, or a bundled name.") -> Decorator:
+def grammar(help: str = f"{_GRAMMAR_HELP}  {_GRAMMAR_DEFAULT}") -> Decorator:
     return click.option(
         "-g", "--grammar", metavar="GRAMMAR", shell_complete=complete_grammar, help=help
     )
@@ -138,8 +140,7 @@ parser = group(
     "chosen",
     ParserChoice,
     grammar(
-        "A path, a name in ./grammars, or a bundled name. "
-        "A .cfg, .pcfg or .gr path selects the Earley parser."
+        f"{_GRAMMAR_HELP} A .cfg, .pcfg or .gr path selects the Earley parser.  {_GRAMMAR_DEFAULT}"
     ),
     click.option(
         "-m",

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from cdpc.errors import CdpcError, needing_extra
 from cdpc.scale.workers import Answer, Task
 
+_KILLED = object()
 _unpacked = threading.local()
 
 
@@ -44,21 +45,26 @@ def _answers(
     client: Any, packed: bytes, tasks: Sequence[Task], on_death: Callable[[Task], Answer]
 ) -> Iterator[Answer]:
     """Dask blames every task that a dying worker holds, so a blamed one is tried again alone."""
-    from distributed import KilledWorker
 
     def submit(some: Sequence[Task]) -> list[Any]:
         # As a task's result the parser outlives any worker, which scattered data would not.
         return client.map(_run, some, packed=client.submit(bytes, packed, pure=False), pure=False)
 
-    futures = submit(tasks)
+    answers: Iterator[Any] = map(_answer, submit(tasks))
+    for task in tasks:
+        if (answer := next(answers)) is _KILLED:
+            answers = iter(list(answers))  # the other tasks finish first
+            answer = _answer(*submit([task]))
+        yield on_death(task) if answer is _KILLED else answer
+
+
+def _answer(future: Any) -> Any:
+    from distributed import KilledWorker
+
     try:
-        for task, future in zip(tasks, futures, strict=True):
-            if isinstance(future.exception(), KilledWorker):
-                for other in futures:
-                    other.exception()  # waits for it
-                (future,) = submit([task])
-            is_fatal = isinstance(future.exception(), KilledWorker)
-            yield on_death(task) if is_fatal else future.result()
+        return future.result()
+    except KilledWorker:
+        return _KILLED
     except ImportError as error:
         raise CdpcError(f"a worker failed: {error}; install the same cdpc everywhere") from None
     except (CancelledError, OSError):
@@ -68,7 +74,7 @@ def _answers(
 
 @contextmanager
 def _without_tracebacks() -> Iterator[None]:
-    """Dask logs a traceback when it loses its scheduler, and `_answers` reports that itself."""
+    """Dask logs a traceback when it loses its scheduler, and `_answer` reports that itself."""
     logger = logging.getLogger("distributed.client")
     level = logger.level
     logger.setLevel(logging.CRITICAL)

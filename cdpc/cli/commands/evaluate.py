@@ -158,7 +158,7 @@ def repair(
     display: Display,
     paths: tuple[str, ...],
 ) -> None:
-    """Damage sentences, and score how each decider recovers their trees.
+    """Score each decider's trees for damaged sentences.
 
     A PATH is a text file, or a .tsv suite whose grammatical items are used. Without one, sentences
     are generated. The net was trained on such sentences, so it scores higher on them.

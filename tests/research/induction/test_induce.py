@@ -12,6 +12,7 @@ import cdpc
 from cdpc.cli import main
 from cdpc.earley.reading import read_grammar
 from cdpc.evaluation.spans import scored_spans
+from cdpc.files import with_checksum
 from cdpc.research.induction.corpus import batches, read_corpus
 from cdpc.research.induction.cues import find_cues, guess_branching
 from cdpc.research.induction.features import learn_features
@@ -99,9 +100,9 @@ def test_a_resumed_run_ends_as_an_unbroken_one(interrupt, monkeypatch, epoch):
     line = f"{QUICK} --epochs 2 --starts 2"
     unbroken = run(line).stdout.splitlines()
     grammar = Path("g.pcfg").read_text()
-    Path("g.pcfg").write_text("old")
+    Path("g.pcfg").write_text(old := with_checksum("old"))
     interrupt(line, epoch)
-    assert Path("g.pcfg").read_text() == "old"
+    assert Path("g.pcfg").read_text() == old
     resumed = run(line).stdout.splitlines()
     assert resumed[1:] == [f"resuming after {unbroken[epoch - 1]}", *unbroken[epoch:]]
     assert Path("g.pcfg").read_text() == grammar
