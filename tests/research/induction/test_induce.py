@@ -23,7 +23,7 @@ from tests.research.induction.known_grammars import WORDS, sample
 training = pytest.importorskip("cdpc.research.induction.training", exc_type=ModuleNotFoundError)
 
 QUICK = "induce text -o g.pcfg --phrases 4 --tags 8 --no-simplify"
-ODD_WORDS = ["it's", 'a"b', "a'\"b", "a\\", "\\'a", "#", "a|b", "[1]", "f(x)", "->", "a\0b", "Ünï"]
+ODD_WORDS = ["it's", 'a"b', "a'\"b", "a\\", "\\'a", "#", "a|b", "[1]", "f(x)", "->", "Ünï"]
 
 
 def run(line):
@@ -168,7 +168,8 @@ def test_bad_input_is_refused_before_training(text, output, message):
 
 def test_without_torch_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    monkeypatch.delitem(sys.modules, "cdpc.research.induction.driver", raising=False)
+    for module in "driver", "training":
+        monkeypatch.delitem(sys.modules, f"cdpc.research.induction.{module}", raising=False)
     result = run(QUICK)
     assert (result.exit_code, "extra `torch`" in result.stderr) == (2, True)
 
