@@ -1,4 +1,4 @@
-"""What a place can hold. "Nothing" is always right; an example may be one that no parse meets."""
+"""What a place can hold. None means provably nothing; an example may occur in no real parse."""
 
 from __future__ import annotations
 

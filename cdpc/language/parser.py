@@ -1,4 +1,4 @@
-"""An LALR parser for `.cdpg`, run by the table that `make_table` makes from `cdpg.lark`."""
+"""An LALR parser for `.cdpg`, run by `cdpg.json`: the table that Lark makes from `cdpg.lark`."""
 
 from __future__ import annotations
 

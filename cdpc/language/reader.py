@@ -60,7 +60,7 @@ def _read(source: Source) -> tuple[list[Node], list[Diagnostic]]:
 
 
 def _consequences(found: str) -> list[str]:
-    """A statement on the wrong side of a brace leaves the next one on the wrong side too."""
+    """Tokens that may be refused next only because recovery opened or closed a packet."""
     return _DECLARATIONS if found in IN_PACKET else [*IN_PACKET] * (found in _DECLARATIONS)
 
 

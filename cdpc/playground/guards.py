@@ -40,7 +40,7 @@ def guard(view: View) -> View:
 
 
 def _refusal_of(request: HttpRequest) -> HttpResponse | None:
-    """Another site's page cannot send this Host, nor this Origin, nor JSON without an Origin."""
+    """Refuses other sites' pages: they cannot fake Host or Origin, or omit Origin with JSON."""
     port, host = request.META["SERVER_PORT"], request.headers.get("Host", "").lower()
     if host not in [f"{name}:{port}" for name in _HOSTS] + [*_HOSTS] * (port == "80"):
         return refusal(403, f"the playground answers only at http://{_HOSTS[0]}:{port}/")

@@ -34,5 +34,5 @@ def _candidates(
     own = [folder / output_folder(path) / NET_FILE for folder in (project.root, project_of(path))]
     for file in (*filter(project.holds, own), BUNDLE / output_folder(path) / NET_FILE):
         if os.path.isfile(file):
-            with suppress(InputError):  # a damaged net is no net
+            with suppress(InputError):  # a damaged file is passed over
                 yield read_net(file, grammar)

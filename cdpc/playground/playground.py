@@ -179,7 +179,7 @@ class _Session:
 
     @property
     def net(self) -> Net | None:
-        """While there is none it is sought anew, since `cdpc train` may have run."""
+        """Looked for on each call until one is found, since `cdpc train` may have run."""
         self._net = self._net or proved_net(self.project, self.path, self.grammar, self._trained)
         return self._net
 
@@ -202,7 +202,7 @@ def _has_rules(name: str) -> bool:
 
 @lru_cache(maxsize=1)
 def _earley(path: Path, text: str | None, modified: int) -> EarleyParser:
-    """`modified` is there for the cache."""
+    """`modified` is unused, but makes the cache miss when the file changes."""
     grammar = read_grammar(path) if text is None else grammar_from_text(text, path.suffix)
     return EarleyParser(grammar, max_memory=_EARLEY_MEGABYTES)
 

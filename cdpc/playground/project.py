@@ -56,7 +56,7 @@ class Project:
         if "\0" in name or Path(name).suffix.lower() not in SUFFIXES:
             raise CdpcError(f"{name!r} is not a grammar file ({', '.join(SUFFIXES)})")
         folder = _BUNDLED_GRAMMARS if name.startswith(BUNDLED) else self.root
-        # Resolved before it is checked: past a loop of links, one pass leaves other links in.
+        # Resolved here and again in the check, since one pass stops resolving at a loop of links.
         path = _real(folder / name.removeprefix(BUNDLED))
         if not self.can_read(path):
             raise Outside(f"{name} is outside the project")

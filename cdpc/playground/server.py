@@ -36,8 +36,8 @@ class Server:
             from cdpc.playground.web import application
 
         self.playground = Playground(root, grammar)
-        for chatty in ("django.request", "waitress.queue"):
-            logging.getLogger(chatty).setLevel(logging.ERROR)
+        for logger in ("django.request", "waitress.queue"):
+            logging.getLogger(logger).setLevel(logging.ERROR)
         try:
             self._server = waitress.create_server(
                 application(self.playground),

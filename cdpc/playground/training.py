@@ -63,11 +63,11 @@ class Trainer:
 
     def _listen(self, receiver: Connection) -> None:
         with receiver, suppress(EOFError, OSError):
-            while isinstance(news := receiver.recv(), Status):
-                self.status = news
-                if news.state == "failed":
+            while isinstance(message := receiver.recv(), Status):
+                self.status = message
+                if message.state == "failed":
                     return
-            name, net = news
+            name, net = message
             self.nets[name] = net
             self.status = Status("done")
             return

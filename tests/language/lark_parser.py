@@ -4,7 +4,7 @@ from functools import cache
 
 import lark
 
-from cdpc.language.make_table import GRAMMAR
+from tests.language.make_table import GRAMMAR
 
 
 class NamesEverywhere(lark.lark.PostLex):

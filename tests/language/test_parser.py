@@ -8,11 +8,11 @@ import pytest
 
 from cdpc.compiler.driver import analyse
 from cdpc.language.diagnostics import GrammarError
-from cdpc.language.make_table import TABLE, table_text
 from cdpc.language.reader import read_with_errors
 from cdpc.language.syntax import Leaf
 from cdpc.language.tokens import tokens
 from tests.language.lark_parser import lark_parser
+from tests.language.make_table import TABLE, table_text
 
 ROOT = Path(__file__).parents[2]
 EVERY_CONSTRUCT = ROOT / "tests/compiler/every-construct.cdpg"

@@ -14,7 +14,7 @@ from cdpc.language.syntax import Leaf, Node, walk
 
 
 class Ownership:
-    """A bundled file belongs only to the grammar whose name it bears, or whose folder holds it."""
+    """The writer owns every file but the bundled ones, unless that grammar is being checked."""
 
     def __init__(self, sources: Sources, path: Path) -> None:
         self.sources, self.path = sources, path.resolve()

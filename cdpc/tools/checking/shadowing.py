@@ -93,7 +93,7 @@ class Shadowing:
         return sorted(winners.values(), key=lambda rule: self._order[rule.name])
 
     def _winners(self, own: list[Alternative], among: Set[str]) -> dict[str, Rule]:
-        # More active packets only add rivals, so each activator alone is the rule's best chance.
+        # More active packets only add rivals, so it is enough to try each activator alone.
         winners: dict[str, Rule] = {}
         for packet in self._activators[own[0].rule.packet]:
             for alternative in own:

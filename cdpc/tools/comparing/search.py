@@ -120,7 +120,7 @@ def _near_sentences(
 def _with_changed_words(
     samplers: list[WordSampler], accepted: list[Sample], random: Random
 ) -> Iterator[Tokens]:
-    """A rare word would hardly be drawn, so each changed one is put where its tags have stood."""
+    """Sampling would miss a rare word, so each changed word replaces words that have its tags."""
     frames = defaultdict[str, list[tuple[Tokens, int]]](list)
     for sample in accepted:
         for position, tag in enumerate(sample.tags):

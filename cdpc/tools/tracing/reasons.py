@@ -37,7 +37,7 @@ class Verdict:
 
 
 class RuleMatcher:
-    """Answers for the state that its view shows at the time of each call."""
+    """Each method tests rules against the stepper's current state."""
 
     def __init__(self, view: StateView) -> None:
         self.view, self.stepper = view, view.stepper

@@ -1,4 +1,4 @@
-"""Writes `cdpg.json`. Run `python -m cdpc.language.make_table` after changing `cdpg.lark`."""
+"""Writes `cdpg.json`. Run `python -m tests.language.make_table` after changing `cdpg.lark`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ import lark
 
 from cdpc.language.tokens import END, NAME, STRING
 
-GRAMMAR, TABLE = (Path(__file__).with_name(name) for name in ("cdpg.lark", "cdpg.json"))
+GRAMMAR = Path(__file__).parents[2] / "cdpc" / "language" / "cdpg.lark"
+TABLE = GRAMMAR.with_suffix(".json")
 
 
 def table_text() -> str:
