@@ -127,7 +127,7 @@ def test_every_sentence_has_a_tree_and_odd_words_stay_text():
     write([*sentences(), *[["the", word, ",", "ran", "。"] for word in ODD_WORDS * 2]])
     run(f"{QUICK} --input tokens --epochs 1 --starts 1")
     terminals = {rule.word.text for rule in read_grammar(Path("g.pcfg")).rules if rule.word}
-    assert set(map(escape, ODD_WORDS)) - terminals == {"a'\"b", "a\0b"}
+    assert set(map(escape, ODD_WORDS)) - terminals == {"a'\"b"}
     parser = cdpc.load("g.pcfg")
     tokens = [*ODD_WORDS, *WORDS["N"].split(), "the", "ZEBRA", "猫", "42", "(", "«", ",", "?!"]
     chance = random.Random(0)
