@@ -15,7 +15,6 @@ _Element = TypeVar("_Element", bound=np.generic)
 Array1 = Annotated[np.ndarray[Any, np.dtype[_Element]], 1]
 Array2 = Annotated[np.ndarray[Any, np.dtype[_Element]], 2]
 Array3 = Annotated[np.ndarray[Any, np.dtype[_Element]], 3]
-Array4 = Annotated[np.ndarray[Any, np.dtype[_Element]], 4]
 
 CACHE_LINE = 64
 

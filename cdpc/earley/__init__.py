@@ -1,1 +1,1 @@
-"""Context-free grammars and the Earley parser. Only the parser's modules import numba."""
+"""Context-free grammars and the Earley parser."""

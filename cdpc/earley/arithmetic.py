@@ -3,23 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from cdpc.earley.semirings import ABSENT, BEST, COUNT, LOG_SUM, RESIDUE, Semiring
 from cdpc.earley.weights import Steps
-from cdpc.native.numba_cache import cached_njit
+from cdpc.native.jit import inlined, kernel
 
 MAX_MODULUS = 2**50
 """Below this, a float quotient of a product by the modulus is off by at most one."""
-
-# Kernels allocate nothing. Without numba's runtime they count no references either, which would
-# cost more than their work, as each call passes dozens of arrays.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-kernel: Callable[..., Any] = cached_njit(**_OPTIONS)
-inlined: Callable[..., Any] = cached_njit(forceinline=True, **_OPTIONS)
 
 _NEGLIGIBLE_BITS = 54
 

@@ -15,6 +15,7 @@ from cdpc.earley.storage import Arena, Columns
 from cdpc.earley.trie import START, Trie
 from cdpc.earley.weights import Weights
 from cdpc.errors import CdpcError
+from cdpc.native.jit import compiled
 
 _MAX_ITEMS = 2**31 - 1
 _MAX_SPARE_BYTES = 1 << 27
@@ -108,7 +109,7 @@ def _fill(
         columns = storage.with_room(
             columns, arena, items, buckets + staged, waits + trie.wide_states
         )
-        earley.step(trie.tables, weights, columns, scratch, column)
+        compiled(earley.step)(trie.tables, weights, columns, scratch, column)
     return Chart(trie, weights, columns, len(words))
 
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.earley.arithmetic import inlined, kernel
+from cdpc.arrays import Array1, Array2
 from cdpc.earley.chart import Chart, ChartTooLarge
 from cdpc.earley.parsing import listed
 from cdpc.earley.semirings import ABSENT
 from cdpc.earley.storage import BEGIN, END, NODE, Columns
 from cdpc.earley.trie import ROOT, Tables
 from cdpc.earley.weights import Weights
+from cdpc.native.jit import compiled, entry, inlined, kernel
 
 Item = tuple[int, int, int]
 """A node, its origin and its column."""
@@ -47,14 +48,14 @@ class Forest:
         while size <= MAX_TREE_NODES:
             rules, pending = np.empty(size, np.int64), np.empty((size, 3), np.int64)
             pending[0] = self.root
-            if count := _best_rules(*self._arrays, pending, rules):
+            if count := compiled(_best_rules)(*self._arrays, pending, rules):
                 return rules[:count].tolist()
             size *= 8
         raise ChartTooLarge(TREE_TOO_LARGE)
 
     def edges(self, item: Item) -> list[Edge]:
         """The ways to build an item, in the order in which `best_rules` breaks ties."""
-        count = _find_edges(*self._arrays, *item)
+        count = compiled(_find_edges)(*self._arrays, *item)
         found = zip(self._choices[:count].tolist(), self._scores[:count].tolist(), strict=True)
         return [self._edge(item, choice, score) for choice, score in found]
 
@@ -71,15 +72,15 @@ class Forest:
         return Edge(score, None, tuple(parts))
 
 
-@kernel
+@entry
 def _best_rules(
     tables: Tables,
     weights: Weights,
     chart: Columns,
-    choices: np.ndarray,
-    scores: np.ndarray,
-    pending: np.ndarray,
-    rules: np.ndarray,
+    choices: Array1[np.int64],
+    scores: Array1[np.float64],
+    pending: Array2[np.int64],
+    rules: Array1[np.int64],
 ) -> int:
     """Fill `rules` from the item in `pending[0]`, and return their number; 0 if out of room."""
     states, depth, count = len(tables.parent), 1, 0
@@ -113,13 +114,13 @@ def _push(pending: np.ndarray, depth: int, node: int, origin: int, column: int) 
     return depth + 1
 
 
-@kernel
+@entry
 def _find_edges(
     tables: Tables,
     weights: Weights,
     chart: Columns,
-    choices: np.ndarray,
-    scores: np.ndarray,
+    choices: Array1[np.int64],
+    scores: Array1[np.float64],
     node: int,
     origin: int,
     column: int,

@@ -7,9 +7,8 @@ is built from its shortest span to its longest, so each weight is final before i
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
-from cdpc.earley.arithmetic import accumulate, close, inlined, kernel, plus, times
+from cdpc.earley.arithmetic import accumulate, close, plus, times
 from cdpc.earley.semirings import ABSENT, BEST, Semiring
 from cdpc.earley.storage import (
     BEGIN,
@@ -26,9 +25,10 @@ from cdpc.earley.storage import (
 )
 from cdpc.earley.trie import NO_WORD, START, Lists, Tables
 from cdpc.earley.weights import Weights
+from cdpc.native.jit import entry, expanded, inlined, kernel
 
 
-@kernel
+@entry
 def step(tables: Tables, weights: Weights, chart: Columns, scratch: Scratch, column: int) -> None:
     """Store the staged column and, if it has a next word, stage the column after that."""
     _store(chart, scratch, column)
@@ -273,6 +273,6 @@ def _is_viable(
     return viable[origin, state] > 0
 
 
-@njit(inline="always")
+@expanded
 def listed(lists: Lists, key: int) -> np.ndarray:
     return lists.items[lists.starts[key] : lists.starts[key + 1]]

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.earley.arithmetic import close, kernel, plus
+from cdpc.arrays import Array1, Array2
+from cdpc.earley.arithmetic import close, plus
 from cdpc.earley.chart import Chart
 from cdpc.earley.closure import Graph, add_edge, closure_steps
 from cdpc.earley.parsing import listed
@@ -19,6 +20,7 @@ from cdpc.earley.storage import NONE, Columns
 from cdpc.earley.totals import System, Totals, solve
 from cdpc.earley.trie import START, Tables, Trie
 from cdpc.earley.weights import Steps, Weights, pack_steps
+from cdpc.native.jit import compiled, entry, kernel
 
 _SUM = Semiring(LOG_SUM)
 
@@ -28,7 +30,7 @@ class Futures(NamedTuple):
 
     language: float
     """Of all sentences."""
-    remainders: np.ndarray
+    remainders: Array1[np.float64]
     """Beside `Tables.owners`: of that left side's rules through that state, from the dot on."""
     corners: Steps
     """Takes the weight of predicting a symbol to its left corners."""
@@ -71,18 +73,18 @@ def prefix_weights(chart: Chart, futures: Futures) -> list[float]:
     forward[:1, START] = 0.0
     present = np.empty(symbols, np.uint32)
     arrays = chart.trie.tables, chart.weights, futures, chart.columns, forward, present
-    prefixes = [_read_word(*arrays, column) for column in range(chart.reached)]
+    prefixes = [compiled(_read_word)(*arrays, column) for column in range(chart.reached)]
     return prefixes + [ABSENT] * (chart.length - chart.reached)
 
 
-@kernel
+@entry
 def _read_word(
     tables: Tables,
     weights: Weights,
     futures: Futures,
     chart: Columns,
-    forward: np.ndarray,
-    present: np.ndarray,
+    forward: Array2[np.float64],
+    present: Array1[np.uint32],
     column: int,
 ) -> float:
     """Fill `forward[column]` with the weight of all the contexts in which each symbol can start."""

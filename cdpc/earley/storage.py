@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdpc.arrays import Array1, Array2
 from cdpc.earley.semirings import ABSENT
 from cdpc.earley.trie import Trie
 
@@ -23,44 +24,44 @@ _FIRST_ROOM = 1 << 15
 
 
 class Columns(NamedTuple):
-    words: np.ndarray
-    sizes: np.ndarray
+    words: Array1[np.int64]
+    sizes: Array1[np.int64]
     """How many `ITEMS`, `BUCKETS` and `WAITS` are stored, and how many items are `STAGED`."""
-    origins: np.ndarray
-    values: np.ndarray
-    buckets: np.ndarray
+    origins: Array1[np.uint32]
+    values: Array1[np.float64]
+    buckets: Array2[np.uint32]
     """Rows of `NODE`, `BEGIN`, `END`: one column's items of one node, latest origin first."""
-    first_bucket: np.ndarray
+    first_bucket: Array1[np.int64]
     """By column."""
-    waits: np.ndarray
+    waits: Array2[np.int32]
     """Rows of `NODE`, `BEGIN`, `END`, `NEXT`: items, and the state that a symbol takes them to."""
-    first_wait: np.ndarray
+    first_wait: Array2[np.int32]
     """By column and non-terminal, with one more list for the column's next word."""
-    predicted: np.ndarray
+    predicted: Array2[np.bool]
     """By column and non-terminal."""
 
 
 class Scratch(NamedTuple):
     """What is needed only while the chart is being filled."""
 
-    viable: np.ndarray
+    viable: Array2[np.int8]
     """By origin and state: 1 if one of its rules was predicted, -1 if none, 0 until asked."""
-    can_start: np.ndarray
+    can_start: Array1[np.bool]
     """By non-terminal: whether it can start with the next word."""
-    rows: np.ndarray
+    rows: Array2[np.float64]
     """For each state advanced to in this column, its weight by origin."""
-    row_states: np.ndarray
-    row_of: np.ndarray
-    state_values: np.ndarray
+    row_states: Array1[np.uint32]
+    row_of: Array1[np.int32]
+    state_values: Array1[np.float64]
     """With `states`, the sparse vector of one span's states."""
-    states: np.ndarray
-    symbol_values: np.ndarray
-    symbols: np.ndarray
-    staged_nodes: np.ndarray
+    states: Array1[np.uint32]
+    symbol_values: Array1[np.float64]
+    symbols: Array1[np.uint32]
+    staged_nodes: Array1[np.uint32]
     """The newest column, before it is sorted into buckets."""
-    staged_origins: np.ndarray
-    staged_values: np.ndarray
-    tally: np.ndarray
+    staged_origins: Array1[np.uint32]
+    staged_values: Array1[np.float64]
+    tally: Array1[np.uint32]
     """By node."""
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdpc.arrays import Array1
 from cdpc.earley.grammar import Grammar, Rule, Symbol, Word
 from cdpc.earley.graphs import derivable, reachable
 
@@ -24,8 +25,8 @@ NO_WORD = -1
 class Lists(NamedTuple):
     """Lists of numbers, packed: list `i` is `items[starts[i]:starts[i + 1]]`."""
 
-    starts: np.ndarray
-    items: np.ndarray
+    starts: Array1[np.uint32]
+    items: Array1[np.uint32]
 
 
 def pack(lists: Sequence[Collection[int]]) -> Lists:
@@ -37,9 +38,9 @@ class Tables(NamedTuple):
     """The trie, as the compiled code reads it."""
 
     nonterminals: int
-    parent: np.ndarray
+    parent: Array1[np.uint32]
     """By state: the state with the dot one symbol to the left."""
-    last_symbol: np.ndarray
+    last_symbol: Array1[np.uint32]
     children: Lists
     """By state: the states one symbol on, in the order of that symbol."""
     completed: Lists
@@ -54,10 +55,10 @@ class Tables(NamedTuple):
     """By non-terminal: the non-terminals that its rules can start with."""
     corner_of: Lists
     """By symbol: the left sides of the rules that can start with it."""
-    empty_states: np.ndarray
+    empty_states: Array1[np.uint32]
     """The states whose symbols can all be empty."""
-    rule_lhs: np.ndarray
-    rule_state: np.ndarray
+    rule_lhs: Array1[np.uint32]
+    rule_state: Array1[np.uint32]
 
 
 class Trie:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdpc.arrays import Array1
 from cdpc.earley.closure import Graph, Step, add_edge, closure_steps
 from cdpc.earley.graphs import components
 from cdpc.earley.semirings import ABSENT, Semiring
@@ -18,10 +19,10 @@ from cdpc.earley.trie import ROOT, Lists, Trie, pack
 class Steps(NamedTuple):
     """The steps of `cdpc.earley.closure`, as the compiled code reads them."""
 
-    sources: np.ndarray
-    factors: np.ndarray
+    sources: Array1[np.uint32]
+    factors: Array1[np.float64]
     targets: Lists
-    weights: np.ndarray
+    weights: Array1[np.float64]
 
 
 def pack_steps(steps: list[Step]) -> Steps:
@@ -36,11 +37,11 @@ def pack_steps(steps: list[Step]) -> Steps:
 class Weights(NamedTuple):
     semiring: Semiring
     one: float
-    rules: np.ndarray
-    empty_symbol: np.ndarray
+    rules: Array1[np.float64]
+    empty_symbol: Array1[np.float64]
     """By symbol: the weight of its covering no words."""
-    empty_state: np.ndarray
-    skips: np.ndarray
+    empty_state: Array1[np.float64]
+    skips: Array1[np.float64]
     """Beside `Tables.skips`: the weight of the empty symbols passed over."""
     unary: Steps
     """Takes a constituent to those that cover the same words."""

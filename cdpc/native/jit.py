@@ -26,6 +26,11 @@ def inlined(function: Function) -> Function:
     return mark(function, "inlined")
 
 
+def expanded(function: Function) -> Function:
+    """Like `inlined`, for a function that returns part of an array."""
+    return mark(function, "expanded")
+
+
 def entry(function: Function) -> Function:
     """Mark a kernel that Python calls, so that the wheel holds its native code.
 

@@ -13,14 +13,14 @@ from cdpc.files import write_atomically
 from cdpc.native.signatures import Signature
 from cdpc.native.sources import key_of, reached
 from cdpc.native.variants import VNNI, Variant, runs_here, variants
-from cdpc.native.vectors import multiply_tile
+from cdpc.native.vectors import add_products
 
 INSTALLED = Path(__file__).with_name("built")
 
 
 def useful_variants(kernel: Callable[..., Any]) -> list[Variant]:
     """Only products of bytes gain from VNNI."""
-    multiplies = any(value is multiply_tile for value in reached(kernel).values())
+    multiplies = any(value is add_products for value in reached(kernel).values())
     return [variant for variant in variants() if multiplies or variant.level < VNNI]
 
 
@@ -46,7 +46,7 @@ def object_code(kernel: Callable[..., Any], signature: Signature, variant: Varia
 
     with ExitStack() as held:
         with suppress(OSError):  # processes that want the same file wait for the first
-            held.enter_context(FileLock(cached.with_suffix(".lock")))
+            held.enter_context(FileLock(cached.parent / "locks" / name))
             return cached.read_bytes()
         code = emitted(kernel, signature, variant)
         with suppress(InputError):

@@ -17,7 +17,7 @@ import numpy as np
 from cdpc.native.signatures import Signature
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Role = Literal["kernel", "inlined", "entry"]
+Role = Literal["kernel", "inlined", "expanded", "entry"]
 
 _HERE = Path(__file__).parent
 _PLATFORM = sys.platform, platform.machine(), object.__basicsize__
@@ -59,11 +59,14 @@ def _used(function: Any) -> Iterator[tuple[str, Any]]:
     enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
     for number, value in enumerate([*enclosed, *(function.__defaults__ or ())]):
         yield f"{function.__qualname__}.{number}", value
-    names = _names(function.__code__)
-    for name in names & function.__globals__.keys():
-        yield name, (value := function.__globals__[name])
+    yield from _looked_up(_names(function.__code__), function.__globals__)
+
+
+def _looked_up(names: set[str], space: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name in names & space.keys():
+        yield name, (value := space[name])
         if inspect.ismodule(value) and value not in (np, math):
-            yield from ((f"{name}.{n}", vars(value)[n]) for n in names & vars(value).keys())
+            yield from ((f"{name}.{n}", v) for n, v in _looked_up(names - {name}, vars(value)))
 
 
 def _names(code: CodeType) -> set[str]:

@@ -1,7 +1,7 @@
 """Vector operations for kernels. Here is what they mean; `lowering` has their native code.
 
 Lanes take `+`, `-` and `*`, with each other or a number. They are floats, but those loaded from
-16-bit integers stay so while only such are added to them. numba keeps a loop's running sums in
+integers stay so while only their like are added to them. numba keeps a loop's running sums in
 memory; these stay in registers. They are combined in a fixed order, the same on every processor.
 """
 
@@ -15,12 +15,7 @@ from cdpc.arrays import Array
 
 LANES = 32
 QUAD = 4
-"""A product reads so many inputs at a time."""
-STRIP_COLUMNS = 16
-"""A quad of weights for so many columns fills a cache line."""
-TILE_ROWS, TILE_STRIPS = 4, 2
-QUADS_A_STRETCH = 24
-"""After so many, 16-bit sums are moved to 32 bits."""
+"""A product reads so many bytes at a time."""
 
 Lanes = Any
 
@@ -65,18 +60,23 @@ def prefetch(array: Array) -> None:
     """Start bringing an array into the cache."""
 
 
-def multiply_tile(
-    inputs: Array, weights: Array, factors: Array, out: Array, row: int, strip: int
-) -> None:
-    """One tile of `out = inputs @ weights * factors[0] + factors[1]`, from unsigned bytes.
+def has_vnni() -> bool:
+    """Then there are registers for more sums, and a sum has 32 bits from the start."""
+    return False
 
-    `weights` are signed bytes by strip, quad, column and row of the quad. In a stretch, the first
-    two products of the quads must add up within 16 bits, and so must the last two.
+
+def no_sums() -> Lanes:
+    return np.zeros(LANES, np.int32)
+
+
+def add_products(sums: Lanes, weights: Lanes, inputs: Array, start: int) -> Lanes:
+    """Multiply each lane's four signed bytes by four unsigned ones. `whole_sums` reads the result.
+
+    Without VNNI, all the first two products must add up within 16 bits, and so must the last two.
     """
-    columns = slice(strip * STRIP_COLUMNS, (strip + TILE_STRIPS) * STRIP_COLUMNS)
-    strips = weights[strip : strip + TILE_STRIPS]
-    right = strips.transpose(1, 3, 0, 2).reshape(-1, TILE_STRIPS * STRIP_COLUMNS)
-    for n in range(row, row + TILE_ROWS):
-        left = inputs.flat[n * inputs.shape[1] : n * inputs.shape[1] + len(right)]
-        sums = (left @ right.astype(np.int32)).astype(np.float32)
-        out[n, columns] = sums * factors[0, columns] + factors[1, columns]
+    quads = weights.view(np.int8).reshape(LANES, QUAD).astype(np.int32)
+    return sums + quads @ inputs.flat[start : start + QUAD]
+
+
+def whole_sums(sums: Lanes) -> Lanes:
+    return sums

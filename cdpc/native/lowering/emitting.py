@@ -11,7 +11,7 @@ import numba
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 
-import cdpc.native.lowering.tiles  # noqa: F401
+import cdpc.native.lowering.products  # noqa: F401
 from cdpc.native.lowering.functions import link_into, lowered
 from cdpc.native.lowering.records import Reference
 from cdpc.native.lowering.wrapper import Wrapper

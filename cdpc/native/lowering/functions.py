@@ -45,6 +45,8 @@ _NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 @cache
 def _register(function: Callable[..., Any], role: str) -> None:
     register_jitable(forceinline=role == "inlined", **_OPTIONS, **_NO_WRAPPERS)(function)
+    if role == "expanded":  # as `njit` marks it; the other way to inline drops writes as dead code
+        vars(function).update(targetoptions={"inline": "always"}, py_func=function)
 
 
 def lowered(kernel: Callable[..., Any], kinds: tuple[Any, ...]) -> Any:

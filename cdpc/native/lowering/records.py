@@ -118,8 +118,3 @@ def address_of(builder: Any, value: Any) -> Any:
 @primitive(by_reference, Reference, types.BaseNamedTuple)
 def _by_reference(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return address_of(builder, arguments[0])
-
-
-@primitive(by_reference, lambda reference: reference, Reference)
-def _as_it_is(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return arguments[0]

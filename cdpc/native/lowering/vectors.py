@@ -20,18 +20,18 @@ from cdpc.native.vectors import LANES
 INT, _LONG, _FLOATS = ir.IntType(32), ir.IntType(64), ir.VectorType(ir.FloatType(), LANES)
 
 
-class _Lanes(types.Type):
+class Lanes(types.Type):
     def __init__(self, element: Any) -> None:
         self.element = element
         super().__init__(name=f"Lanes({element})")
 
 
-_FLOAT_LANES = _Lanes(types.float32)
+_FLOAT_LANES = Lanes(types.float32)
 
 
-@register_model(_Lanes)
+@register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _Lanes) -> None:
+    def __init__(self, manager: Any, kind: Lanes) -> None:
         element = manager.lookup(kind.element).get_value_type()
         super().__init__(manager, kind, ir.VectorType(element, LANES))
 
@@ -41,9 +41,14 @@ def call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def picked(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    """A vector of the listed lanes of another."""
-    return builder.shuffle_vector(vector, vector, ir.VectorType(INT, len(lanes))(lanes))
+def picked(builder: Any, vector: Any, lanes: list[int], more: Any = None) -> Any:
+    """A vector of the listed lanes of one, which `more` continues."""
+    return builder.shuffle_vector(vector, more or vector, ir.VectorType(INT, len(lanes))(lanes))
+
+
+def halves(builder: Any, vector: Any) -> list[Any]:
+    half = vector.type.count // 2
+    return [picked(builder, vector, [*range(n, n + half)]) for n in (0, half)]
 
 
 def repeated(builder: Any, number: Any, kind: Any) -> Any:
@@ -80,12 +85,12 @@ def _address(builder: Any, array: Any, start: Any) -> Any:
     return builder.bitcast(builder.gep(array.data, [start]), lanes.as_pointer())
 
 
-@operation(vectors.load, lambda array, start: _Lanes(array.dtype), types.Array, types.Integer)
+@operation(vectors.load, lambda array, start: Lanes(array.dtype), types.Array, types.Integer)
 def _load(builder: Any, array: Any, start: Any) -> Any:
     return builder.load(_address(builder, array, start), align=2)
 
 
-@operation(vectors.store, types.void, types.Array, types.Integer, _Lanes)
+@operation(vectors.store, types.void, types.Array, types.Integer, Lanes)
 def _store(builder: Any, array: Any, start: Any, lanes: Any) -> None:
     builder.store(lanes, _address(builder, array, start), align=2)
 
@@ -129,12 +134,12 @@ def _add(builder: Any, left: Any, right: Any) -> Any:
 
 
 def _across(emit: Any, builder: Any, vector: Any) -> Any:
-    while (half := vector.type.count // 2) > 0:
-        vector = emit(builder, *(picked(builder, vector, [*range(n, n + half)]) for n in (0, half)))
+    while vector.type.count > 1:
+        vector = emit(builder, *halves(builder, vector))
     return builder.extract_element(vector, INT(0))
 
 
-for _takes in (_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes):
+for _takes in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
     operation(operator.add, lambda a, b: a if a == b else _FLOAT_LANES, *_takes)(_add)
     operation(vectors.above, types.int64, *_takes)(partial(_on_floats, _bits_above))
     for _function, _emit in [
@@ -144,5 +149,5 @@ for _takes in (_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes):
         (vectors.smaller, partial(_choose, "<")),
     ]:
         operation(_function, _FLOAT_LANES, *_takes)(partial(_on_floats, _emit))
-operation(vectors.highest, types.float32, _Lanes)(partial(_across, partial(_choose, ">")))
-operation(vectors.total, types.float32, _Lanes)(partial(_across, ir.IRBuilder.fadd))
+operation(vectors.highest, types.float32, Lanes)(partial(_across, partial(_choose, ">")))
+operation(vectors.total, types.float32, Lanes)(partial(_across, ir.IRBuilder.fadd))

@@ -9,9 +9,15 @@ import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2
 from cdpc.native.jit import compiled, entry, inlined, kernel
-from cdpc.native.vectors import TILE_ROWS
 from cdpc.treebank.kernel.encoder import GIVEN_STEP, ZERO, clipped
-from cdpc.treebank.kernel.products import Matrix, multiply, new_inputs, new_matrix, new_products
+from cdpc.treebank.kernel.products import (
+    TILE_ROWS,
+    Matrix,
+    multiply,
+    new_inputs,
+    new_matrix,
+    new_products,
+)
 from cdpc.treebank.words import Vocabulary
 
 MOST_REMEMBERED = 50_000

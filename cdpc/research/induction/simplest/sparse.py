@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.native.numba_cache import cached_njit
+from cdpc.native.jit import compiled, kernel
 
 
 class Table(NamedTuple):
@@ -40,12 +40,39 @@ class Expectation(NamedTuple):
     """The summed widths of all left children, which is least in right-branching trees."""
 
 
+class _Rules(NamedTuple):
+    """The binary rules that have weight, by left child, so that an absent child skips them all."""
+
+    firsts: np.ndarray
+    rights: np.ndarray
+    parents: np.ndarray
+    values: np.ndarray
+    slopes: np.ndarray
+    """Gets the gradient by each value."""
+
+
+class _Chart(NamedTuple):
+    """By start, end and symbol, with room for the longest sentence."""
+
+    inside: np.ndarray
+    outside: np.ndarray
+
+
 def expect(weights: Table, sample: Sample) -> Expectation:
-    gradient = Table(*map(np.zeros_like, weights))
-    edges = np.zeros((2, len(weights.lexical)))
-    probabilities, left_words = _add_sentences(weights, sample, gradient, edges)
-    counts = Table(*map(np.multiply, weights, gradient))
-    return Expectation(counts, probabilities, edges, left_words)
+    symbols, longest = len(weights.root), np.diff(sample.starts).max(initial=0)
+    lefts, rights, parents = used = np.nonzero(weights.binary)
+    columns = np.searchsorted(lefts, np.arange(symbols + 1)), rights, parents
+    firsts, rights, parents = (column.astype(np.uint32) for column in columns)
+    rules = _Rules(firsts, rights, parents, weights.binary[used], np.zeros(len(lefts)))
+    chart = _Chart(*np.empty((2, longest, longest + 1, symbols)))
+    gradient = Table(*(np.zeros(part.shape) for part in weights))
+    probabilities, edges = np.zeros(len(sample.repeats)), np.zeros((2, len(weights.lexical)))
+    given = Table(*map(np.ascontiguousarray, weights)), rules, sample, chart
+    left_words = compiled(_add_sentences)(*given, gradient, probabilities, edges)
+    gradient.binary[used] = rules.slopes
+    return Expectation(
+        Table(*map(np.multiply, weights, gradient)), probabilities, edges, left_words
+    )
 
 
 def length_probabilities(weights: Table, longest: int) -> np.ndarray:
@@ -58,41 +85,42 @@ def length_probabilities(weights: Table, longest: int) -> np.ndarray:
     return inside @ weights.root
 
 
-@cached_njit()
+@kernel
 def _add_sentences(
-    weights: Table, sample: Sample, gradient: Table, edges: np.ndarray
-) -> tuple[np.ndarray, float]:
-    # Rules come in order of their left child, so a child that is absent skips them all.
-    lefts, rights, parents = np.nonzero(weights.binary)
-    firsts = np.searchsorted(lefts, np.arange(len(weights.root) + 1))
-    rules = firsts.astype(np.uint32), rights.astype(np.uint32), parents.astype(np.uint32)
-    values = np.empty(len(lefts))
-    for rule in range(len(lefts)):
-        values[rule] = weights.binary[lefts[rule], rights[rule], parents[rule]]
-    slopes = np.zeros(len(lefts))
-    probabilities, left_words = np.zeros(len(sample.repeats)), 0.0
+    weights: Table,
+    rules: _Rules,
+    sample: Sample,
+    chart: _Chart,
+    gradient: Table,
+    probabilities: np.ndarray,
+    edges: np.ndarray,
+) -> float:
+    left_words = 0.0
     for number, repeats in enumerate(sample.repeats):
         words = sample.words[sample.starts[number] : sample.starts[number + 1]]
-        inside = _inside(weights.lexical, rules, values, words)
-        probabilities[number] = (inside[0, -1] * weights.root).sum()
+        _inside(weights.lexical, rules, words, chart.inside)
+        for symbol, root in enumerate(weights.root):
+            probabilities[number] += chart.inside[0, len(words), symbol] * root
         if probabilities[number] > 0:
             factor = repeats / probabilities[number]
-            outside, widths = _outside(factor * weights.root, rules, values, inside, slopes)
-            left_words += widths
-            _add_ends(words, inside, outside, factor, gradient, edges)
-    for rule in range(len(lefts)):
-        gradient.binary[lefts[rule], rights[rule], parents[rule]] = slopes[rule]
-    return probabilities, left_words
+            left_words += _outside(weights.root, factor, rules, len(words), chart)
+            _add_ends(words, chart, factor, gradient, edges)
+    return left_words
 
 
-@cached_njit()
-def _inside(
-    lexical: np.ndarray, rules: tuple[np.ndarray, ...], values: np.ndarray, words: np.ndarray
-) -> np.ndarray:
-    """By start, end and symbol."""
-    firsts, rights, parents = rules
+@kernel
+def _clear(values: np.ndarray, length: int) -> None:
+    for i in range(length):
+        for j in range(i + 1, length + 1):
+            for symbol in range(values.shape[2]):
+                values[i, j, symbol] = 0
+
+
+@kernel
+def _inside(lexical: np.ndarray, rules: _Rules, words: np.ndarray, inside: np.ndarray) -> None:
+    firsts, rights, parents, values = rules.firsts, rules.rights, rules.parents, rules.values
     length, symbols = len(words), lexical.shape[1]
-    inside = np.zeros((length, length + 1, symbols))
+    _clear(inside, length)
     for i in range(length - 1, -1, -1):
         for symbol in range(symbols):
             inside[i, i + 1, symbol] = lexical[words[i], symbol]
@@ -105,23 +133,16 @@ def _inside(
                         weight, right, parent = value * values[rule], rights[rule], parents[rule]
                         for j in range(np.uint32(k + 1), np.uint32(length + 1)):
                             inside[i, j, parent] += weight * inside[k, j, right]
-    return inside
 
 
-@cached_njit()
-def _outside(
-    root: np.ndarray,
-    rules: tuple[np.ndarray, ...],
-    values: np.ndarray,
-    inside: np.ndarray,
-    slopes: np.ndarray,
-) -> tuple[np.ndarray, float]:
-    """The steps of `_inside` in reverse. Adds the gradient by each rule's weight to `slopes`."""
-    firsts, rights, parents = rules
-    length, _, symbols = inside.shape
-    outside, left_words = np.zeros_like(inside), 0.0
+@kernel
+def _outside(root: np.ndarray, factor: float, rules: _Rules, length: int, chart: _Chart) -> float:
+    """The steps of `_inside` in reverse. Returns the summed widths of the left children."""
+    firsts, rights, parents, values = rules.firsts, rules.rights, rules.parents, rules.values
+    inside, outside, symbols, left_words = chart.inside, chart.outside, len(root), 0.0
+    _clear(outside, length)
     for symbol in range(symbols):
-        outside[0, length, symbol] = root[symbol]
+        outside[0, length, symbol] = factor * root[symbol]
     for i in range(length):
         for k in range(length - 1, i, -1):
             for left in range(symbols):
@@ -134,23 +155,19 @@ def _outside(
                             around += outside[i, j, parent] * inside[k, j, right]
                             outside[k, j, right] += outside[i, j, parent] * weight
                         outside[i, k, left] += around * values[rule]
-                        slopes[rule] += around * value
+                        rules.slopes[rule] += around * value
                         left_words += around * weight * (k - i)
-    return outside, left_words
+    return left_words
 
 
-@cached_njit()
+@kernel
 def _add_ends(
-    words: np.ndarray,
-    inside: np.ndarray,
-    outside: np.ndarray,
-    factor: float,
-    gradient: Table,
-    edges: np.ndarray,
+    words: np.ndarray, chart: _Chart, factor: float, gradient: Table, edges: np.ndarray
 ) -> None:
     """The gradient at the root and the words, and the phrases that each word begins and ends."""
+    inside, outside = chart.inside, chart.outside
     for symbol in range(len(gradient.root)):
-        gradient.root[symbol] += factor * inside[0, -1, symbol]
+        gradient.root[symbol] += factor * inside[0, len(words), symbol]
         for i, word in enumerate(words):
             gradient.lexical[word, symbol] += outside[i, i + 1, symbol]
             for j in range(i + 2, len(words) + 1):
