@@ -1,6 +1,7 @@
 """What a user installs: a wheel, or the repository by its git URL."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -58,6 +59,30 @@ def test_the_wheel_parses_from_any_folder(site, tmp_path):
     output = cdpc(site, tmp_path, "parse", "-g", "core", "--format", "penn", "-t", SENTENCE)
     assert output == f"{TREE}\n"
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_wheel_names_its_platform(site):
+    (wheel,) = site.parent.glob("*.whl")
+    assert wheel.name.endswith(f"{platform.machine()}.whl")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["parse", "-g", "english", "--format", "json", "-t", "The boys has left."],
+        ["parse", "-m", "treebank", "--format", "json", "-t", SENTENCE],
+        ["parse", "-g", "tiny.pcfg", "--format", "json", "-t", "a a"],
+        ["coverage", "-g", "core", "text.txt"],
+        ["train", "pets.cdpg"],
+    ],
+)
+def test_no_everyday_job_compiles_a_kernel(site, tmp_path, command):
+    (tmp_path / "tiny.pcfg").write_text("S -> 'a' [0.5] | S S [0.5]\n")
+    (tmp_path / "text.txt").write_text(SENTENCE)
+    shutil.copy(ROOT / "tests/stored/project/grammars/pets.cdpg", tmp_path)
+    script = "import sys; sys.modules['numba'] = None; from cdpc.cli import main; main()"
+    run(site, tmp_path, "-c", script, *command)
+    assert not (tmp_path / "cache").exists()
 
 
 def test_a_users_grammar_imports_a_bundled_one(site, tmp_path):

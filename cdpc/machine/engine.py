@@ -20,7 +20,7 @@ from cdpc.machine.net import Net, arrange, blank_net
 from cdpc.machine.outputs import net_outputs, rule_outputs
 from cdpc.machine.tree_batch import PackedLabels, TreeBatch
 from cdpc.machine.vocabulary import Vocabulary
-from cdpc.native.jit import compiled, lowest_bit
+from cdpc.native.jit import Function, compiled, lowest_bit
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.lexicon import Reading
@@ -89,6 +89,9 @@ class Engine:
         blocks = grammar.tables.sizes[at.CATEGORY_BLOCKS]
         self._function_mask = grammar.tables.masks[at.FUNCTION_MASK, :blocks]
         self.labels = _labels(grammar.tables, self._function_mask)
+
+    def runnable(self, kernel: Function) -> Function:
+        return kernel if self.mode == "plain" else compiled(kernel)
 
     def repair_of(self, step: int) -> Repair | None:
         """The repair that a step stands for, unless it is a template."""
@@ -176,7 +179,7 @@ class Engine:
     def _run(self, batch: at.Batch, decider: str, tokens: list[str]) -> Run:
         items = 8 * max(np.diff(batch.starts).tolist(), default=0) + 200
         is_plain, tables, code = self.mode == "plain", self.grammar.tables, DECIDERS[decider]
-        run = run_batch if is_plain else compiled(run_batch)
+        run = self.runnable(run_batch)
         while not run(tables, self.new_state(items, self._memo), self.weights, code, batch):
             log = _larger(batch.log) if batch.log.shape[1] == 1 else batch.log
             items, batch = 4 * items, batch._replace(log=log, nodes=_larger(batch.nodes))

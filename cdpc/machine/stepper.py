@@ -21,7 +21,6 @@ from cdpc.machine.kernel import (
     running,
 )
 from cdpc.machine.tree_batch import TreeBatch
-from cdpc.native.jit import compiled
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
@@ -96,8 +95,8 @@ class Stepper:
         repairs.take_step(self.tables, self.state, self.engine.weights, step)
         matching.look(self.state)
 
-    def bits(self, *, quick: bool = False, inherited: bool = True) -> Array:
-        """The input bits, in the encoding's order. `quick` uses compiled code.
+    def bits(self, *, inherited: bool = True) -> Array:
+        """The input bits, in the encoding's order.
 
         Without `inherited`, phrases in the buffer lack the features that pass down from a parent.
         """
@@ -106,7 +105,7 @@ class Stepper:
         whole = {cell: atoms[cell].copy() for cell in cells if self.is_node(cell)}
         for cell in whole:
             atoms[cell] &= ~self.tables.masks[at.INHERITED_MASK]
-        write = compiled(matching.write_bits) if quick else matching.write_bits
+        write = self.engine.runnable(matching.write_bits)
         write(self.tables, self.state, bits)
         for cell, row in whole.items():
             atoms[cell] = row

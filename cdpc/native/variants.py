@@ -43,4 +43,6 @@ def variants(triple: str = llvm.get_process_triple()) -> list[Variant]:
 
 
 def runs_here(variant: Variant) -> bool:
-    return all(llvm.get_host_cpu_features().get(name) for name in variant.features.split())
+    return not variant.features or all(
+        map(llvm.get_host_cpu_features().get, variant.features.split())
+    )

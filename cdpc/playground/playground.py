@@ -189,10 +189,9 @@ class _Session:
             self._parsers.pop("net", None)
 
     def parser(self, decider: str) -> DeterministicParser:
-        """It runs as plain Python, so that no answer waits for the kernel to compile."""
         if decider not in self._parsers:
             net = self.net if decider == "net" else None
-            self._parsers[decider] = DeterministicParser(self.grammar, decider, net, "plain")
+            self._parsers[decider] = DeterministicParser(self.grammar, decider, net)
         return self._parsers[decider]
 
 

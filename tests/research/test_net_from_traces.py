@@ -9,6 +9,7 @@ import cdpc
 from cdpc.cli.commands.learn.traces import command
 from cdpc.compiler.driver import compile_grammar
 from cdpc.errors import CdpcError, InputError
+from cdpc.machine.kernel.matching import write_bits
 from cdpc.machine.stepper import Stepper
 from cdpc.proof.generation import generate
 from cdpc.research.recording import accepted
@@ -63,7 +64,9 @@ def test_compiled_bits_and_the_mask_match_the_plain_machine(rules, sentences):
     for sentence in sentences[:5]:
         stepper = Stepper(rules.engine, sentence)
         while not stepper.is_over:
-            assert np.array_equal(stepper.bits(quick=True), stepper.bits())
+            plain = np.empty(len(stepper.tables.bits), np.uint8)
+            write_bits(stepper.tables, stepper.state, plain)
+            assert np.array_equal(stepper.bits(), plain)
             assert legality.mask(stepper.bits()).tolist() == list(map(stepper.is_legal, steps))
             stepper.take(stepper.decide("rules"))
 

@@ -53,16 +53,12 @@ def test_products_are_near_the_true_ones(rows, inner, columns):
 def test_the_worst_inputs_cannot_overflow(rows, inner, columns, lean, way):
     weights = np.random.default_rng(1).normal(lean, 1, (inner, columns))
     matrix = new_matrix(weights, 0, ZERO)
-    whole = (
-        matrix.weights[..., None]
-        .view(np.int8)
-        .transpose(1, 3, 0, 2)
-        .reshape(-1, matrix.factors.shape[1])[:inner]
-    )
+    matrix.factors[0], matrix.factors[1] = 1, 0
+    strips = matrix.weights[..., None].view(np.int8)
+    whole = strips.transpose(1, 3, 0, 2).reshape(-1, matrix.factors.shape[1])[:inner]
     left = 2 * ZERO * np.vstack([whole.T > 0, whole.T < 0])
-    sums = (left @ whole.astype(np.int64)).astype(np.float32)
     found = product(left, matrix, multiply if way == "plain" else native_multiply(way))
-    assert (found == sums * matrix.factors[0] + matrix.factors[1]).all()
+    assert (found == left @ whole.astype(np.int64)).all()
 
 
 def states_and_deciders(spread, is_short=False):

@@ -10,18 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdpc.arrays import Array
-from cdpc.native.numba_cache import cached_njit
-from cdpc.net.repair.rollouts import UNTRIED
+from cdpc.arrays import Array, Array1, Array2
+from cdpc.native.jit import entry, inlined, kernel
+from cdpc.native.vectors import LANES, load, no_sums, total
+from cdpc.net.repair.rollouts import UNTRIED, Examples
 
 
 class Layers(NamedTuple):
-    first: Array
+    first: Array2[np.float32]
     """Inputs by units; the last row is the bias."""
-    second: Array
+    second: Array2[np.float32]
     """Outputs by units; the last column is the bias."""
-    first_squares: Array
-    second_squares: Array
+    first_squares: Array1[np.float32]
+    second_squares: Array1[np.float32]
 
 
 class Settings(NamedTuple):
@@ -37,7 +38,6 @@ class Settings(NamedTuple):
     """How far the target leans to the repairs that the net already likes."""
 
 
-_compiled = cached_njit(nogil=True, fastmath=True, error_model="numpy")
 _WORST_REGRET = 500.0
 _NEGLIGIBLE = 2e-3
 _BLAME = (0.0, 0.15, 1.0)
@@ -45,15 +45,25 @@ _ANCHOR = 0.02
 """Softmax ignores a shift of all outputs, but their cap does not; this holds the highest near 0."""
 
 
-@_compiled
+@inlined
+def _dot(left: Array, right: Array) -> np.float32:
+    """Summed in one order on every processor, which a vectorised loop would not be."""
+    whole, sums = len(left) - len(left) % LANES, no_sums() * 1.0
+    for first in range(0, whole, LANES):
+        sums = sums + load(left, first) * load(right, first)
+    product = total(sums)
+    for unit in range(whole, len(left)):
+        product += left[unit] * right[unit]
+    return product
+
+
+@kernel
 def _softmax(second: Array, rows: Array, hidden: Array, shares: Array) -> float:
     """Fill `shares`, and return the logarithm of the sum that they were divided by."""
     highest = np.float32(-1e30)
     for n in range(len(rows)):
-        weights, total = second[rows[n]], np.float32(0)
-        for unit in range(len(hidden)):
-            total += weights[unit] * hidden[unit]
-        shares[n], highest = total, max(highest, total)
+        shares[n] = _dot(hidden, second[rows[n]])
+        highest = max(highest, shares[n])
     whole = 0.0
     for n in range(len(rows)):
         shares[n] = math.exp(max(shares[n] - highest, np.float32(-25)))
@@ -63,7 +73,7 @@ def _softmax(second: Array, rows: Array, hidden: Array, shares: Array) -> float:
     return float(highest + math.log(whole))
 
 
-@_compiled
+@kernel
 def _repair_gradient(
     rewards: Array, shares: Array, wanted: Array, level: float, settings: Settings
 ) -> None:
@@ -93,7 +103,7 @@ def _repair_gradient(
         )
 
 
-@_compiled
+@kernel
 def _blame_gradient(blame: Array, shares: Array, level: float) -> None:
     whole = 0.0
     for n in range(len(blame)):
@@ -102,13 +112,11 @@ def _blame_gradient(blame: Array, shares: Array, level: float) -> None:
         shares[n] *= _ANCHOR * level + (0.5 * (1 - _BLAME[blame[n]] / whole) if whole else 0)
 
 
-@_compiled
+@kernel
 def _update_outputs(
     layers: Layers, rows: Array, gradient: Array, hidden: Array, back: Array, rate: float
 ) -> None:
-    size = np.float32(0)
-    for unit in range(len(hidden)):
-        size += hidden[unit] * hidden[unit]
+    size = _dot(hidden, hidden)
     for n in range(len(rows)):
         slope = gradient[n]
         if abs(slope) > _NEGLIGIBLE:
@@ -120,7 +128,7 @@ def _update_outputs(
                 weights[unit] -= step * hidden[unit]
 
 
-@_compiled
+@kernel
 def _forward(first: Array, inputs: Array, hidden: Array, floor: float) -> None:
     for unit in range(len(hidden) - 1):
         hidden[unit] = 0
@@ -132,14 +140,13 @@ def _forward(first: Array, inputs: Array, hidden: Array, floor: float) -> None:
         hidden[unit] = max(hidden[unit], floor)
 
 
-@_compiled
+@kernel
 def _update_inputs(
     layers: Layers, inputs: Array, hidden: Array, back: Array, settings: Settings
 ) -> None:
-    size = np.float32(0)
     for unit in range(len(hidden) - 1):
         back[unit] *= hidden[unit] > settings.floor
-        size += back[unit] * back[unit]
+    size = _dot(back[:-1], back)
     for row in inputs:
         weights = layers.first[row]
         layers.first_squares[row] += size / len(weights)
@@ -148,32 +155,36 @@ def _update_inputs(
             weights[unit] -= step * back[unit]
 
 
-@_compiled
+@entry
 def descend(
-    layers: Layers, examples: tuple[Array, ...], order: Array, noise: Array, scratch: Array,
-    suspects: Array, kept: Array, settings: Settings,
-) -> None:  # fmt: skip
+    layers: Layers,
+    examples: Examples,
+    order: Array1[np.int64],
+    noise: Array1[np.float32],
+    scratch: Array2[np.float32],
+    suspects: Array1[np.int32],
+    kept: Array1[np.int32],
+    settings: Settings,
+) -> None:
     """One step for each example in `order`. `scratch` has four rows; `noise` lies in 0..1."""
-    ends, all_inputs, all_repairs, all_rewards, blame = examples
-    width = layers.second.shape[1]
+    ends, width = examples.ends, layers.second.shape[1]
     hidden, back, shares, wanted = scratch[0][:width], scratch[1][:width], scratch[2], scratch[3]
     hidden[width - 1], cursor = 1, 0
     for example in order:
         kept[0], count = len(layers.first) - 1, 1
-        for row in all_inputs[ends[example, 0] : ends[example + 1, 0]]:
+        for row in examples.inputs[ends[example, 0] : ends[example + 1, 0]]:
             cursor = cursor + 1 if cursor + 1 < len(noise) else 0
             kept[count] = row
             count += noise[cursor] >= settings.dropout
         _forward(layers.first, kept[:count], hidden, settings.floor)
         for unit in range(width):
             back[unit] = 0
-        repairs = all_repairs[ends[example, 1] : ends[example + 1, 1]]
+        repairs = examples.repairs[ends[example, 1] : ends[example + 1, 1]]
         level = _softmax(layers.second, repairs, hidden, shares)
-        _repair_gradient(
-            all_rewards[ends[example, 1] : ends[example + 1, 1]], shares, wanted, level, settings
-        )
+        rewards = examples.rewards[ends[example, 1] : ends[example + 1, 1]]
+        _repair_gradient(rewards, shares, wanted, level, settings)
         _update_outputs(layers, repairs, shares, hidden, back, settings.rate)
         level = _softmax(layers.second, suspects, hidden, shares)
-        _blame_gradient(blame[example], shares, level)
+        _blame_gradient(examples.blame[example], shares, level)
         _update_outputs(layers, suspects, shares, hidden, back, settings.rate)
         _update_inputs(layers, kept[:count], hidden, back, settings)

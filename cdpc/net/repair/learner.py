@@ -9,6 +9,7 @@ import numpy as np
 from cdpc.arrays import Array
 from cdpc.machine.menu import repair_menu
 from cdpc.machine.net import NO_FLOOR, RepairLayers
+from cdpc.native.jit import compiled
 from cdpc.net.repair import descent
 from cdpc.net.repair.design import Design
 from cdpc.net.repair.rollouts import Examples
@@ -45,9 +46,9 @@ class Learner:
 
     def fit(self, examples: Examples, order: Array, rate: float) -> None:
         inputs, (outputs, width) = len(self.layers.first), self.layers.second.shape
-        descent.descend(
+        compiled(descent.descend)(
             self.layers,
-            tuple(examples),
+            examples,
             order,
             self.random.random(100_003, np.float32),
             np.zeros((4, max(self._choices, width)), np.float32),

@@ -48,7 +48,7 @@ class BufferView:
         self._from_stack = packet_atoms(grammar.program) | {*grammar.program.inherited_values}
 
     def read(self, stepper: Stepper) -> Array:
-        tests = stepper.bits(quick=True, inherited=False)[self.bits]
+        tests = stepper.bits(inherited=False)[self.bits]
         cells = [self._atoms(stepper, stepper.item_at(cell)) for cell in CELLS]
         return np.concatenate([np.packbits(tests), *cells])
 

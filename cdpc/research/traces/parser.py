@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +17,6 @@ from cdpc.research.running import Outcome, Proposal, choose, run_machine, softma
 from cdpc.text.sentence import Sentence
 
 _KIND = "trace net"
-# Below this many words times bits, loading compiled code costs more than it saves.
-_MOST_PLAIN_WORK = 100_000
 
 
 class Network(NamedTuple):
@@ -53,21 +50,17 @@ class TraceParser(UnprovedParser):
         self._network, self._legality = network, Legality(grammar, network.steps)
 
     def run(self, sentences: Sequence[Sentence]) -> list[Outcome]:
-        policy = partial(self._propose, is_worth_compiling(self.grammar, sentences))
-        return [run_machine(Stepper(self.engine, sentence), policy) for sentence in sentences]
+        return [
+            run_machine(Stepper(self.engine, sentence), self._propose) for sentence in sentences
+        ]
 
-    def _propose(self, quick: bool, stepper: Stepper, state: None) -> Proposal:
-        bits = stepper.bits(quick=quick)
+    def _propose(self, stepper: Stepper, state: None) -> Proposal:
+        bits = stepper.bits()
         if not (legal := self._legality.mask(bits)).any():
             return Proposal(None)
         steps, weights, bias = self._network
         outputs = softmax(weights[bits.nonzero()].sum(axis=0) + bias, legal)
         return Proposal(choose(stepper.token, outputs, steps), bits.tobytes())
-
-
-def is_worth_compiling(grammar: CompiledGrammar, sentences: Iterable[Sentence]) -> bool:
-    words = sum(len(sentence.tokens) for sentence in sentences)
-    return words * grammar.bit_count > _MOST_PLAIN_WORK
 
 
 def write_model(path: Path, grammar: CompiledGrammar, network: Network) -> None:

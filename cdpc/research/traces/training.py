@@ -20,7 +20,7 @@ from cdpc.program.encoding import DescriptionBit
 from cdpc.progress import Progress, silent
 from cdpc.research.recording import Parse, action_numbers, replay, rule_numbers
 from cdpc.research.running import softmax
-from cdpc.research.traces.parser import Legality, Network, is_worth_compiling
+from cdpc.research.traces.parser import Legality, Network
 
 _MOST_STATES_A_STEP = 100
 _BATCH, _EPOCHS, _LEAST_UPDATES = 256, 8, 150
@@ -39,10 +39,9 @@ class Traces:
 
 
 def record(engine: Engine, parses: Sequence[Parse], progress: Progress = silent) -> Traces:
-    quick = is_worth_compiling(engine.grammar, (parse.sentence for parse in parses))
     states, advance = [], progress("traces", len(parses))
     for parse in parses:
-        states += [np.packbits(stepper.bits(quick=quick)) for stepper, _ in replay(engine, parse)]
+        states += [np.packbits(stepper.bits()) for stepper, _ in replay(engine, parse)]
         advance(1)
     return Traces(np.array(states), np.concatenate([parse.steps for parse in parses]))
 

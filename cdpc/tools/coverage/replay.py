@@ -13,7 +13,7 @@ from cdpc.machine.kernel.matching import literals_hold, look
 from cdpc.machine.kernel.moves import reset
 from cdpc.machine.kernel.packets import first_link, list_members
 from cdpc.machine.kernel.repairs import fire
-from cdpc.native.jit import compiled, entry, inlined, kernel, lowest_bit
+from cdpc.native.jit import entry, inlined, kernel, lowest_bit
 from cdpc.program import layout as at
 from cdpc.program.layout import Batch, State, Tables
 from cdpc.program.program import Program
@@ -57,8 +57,7 @@ def replay(engine: Engine, ranks: Array, sentences: Sequence[Sentence], run: Run
         packets=np.full((len(sentences), MOST_SHOWN_PACKETS), at.NONE, np.int64),
         categories=np.full(len(sentences), at.NONE, np.int64),
     )
-    function = replay_batch if engine.mode == "plain" else compiled(replay_batch)
-    function(tables, engine.new_state(int(items.max())), batch, found)
+    engine.runnable(replay_batch)(tables, engine.new_state(int(items.max())), batch, found)
     return found
 
 

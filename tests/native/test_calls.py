@@ -1,0 +1,103 @@
+"""Calling native code: what it accepts, what it refuses, and what other threads can do."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from cdpc.arrays import Array, Array1, Array2
+from cdpc.native.jit import compiled, entry, kernel, lowest_bit
+
+
+class Scaled(NamedTuple):
+    rows: Array2[np.int32]
+    scale: float
+
+
+@entry
+def row_sum(scaled: Scaled, row: int) -> tuple[float, int]:
+    total = 0
+    for value in scaled.rows[row]:
+        total += value
+    return total * scaled.scale, lowest_bit(total)
+
+
+ROWS = np.arange(12, dtype=np.int32).reshape(3, 4)
+
+
+def test_native_code_gives_what_plain_python_does():
+    frozen = np.frombuffer(ROWS.tobytes(), np.int32).reshape(3, 4)
+    for given in (Scaled(ROWS, 0.5), 1), (Scaled(frozen[1:], 2), np.uint8(1)):
+        assert compiled(row_sum)(*given) == row_sum(*given)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ROWS.astype(np.int64),
+        ROWS.astype(np.uint32),
+        ROWS.astype(np.float32),
+        ROWS.astype(ROWS.dtype.newbyteorder()),
+        ROWS.ravel(),
+        ROWS.T,
+        ROWS[:, ::2],
+        np.zeros(49, np.uint8)[1:].view(np.int32).reshape(3, 4),
+        ROWS.tolist(),
+        None,
+    ],
+)
+def test_an_array_of_another_type_or_layout_is_refused(rows):
+    with pytest.raises(TypeError, match=r"scaled\.rows must be a C-contiguous array of int32"):
+        compiled(row_sum)(Scaled(rows, 1.0), 0)
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ((Scaled(ROWS, 1.0),), "arguments must be 2 values"),
+        ((ROWS, 0), "scaled must be 2 values"),
+        ((Scaled(ROWS, "1"), 0), "scale must be one float64"),
+        ((Scaled(ROWS, 1.0), 0.5), "row must be one int64"),
+        ((Scaled(ROWS, 1.0), 2**64), "row must be one int64"),
+    ],
+)
+def test_other_wrong_arguments_are_refused(given, message):
+    with pytest.raises(TypeError, match=message):
+        compiled(row_sum)(*given)
+
+
+@kernel
+def first(values):
+    return values[0]
+
+
+def test_a_kernel_that_is_no_entry_takes_the_types_that_it_is_given():
+    assert [compiled(first)(np.array([x])) for x in (3, 0.5, 4)] == [3, 0.5, 4]
+
+
+@entry
+def vague(values: Array) -> None:
+    pass
+
+
+def test_an_entry_must_declare_its_arrays():
+    with pytest.raises(TypeError, match=r"vague\.values must be annotated with its dtype and rank"):
+        compiled(vague)
+
+
+@entry
+def wait(flags: Array1[np.int64], counter: int) -> int:
+    while flags[0] == 0 and flags[counter] < 10**10:
+        flags[counter] += 1
+    return flags[0]
+
+
+def test_other_threads_run_during_a_call():
+    flags = np.zeros(2, np.int64)
+    with ThreadPoolExecutor(1) as pool:
+        seen = pool.submit(compiled(wait), flags, 1)
+        while flags[1] == 0:
+            pass
+        flags[0] = 1
+    assert seen.result() == 1
