@@ -1,4 +1,4 @@
-"""Runs the examples of each page, in order, in an empty folder.
+"""Runs the examples of each page, in order, in an empty folder, and checks the links.
 
 A `console` block holds `$ command` lines, each followed by its exact output, in which `...` matches
 anything. A `pycon` block is a doctest. A block opened with `file=NAME` writes that file.
@@ -10,6 +10,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -17,10 +18,11 @@ from click.testing import CliRunner
 
 from cdpc.cli import main
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^```(\w*)(?: +file=(\S+))? *\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
 QUOTED = re.compile(r"'[^']*'|\"[^\"$`\\]*\"")
 PRELUDE = f"""
 python() {{ {shlex.quote(sys.executable)} "$@"; }}
@@ -83,12 +85,47 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_and_links(page):
-    text = page.read_text(encoding="utf-8")
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", FENCE.sub("", text))
-    assert [link for link in links if not (page.parent / link).exists()] == []
-    run_page(text)
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def prose(page):
+    return FENCE.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """What GitHub makes of the headings, numbering those that repeat."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    counts = Counter(re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings)
+    return {f"{slug}-{n}" if n else slug for slug, count in counts.items() for n in range(count)}
+
+
+def links(page):
+    """The file and the anchor of each relative link."""
+    return [
+        ((page.parent / path).resolve() if path else page, anchor)
+        for path, anchor in LINK.findall(prose(page))
+    ]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_examples(page):
+    run_page(page.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
+def test_links_resolve(page):
+    broken = [
+        f"{file}#{anchor}"
+        for file, anchor in links(page)
+        if not file.exists() or (anchor and anchor not in anchors(file))
+    ]
+    assert broken == []
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs" / "README.md"
+    assert set(PAGES) - {file for file, _ in links(index)} == {index}
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ class WordClasses:
 
 
 def read_classes(path: Path) -> WordClasses:
-    """Lines of `class TAB changes TAB words`; docs/word-table.md gives the changes."""
+    """Lines of `class TAB changes TAB words`; docs/reference/word-table.md gives the changes."""
     classes = WordClasses()
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip() or line.startswith("#"):

@@ -9,7 +9,7 @@ from cdpc.wordtable.readings import Entry, Reading
 _HEADER = """\
 # English open-class words: form, count in the corpora, readings (likeliest first).
 # Written by `cdpc learn words`. Do not edit: correct word-classes.tsv and build it again.
-# Derived from the following; docs/word-table.md has the method and the licence notices.
+# Derived from the following; docs/reference/word-table.md has the method and the licence notices.
 #   WordNet 3.0, Copyright 2006 by Princeton University. All rights reserved. WordNet licence.
 #   GUM, Georgetown University (Zeldes): annotations CC BY 4.0, texts CC BY or CC BY-SA.
 #   MASC, American National Corpus project: reported as CC BY.

@@ -1,4 +1,4 @@
-"""docs/api.md lists each public member of what it covers, with its true signature."""
+"""docs/reference/api.md lists each public member of what it covers, with its true signature."""
 
 import inspect
 import pkgutil
@@ -9,7 +9,7 @@ import pytest
 
 import cdpc
 
-PAGE = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "reference" / "api.md").read_text(encoding="utf-8")
 SECTIONS = {
     title: dict(re.findall(r"^\| `([\w.]+)(\(.*?\))?` \|", body, re.MULTILINE))
     for title, body in re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", PAGE, re.MULTILINE)

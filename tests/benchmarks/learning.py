@@ -1,4 +1,4 @@
-"""Compare deductive, inductive and learned-rule parsers, and write docs/learning.md's figures.
+"""Compare deductive, inductive and learned-rule parsers, for docs/research/learning.md.
 
 python tests/benchmarks/learning.py [--grammars core english] [--seed 1] [--print]
 """
@@ -32,7 +32,8 @@ from tests.research.measures import acquired_rules
 
 ROOT = Path(__file__).resolve().parents[2]
 SUITES = ROOT.parent / "shared" / "data" / "suites"
-PAGE, PLOT = ROOT / "docs" / "learning.md", ROOT / "docs" / "learning-curve.svg"
+PAGE = ROOT / "docs" / "research" / "learning.md"
+PLOT = PAGE.with_name("learning-curve.svg")
 FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re.DOTALL)
 SIZES, MAIN_SIZE, HELD_OUT, DAMAGED_A_KIND = (50, 100, 200, 400, 800), 400, 1000, 40
 DEDUCTIVE, INDUCTIVE, LEARNED = "Deductive net", "Inductive net", "Learned rules"

@@ -1,4 +1,4 @@
-"""Train the nets with a learned memory, measure them, and write docs/memory.md's figures.
+"""Train the nets with a learned memory, measure them, and write docs/research/memory.md's figures.
 
 python tests/benchmarks/memory.py [--models FOLDER] [--print]
 """
@@ -34,7 +34,8 @@ from cdpc.trees.tree import Tree
 from tests.research.measures import exact_decoder, was_balanced
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGE, CSLI = ROOT / "docs" / "memory.md", ROOT.parent / "shared" / "data" / "suites" / "csli.tsv"
+PAGE = ROOT / "docs" / "research" / "memory.md"
+CSLI = ROOT.parent / "shared" / "data" / "suites" / "csli.tsv"
 FULL, TESTED, DAMAGED_A_KIND, BUILT_A_LEVEL = GENERATED_SENTENCES, 2000, 40, 8
 CURVE = ((200, 1), (400, 1), (400, 3), (400, 5), (1000, 1))
 WIDTHS, WIDTH_SIZE, USUAL_WIDTH = (16, 32, 64, 128, 256), 1000, Settings().width

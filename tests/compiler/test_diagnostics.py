@@ -65,6 +65,6 @@ def test_the_reference_lists_every_code():
     files = [*ROOT.glob("cdpc/language/*.py"), *ROOT.glob("cdpc/compiler/*.py")]
     source = "".join(file.read_text() for file in files)
     codes = set(re.findall(r'(?:fault|Diagnostic)\(\s*"([\w-]+)"', source))
-    reference = (ROOT / "docs" / "language.md").read_text()
+    reference = (ROOT / "docs" / "reference" / "language.md").read_text()
     assert len(codes) > 10
     assert {code for code in codes if f"| `{code}` |" not in reference} == set()
