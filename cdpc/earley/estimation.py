@@ -133,10 +133,15 @@ def _share(
             weights[tag, (Word(word),)] += amount * count / total
 
 
-def relative_frequencies(weights: dict[Production, float], start: str) -> list[Rule]:
-    """The start symbol's rules first, then phrases, then words; the likeliest first in each."""
+def totals_by_symbol(weights: dict[Production, float]) -> dict[str, float]:
     totals: dict[str, float] = defaultdict(float)
     for (lhs, _), weight in weights.items():
         totals[lhs] += weight
+    return totals
+
+
+def relative_frequencies(weights: dict[Production, float], start: str) -> list[Rule]:
+    """The start symbol's rules first, then phrases, then words; the likeliest first in each."""
+    totals = totals_by_symbol(weights)
     rules = [Rule(lhs, rhs, weight / totals[lhs]) for (lhs, rhs), weight in weights.items()]
     return sorted(rules, key=lambda r: (r.lhs != start, bool(r.word), r.lhs, -r.weight, str(r.rhs)))

@@ -33,6 +33,10 @@ def tokens(text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Token]
             yield _TERMINALS.get(group, spelling), spelling, match.start(), match.end()
 
 
+def quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
 def unquoted(string: str) -> str:
     return _ESCAPE.sub(r"\1", string[1:-1]) if "\\" in string else string[1:-1]
 

@@ -64,10 +64,10 @@ def softmax(scores: Array, allowed: Array) -> Array:
 
 
 def choose(token: int, outputs: Array, steps: Array) -> Choice:
-    """The winner among outputs that sum to 1. It overwrites the winner's output."""
-    winner = outputs.argmax()
-    best, outputs[winner] = float(outputs[winner]), 0
-    second = outputs.argmax()
-    distance = max(float(np.hypot(1 - best, np.linalg.norm(outputs))), LEAST_DISTANCE)
-    runner_up = int(steps[second]) if outputs[second] else None
-    return Choice(token, int(steps[winner]), runner_up, best - float(outputs[second]), distance)
+    """The winner among outputs that sum to 1."""
+    winner, others = outputs.argmax(), outputs.copy()
+    best, others[winner] = float(outputs[winner]), 0
+    second = others.argmax()
+    distance = max(float(np.hypot(1 - best, np.linalg.norm(others))), LEAST_DISTANCE)
+    runner_up = int(steps[second]) if others[second] else None
+    return Choice(token, int(steps[winner]), runner_up, best - float(others[second]), distance)

@@ -159,6 +159,11 @@ class Tree:
         return Tree.from_printed, (str(self),)
 
 
+def is_word(node: Tree | str) -> bool:
+    """Whether this is a tag over a word."""
+    return isinstance(node, Tree) and isinstance(node.children[0], str)
+
+
 def read_brackets(text: str, check: Callable[..., None] | None = None) -> list[Tree] | None:
     """The trees in a text. None if its brackets do not balance, or a word is outside them.
 

@@ -43,7 +43,7 @@ COLOURS = {DEDUCTIVE: "#666666", INDUCTIVE: "#0072b2", LEARNED: "#d55e00"}
 class Study:
     def __init__(self, name, seed):
         self.name, self.deductive = name, cdpc.load(name)
-        self.grammar, self.lender = self.deductive.grammar, analyse(find_grammar(name))
+        self.grammar, self.base = self.deductive.grammar, analyse(find_grammar(name))
         self.rules = DeterministicParser(self.grammar, "rules")
         self.training = self.accepted(map(Sentence, generate(self.grammar, max(SIZES), seed)))
         self.held_out = self.accepted(map(Sentence, generate(self.grammar, HELD_OUT, seed + 1)))
@@ -64,7 +64,7 @@ class Study:
         seen = {tuple(result.tokens) for result in self.training[:size]}
         unseen = [result for result in self.held_out if tuple(result.tokens) not in seen]
         network = train_on_traces(self.grammar, self.record(self.training[:size]))
-        learned = learn_rules([result.tree for result in self.training[:size]], self.lender)
+        learned = learn_rules([result.tree for result in self.training[:size]], self.base)
         parsers = {
             DEDUCTIVE: self.deductive,
             INDUCTIVE: TraceParser(self.grammar, network),

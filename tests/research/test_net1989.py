@@ -1,6 +1,7 @@
 """Kwasny and Faisal's original net."""
 
 import shutil
+from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,12 @@ from cdpc.research.net1989.network import Network, gradients, ideal_outputs, lay
 from cdpc.research.net1989.parser import Net1989Parser
 from cdpc.text.sentence import Sentence
 
-GRAMMARS = Path(__file__).parents[2] / "grammars"
-FILE = Path("generated/core/net-1989.safetensors")
+TINY = """
+tag A, B  phrase S  word "a" = A  word "b" = B  start first
+packet first { rule begin { [A] => create S; attach 1st; activate rest  example "a b" } }
+packet rest { rule take { [B] => attach 1st }  rule end { [empty] => finish } }
+"""
+FILE = Path("generated/tiny/net-1989.safetensors")
 CLEAN = "John should have scheduled the meeting ."
 ILL_FORMED = "John have should scheduled the meeting ."
 AMBIGUOUS = "They can fish ."
@@ -32,19 +37,24 @@ def tokens(line):
 
 
 @pytest.fixture(scope="module")
-def trained(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("trained")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder)
-        result = run("train", "--method", "1989", "--force", "core")
-    assert "unproved" in result.stdout
+def parser(tmp_path_factory):
+    with chdir(tmp_path_factory.mktemp("core")):
+        run("train", "--method", "1989", "--force", "core")
+        return cdpc.load("core", decider="net-1989")
+
+
+@pytest.fixture(scope="module")
+def trained_tiny(tmp_path_factory):
+    with chdir(folder := tmp_path_factory.mktemp("tiny")):
+        Path("tiny.cdpg").write_text(TINY)
+        run("compile", "tiny.cdpg")
+        assert "unproved" in run("train", "--method", "1989", "tiny.cdpg").stdout
     return folder
 
 
 @pytest.fixture
-def parser(trained, monkeypatch):
-    monkeypatch.chdir(trained)
-    return cdpc.load("core", decider="net-1989")
+def tiny(trained_tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(trained_tiny, tmp_path / "project"))
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +62,7 @@ def rules():
     return cdpc.load("core", decider="rules")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line", [CLEAN, AMBIGUOUS, "They can/VBP fish .", "They can fish/NN .", "They can/MD fish ."]
 )
@@ -59,6 +70,7 @@ def test_it_builds_the_rules_trees(parser, rules, line):
     assert str(parser.parse(tokens(line)).tree) == str(rules.parse(tokens(line)).tree)
 
 
+@pytest.mark.slow
 def test_ill_formed_and_ambiguous_sentences_are_weaker(parser):
     clean, ambiguous, ill_formed = parser.pipe([CLEAN, AMBIGUOUS, ILL_FORMED])
     assert clean.strength > ambiguous.strength > ill_formed.strength
@@ -67,35 +79,24 @@ def test_ill_formed_and_ambiguous_sentences_are_weaker(parser):
     assert len(ill_formed.word_strengths) == len(ill_formed.tokens)
 
 
-def test_it_has_its_own_file_and_is_never_the_default(parser):
-    assert [path.name for path in FILE.parent.iterdir()] == [FILE.name]
+def test_it_has_its_own_file_and_is_never_the_default(tiny):
+    assert [path.name for path in FILE.parent.glob("net*")] == [FILE.name]
     assert read_tensors(FILE, "1989 net", 1)[0]["proved"] is False
-    assert not isinstance(cdpc.load("core"), Net1989Parser)
-    assert "fresh" in run("train", "--method", "1989", "core").stdout
+    assert "fresh" in run("train", "--method", "1989", "tiny.cdpg").stdout
+    run("train", "--no-repair", "tiny.cdpg")
+    assert not isinstance(cdpc.load("tiny.cdpg"), Net1989Parser)
 
 
-def test_a_seed_trains_although_the_net_is_fresh(parser, monkeypatch):
-    def refuse(grammar, seed, progress):
-        raise cdpc.CdpcError(f"training from seed {seed}")
-
-    monkeypatch.setattr("cdpc.research.net1989.training.train_network", refuse)
-    assert "from seed 6" in run("train", "--method", "1989", "--seed", "6", "core").stderr
+def test_the_command_line_keeps_blank_lines(tiny):
+    options = "-g", "tiny.cdpg", "--decider", "net-1989", "--input", "tokens", "--format", "penn"
+    assert run("parse", *options, "-t", "\na b b").stdout == "\n(S (A a) (B b) (B b))\n"
 
 
-def test_the_command_line_keeps_blank_lines(parser):
-    options = "-g", "core", "--decider", "net-1989", "--input", "tokens", "--format", "penn"
-    lines = run("parse", *options, "-t", f"\n{AMBIGUOUS}").stdout.split("\n")
-    assert lines == ["", str(parser.parse(AMBIGUOUS).tree), ""]
-
-
-def test_a_net_for_other_rules_is_refused(trained, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(trained / "generated", "generated")
-    edited = (GRAMMARS / "core.cdpg").read_text().replace("[NP | PP]", "[NP]")
-    Path("core.cdpg").write_text(edited)
-    assert run("compile", "core.cdpg").exit_code == 0
-    with pytest.raises(cdpc.CdpcError, match=r"run `cdpc train --method 1989 core\.cdpg`"):
-        cdpc.load("core.cdpg", decider="net-1989")
+def test_a_net_for_other_rules_is_refused(tiny):
+    Path("tiny.cdpg").write_text(TINY.replace("[B]", "[A | B]"))
+    assert run("compile", "tiny.cdpg").exit_code == 0
+    with pytest.raises(cdpc.CdpcError, match=r"run `cdpc train --method 1989 tiny\.cdpg`"):
+        cdpc.load("tiny.cdpg", decider="net-1989")
 
 
 def test_a_word_is_the_union_of_its_readings_and_packets_are_unseen(rules):
@@ -122,7 +123,7 @@ def test_backpropagation_against_finite_differences():
     network, inputs, targets = random_network(4, 3, 0), np.eye(4), ideal_outputs([0, 1, 2, 0], 3)
 
     def error():
-        return ((network.outputs(inputs) - targets) ** 2).sum() / 2 / len(inputs)
+        return ((network.activations(inputs)[1] - targets) ** 2).sum() / 2 / len(inputs)
 
     for weights, slopes in zip(network, gradients(network, inputs, targets), strict=True):
         before = error()

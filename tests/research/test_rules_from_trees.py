@@ -17,7 +17,7 @@ from cdpc.research.rules.derivation import derive
 from cdpc.research.rules.examples import overt, read_examples
 from cdpc.research.rules.inventory import take_inventory
 from cdpc.research.rules.learner import induce, learn_rules
-from cdpc.research.rules.memory import needs
+from cdpc.research.rules.observations import needs
 from cdpc.trees.penn import read_tree
 from cdpc.trees.tree import Tree
 
@@ -99,7 +99,7 @@ def test_any_label_or_word_stays_text(core, borrows):
     assert all(reproduced(build(analyse(Path("learned.cdpg"), learned.text)), trees))
 
 
-def test_a_lender_in_one_file_gives_words_and_guesses_but_no_rule(tmp_path):
+def test_a_base_grammar_in_one_file_gives_words_and_guesses_but_no_rule(tmp_path):
     (tmp_path / "words.tsv").write_text("dog 3 NN(alive)\n")
     (tmp_path / "own.cdpg").write_text(
         'table "words.tsv" tag DT, NN, VBZ phrase S feature alive define living = alive\n'

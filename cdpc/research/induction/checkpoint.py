@@ -1,4 +1,4 @@
-"""Where training stands after an epoch, in memory and on disk."""
+"""The state of training after an epoch, in memory and on disk."""
 
 from __future__ import annotations
 

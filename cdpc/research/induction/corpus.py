@@ -1,4 +1,4 @@
-"""The text as numbers. Punctuation is not among the words: it marks the gaps between them."""
+"""The text as numbers. Punctuation is not among the words: it labels the gaps between them."""
 
 from __future__ import annotations
 
@@ -32,8 +32,8 @@ class Line(NamedTuple):
 
     words: np.ndarray
     """Numbers of terminals."""
-    marks: np.ndarray
-    """How many punctuation marks stand before each word, and after the last."""
+    punctuation: np.ndarray
+    """How many punctuation tokens stand before each word, and after the last."""
 
     @property
     def length(self) -> int:
@@ -42,7 +42,7 @@ class Line(NamedTuple):
     @property
     def edges(self) -> np.ndarray:
         """Which gaps have punctuation, or are an end of the sentence."""
-        edges = self.marks > 0
+        edges = self.punctuation > 0
         edges[..., 0] = edges[..., -1] = True
         return edges
 
@@ -52,7 +52,7 @@ class Corpus:
     terminals: list[str]
     forms: list[Counter[str]]
     """For each terminal, the words that it stands for."""
-    marks: Counter[str]
+    punctuation: Counter[str]
     lines: list[Line]
     training: list[Line]
     held_out: list[Line]
@@ -73,7 +73,7 @@ class Corpus:
 
 
 def read_corpus(sentences: Iterable[Sequence[str]]) -> Corpus:
-    texts, marks = _separate(sentences)
+    texts, punctuation = _separate(sentences)
     counts = Counter(word for words, _ in texts for word in words)
     _require_spaces(counts)
     inner = Counter(
@@ -89,30 +89,30 @@ def read_corpus(sentences: Iterable[Sequence[str]]) -> Corpus:
     for word, count in counts.items():
         forms[terminal[word]][word] = count
     lines = [Line(np.array([terminal[w] for w in words]), np.array(gaps)) for words, gaps in texts]
-    fingerprint = hashlib.sha256(json.dumps([texts, marks]).encode()).hexdigest()
-    return Corpus(terminals, forms, marks, lines, *_hold_out(lines), fingerprint)
+    fingerprint = hashlib.sha256(json.dumps([texts, punctuation]).encode()).hexdigest()
+    return Corpus(terminals, forms, punctuation, lines, *_hold_out(lines), fingerprint)
 
 
 def _separate(
     sentences: Iterable[Sequence[str]],
 ) -> tuple[list[tuple[list[str], list[int]]], Counter[str]]:
-    """Each sentence's words with the number of marks in each gap, and a count of the marks."""
+    """Each sentence's words and how much punctuation each gap has; and each sign's count."""
     spell, pauses = cache(plain_spelling), cache(is_pause)
-    texts, marks, size = [], Counter[str](), 0
+    texts, punctuation, size = [], Counter[str](), 0
     for tokens in sentences:
         if (size := size + len(tokens)) > MOST_TOKENS:
             raise CdpcError(f"the text has over {MOST_TOKENS:,} tokens; give a part of it")
         words, gaps = [], [0]
         for token in map(spell, tokens):
             if pauses(token):
-                marks[token] += 1
+                punctuation[token] += 1
                 gaps[-1] += 1
             else:
                 words.append(token)
                 gaps.append(0)
         if words:
             texts.append((words, gaps))
-    return texts, marks
+    return texts, punctuation
 
 
 def _require_spaces(counts: Counter[str]) -> None:

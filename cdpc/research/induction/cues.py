@@ -39,23 +39,25 @@ def find_cues(corpus: Corpus, side: str) -> Cues:
     """Only the side on which phrases nest is used: many end, or begin, at the same word."""
     words, opens, closes = corpus.running_words()
     return Cues(
-        opening=_STRENGTH * (side == "left") * _reluctance(corpus, words, opens),
-        closing=_STRENGTH * (side == "right") * _reluctance(corpus, words, closes),
+        opening=_STRENGTH * (side == "left") * _log_edge_ratio(corpus, words, opens),
+        closing=_STRENGTH * (side == "right") * _log_edge_ratio(corpus, words, closes),
     )
 
 
 def guess_branching(corpus: Corpus) -> str:
     """Phrases tend to nest away from their function words, which come from a small set."""
     words, opens, closes = corpus.running_words()
-    return "right" if _entropy(words[opens]) <= _entropy(words[closes]) else "left"
+    first, last = (entropy(np.bincount(words[edge])) for edge in (opens, closes))
+    return "right" if first <= last else "left"
 
 
-def _entropy(words: np.ndarray) -> float:
-    shares = np.unique(words, return_counts=True)[1] / len(words)
-    return float(-shares @ np.log(shares))
+def entropy(counts: np.ndarray) -> np.ndarray:
+    """The nats needed to code all the events of each row."""
+    shares = counts / np.maximum(counts.sum(-1, keepdims=True), 1)
+    return -(counts * np.log(np.where(counts > 0, shares, 1))).sum(-1)
 
 
-def _reluctance(corpus: Corpus, words: np.ndarray, is_at_edge: np.ndarray) -> np.ndarray:
+def _log_edge_ratio(corpus: Corpus, words: np.ndarray, is_at_edge: np.ndarray) -> np.ndarray:
     """The log of how much less often than average each terminal stands at this edge."""
     average = is_at_edge.mean()
     seen = np.bincount(words, is_at_edge, len(corpus.terminals))

@@ -16,19 +16,19 @@ class Phrase(NamedTuple):
     end: int
 
 
-def best_bracketings(chances: np.ndarray) -> list[list[Phrase]]:
+def best_bracketings(marginals: np.ndarray) -> list[list[Phrase]]:
     """For each sentence, the binary tree with most right spans expected (Goodman 1996).
 
-    `chances` is by sentence, start and width. Parents come before their children.
+    `marginals` is by sentence, start and width. Parents come before their children.
     """
-    length = chances.shape[1]
-    best = np.zeros_like(chances)
-    left_widths = np.zeros(chances.shape, int)
+    length = marginals.shape[1]
+    best = np.zeros_like(marginals)
+    left_widths = np.zeros(marginals.shape, int)
     for width in range(2, length + 1):
         spans = length - width + 1
         starts, lefts = np.arange(spans)[:, None], np.arange(1, width)
         totals = best[:, starts, lefts] + best[:, starts + lefts, width - lefts]
-        best[:, :spans, width] = totals.max(-1) + chances[:, :spans, width]
+        best[:, :spans, width] = totals.max(-1) + marginals[:, :spans, width]
         left_widths[:, :spans, width] = totals.argmax(-1) + 1
     return [list(_phrases(table)) for table in left_widths]
 

@@ -15,7 +15,7 @@ from cdpc.research.induction.corpus import Corpus, read_corpus
 from cdpc.research.induction.cues import find_cues, guess_branching
 from cdpc.research.induction.model import Model
 from cdpc.research.induction.settings import Settings
-from cdpc.research.induction.simplest.finding import find_simplest, is_formal
+from cdpc.research.induction.simplest.driver import find_simplest, is_formal
 from cdpc.research.induction.tabulating import tabulate
 from cdpc.research.induction.training import Trainer
 

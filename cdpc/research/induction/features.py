@@ -1,4 +1,4 @@
-"""Word features: what a restricted Boltzmann machine makes of spelling and context."""
+"""Word features: the hidden units of a restricted Boltzmann machine on spelling and context."""
 
 from __future__ import annotations
 
@@ -31,9 +31,9 @@ def learn_features(corpus: Corpus, random: np.random.Generator) -> np.ndarray:
     """The hidden units' activations for each terminal, centred and scaled."""
     spellings = [_spelling_group(corpus, aspect) for aspect in _SPELLINGS]
     rbm = Rbm([*_neighbour_groups(corpus), *spellings], _FEATURES, random)
-    chances = np.sqrt(corpus.frequencies + 1)
-    steps = min(_MOST_STEPS, _STEPS_A_TERMINAL * len(chances))
-    for items in random.choice(len(chances), (steps, _BATCH), p=chances / chances.sum()):
+    weights = np.sqrt(corpus.frequencies + 1)
+    steps = min(_MOST_STEPS, _STEPS_A_TERMINAL * len(weights))
+    for items in random.choice(len(weights), (steps, _BATCH), p=weights / weights.sum()):
         rbm.learn(items)
     features = rbm.hidden(rbm.visible)
     features -= features.mean(0)

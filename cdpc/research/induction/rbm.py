@@ -45,11 +45,12 @@ class Rbm:
     def learn(self, items: np.ndarray) -> None:
         """One step of contrastive divergence."""
         seen = self.visible[items]
-        causes = self.hidden(seen)
-        dreamt = self.reconstruct((self._random.random(causes.shape) < causes).astype(np.float32))
-        dreamt_causes = self.hidden(dreamt)
-        gradient = (seen.T @ causes - dreamt.T @ dreamt_causes) / len(items)
+        positive = self.hidden(seen)
+        sample = (self._random.random(positive.shape) < positive).astype(np.float32)
+        reconstruction = self.reconstruct(sample)
+        negative = self.hidden(reconstruction)
+        gradient = (seen.T @ positive - reconstruction.T @ negative) / len(items)
         self._velocity = _MOMENTUM * self._velocity + gradient - _DECAY * self._weights
         self._weights += _RATE * self._velocity
-        self._visible_bias += _RATE * (seen - dreamt).mean(0)
-        self._hidden_bias += _RATE * (causes - dreamt_causes).mean(0)
+        self._visible_bias += _RATE * (seen - reconstruction).mean(0)
+        self._hidden_bias += _RATE * (positive - negative).mean(0)

@@ -27,8 +27,6 @@ with needing_extra("torch"):
     from cdpc.research.memory.network import MemoryNet
     from cdpc.research.memory.parser import NETS
 
-Examples = Sequence[Any]
-
 _BATCH, _BATCHES_A_POOL = 32, 3
 _RATE, _WARM_UP = 0.005, 30
 _UPDATES_BY_ROOT, _LEAST_UPDATES, _MOST_UPDATES = 60, 300, 12_000
@@ -75,7 +73,7 @@ def _without_denormals() -> Iterator[None]:
 
 def fit(
     net: MemoryNet,
-    examples: Examples,
+    examples: Sequence[Any],
     most: int,
     random: np.random.Generator,
     advance: Advance,
@@ -106,7 +104,7 @@ class _Optimiser:
         )
         self._net, self._advance, self.updates = net, advance, 0
 
-    def update(self, batch: Examples, share_of_rate: float) -> None:
+    def update(self, batch: Sequence[Any], share_of_rate: float) -> None:
         self.updates += 1
         self._adam.param_groups[0]["lr"] = _RATE * min(share_of_rate, self.updates / _WARM_UP)
         self._adam.zero_grad()
@@ -121,12 +119,12 @@ def _has_stalled(losses: Sequence[float]) -> bool:
 
 
 @torch.no_grad()
-def _loss(net: MemoryNet, examples: Examples) -> float:
+def _loss(net: MemoryNet, examples: Sequence[Any]) -> float:
     starts = range(0, len(examples), _BATCH)
     return sum(net.eval().loss(examples[start : start + _BATCH]).item() for start in starts)
 
 
-def _batches(examples: Examples, random: np.random.Generator) -> Iterator[list[Any]]:
+def _batches(examples: Sequence[Any], random: np.random.Generator) -> Iterator[list[Any]]:
     """Without end. Small pools are sorted by length, which saves padding and keeps variety."""
     pools = max(len(examples) // (_BATCH * _BATCHES_A_POOL), 1)
     while True:

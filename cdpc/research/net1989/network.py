@@ -27,12 +27,10 @@ class Network(NamedTuple):
     output_weights: Array
     output_bias: Array
 
-    def hidden(self, inputs: Array) -> Array:
-        return np.tanh(inputs @ self.hidden_weights + self.hidden_bias)
-
-    def outputs(self, inputs: Array) -> Array:
-        """Ideally +1 for one action and −1 for all others."""
-        return np.tanh(self.hidden(inputs) @ self.output_weights + self.output_bias)
+    def activations(self, inputs: Array) -> tuple[Array, Array]:
+        """The hidden units, and the outputs: ideally +1 for one action and −1 for all others."""
+        hidden = np.tanh(inputs @ self.hidden_weights + self.hidden_bias)
+        return hidden, np.tanh(hidden @ self.output_weights + self.output_bias)
 
 
 def one_thread() -> AbstractContextManager[object]:
@@ -50,8 +48,7 @@ def ideal_outputs(winners: Array | int, count: int) -> Array:
 
 def gradients(net: Network, inputs: Array, targets: Array, flat_spot: float = 0) -> list[Array]:
     """Of half the squared error, averaged over the rows."""
-    hidden = net.hidden(inputs)
-    outputs = np.tanh(hidden @ net.output_weights + net.output_bias)
+    hidden, outputs = net.activations(inputs)
     at_output = (outputs - targets) * (1 - outputs**2 + flat_spot) / len(inputs)
     at_hidden = at_output @ net.output_weights.T * (1 - hidden**2)
     return [inputs.T @ at_hidden, at_hidden.sum(0), hidden.T @ at_output, at_output.sum(0)]

@@ -34,7 +34,7 @@ class Net1989Parser(UnprovedParser):
 
     def propose(self, stepper: Stepper, state: None = None) -> Proposal:
         inputs_on = self.coding.inputs_on(stepper)
-        outputs = self.network.outputs(self.coding.vector(inputs_on))
+        _, outputs = self.network.activations(self.coding.vector(inputs_on))
         winner, step = self._strongest_legal(stepper, outputs)
         distance = float(np.linalg.norm(outputs - ideal_outputs(winner, len(outputs))))
         distance = max(distance, LEAST_DISTANCE)

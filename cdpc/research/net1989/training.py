@@ -1,4 +1,4 @@
-"""Training the 1989 net, and measuring how far it strays from the rules."""
+"""Training the 1989 net, and measuring how often it differs from the rules."""
 
 from __future__ import annotations
 

@@ -8,25 +8,25 @@ import attrs
 
 from cdpc.research.rules.decision_list import LearnedRule
 from cdpc.research.rules.derivation import Decision, Move
-from cdpc.research.rules.memory import Test, needs
+from cdpc.research.rules.observations import Test, needs
 
 _MOST_PATTERNS = 12
 
 
 @attrs.define
-class _Demands:
+class _Conditions:
     tests: frozenset[Test]
     opposites: frozenset[Test]
     categories: dict[str, str]
 
     @classmethod
-    def of(cls, rule: LearnedRule) -> _Demands:
+    def of(cls, rule: LearnedRule) -> _Conditions:
         tests = frozenset((*rule.tests, *needs(rule.move)))
         facts = (fact for fact, wanted in tests if wanted and fact.is_settled)
         categories = {fact.place: fact.text for fact in facts if fact.sort == "category"}
         return cls(tests, frozenset(Test(f, not wanted) for f, wanted in tests), categories)
 
-    def exclude(self, other: _Demands) -> bool:
+    def exclude(self, other: _Conditions) -> bool:
         return not self.opposites.isdisjoint(other.tests) or any(
             other.categories.get(place, name) != name for place, name in self.categories.items()
         )
@@ -36,16 +36,16 @@ class _Demands:
 class ArrangedRule:
     decision: Decision
     move: Move
-    home: str | None
+    node: str | None
     """The category that the current node must have, if any; it stands for the packet."""
     patterns: list[tuple[Test, ...]]
-    demands: list[_Demands]
+    conditions: list[_Conditions]
     level: int = 0
     """Lower levels are tried first."""
 
     def competes_with(self, other: ArrangedRule) -> bool:
         return self.move != other.move and not all(
-            ours.exclude(theirs) for ours in self.demands for theirs in other.demands
+            ours.exclude(theirs) for ours in self.conditions for theirs in other.conditions
         )
 
 
@@ -53,31 +53,31 @@ def arrange(decision: Decision, rules: Sequence[LearnedRule]) -> list[ArrangedRu
     """Rules that share a move are joined where no competitor stands between them."""
     arranged: list[ArrangedRule] = []
     for rule in (_alone(decision, rule) for rule in rules):
-        if kin := _reachable_kin(rule, arranged):
-            kin.patterns += rule.patterns
-            kin.demands += rule.demands
+        if partner := _joinable(rule, arranged):
+            partner.patterns += rule.patterns
+            partner.conditions += rule.conditions
         else:
             arranged.append(rule)
     for position, rule in enumerate(arranged):
         for earlier in arranged[:position]:
-            level = earlier.level + (earlier.home != rule.home)
+            level = earlier.level + (earlier.node != rule.node)
             if level > rule.level and earlier.competes_with(rule):
                 rule.level = level
     return arranged
 
 
 def _alone(decision: Decision, rule: LearnedRule) -> ArrangedRule:
-    demands = _Demands.of(rule)
-    home = None if decision == "reading" else demands.categories.get("current")
-    implied = ("current", home)
+    conditions = _Conditions.of(rule)
+    node = None if decision == "reading" else conditions.categories.get("current")
+    implied = ("current", node)
     tests = tuple(test for test in rule.tests if (test.fact.place, test.fact.text) != implied)
-    return ArrangedRule(decision, rule.move, home, [tests], [demands])
+    return ArrangedRule(decision, rule.move, node, [tests], [conditions])
 
 
-def _reachable_kin(rule: ArrangedRule, earlier: list[ArrangedRule]) -> ArrangedRule | None:
+def _joinable(rule: ArrangedRule, earlier: list[ArrangedRule]) -> ArrangedRule | None:
     for other in reversed(earlier):
-        is_kin = (other.move, other.home) == (rule.move, rule.home)
-        if is_kin and len(other.patterns) < _MOST_PATTERNS:
+        is_alike = (other.move, other.node) == (rule.move, rule.node)
+        if is_alike and len(other.patterns) < _MOST_PATTERNS:
             return other
         if other.competes_with(rule):
             break

@@ -11,13 +11,12 @@ from typing import Literal, NamedTuple
 
 import attrs
 
+from cdpc.language.tokens import quoted
 from cdpc.program.formula import EMPTY, PHRASE, has_atom
 from cdpc.program.lexicon import Reading, opens_sentence
-from cdpc.research.rules.examples import is_word
 from cdpc.research.rules.inventory import Inventory
-from cdpc.research.rules.spelling import quoted
 from cdpc.text.spelling import fold
-from cdpc.trees.tree import Tree
+from cdpc.trees.tree import Tree, is_word
 
 Decision = Literal["reading", "word", "phrase"]
 DECISIONS: tuple[Decision, ...] = ("reading", "word", "phrase")

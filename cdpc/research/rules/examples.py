@@ -8,7 +8,7 @@ from cdpc.errors import InputError
 from cdpc.streams import Source, source_name
 from cdpc.trees.normalise import strip_indices, strip_traces, strip_wrapper
 from cdpc.trees.penn import numbered_trees, treebank_files
-from cdpc.trees.tree import Tree
+from cdpc.trees.tree import Tree, is_word
 
 
 def overt(tree: Tree) -> Tree | None:
@@ -20,11 +20,7 @@ def overt(tree: Tree) -> Tree | None:
     return kept if kept.label else Tree("TOP", kept.children)
 
 
-def is_word(tree: Tree) -> bool:
-    return isinstance(tree.children[0], str)
-
-
-def fault_in(tree: Tree) -> str | None:
+def _fault_in(tree: Tree) -> str | None:
     """Why no rules could build this overt tree."""
     for node in tree.subtrees():
         words = [child for child in node.children if isinstance(child, str)]
@@ -40,6 +36,6 @@ def read_examples(paths: Iterable[Source]) -> Iterator[Tree]:
     for file in (file for path in paths for file in treebank_files(path)):
         for number, written in numbered_trees(file):
             if tree := overt(written):
-                if cause := fault_in(tree):
+                if cause := _fault_in(tree):
                     raise InputError(source_name(file), number, cause)
                 yield tree

@@ -9,19 +9,19 @@ from pathlib import Path
 import attrs
 
 from cdpc.compiler.driver import Analysis, analyse
+from cdpc.language.tokens import quoted
 from cdpc.program.lexicon import Lexicon
 from cdpc.research.rules.borrowing import borrowed_text
-from cdpc.research.rules.examples import is_word
-from cdpc.research.rules.spelling import Names, name_for, quoted
-from cdpc.research.rules.wording import missing_words, observed_words
+from cdpc.research.rules.lexicon import missing_words, observed_words
+from cdpc.research.rules.names import Names, name_for
 from cdpc.text.spelling import fold
 from cdpc.trees.normalise import category
-from cdpc.trees.tree import Tree
+from cdpc.trees.tree import Tree, is_word
 
 _NO_RULES = "start learned-nothing packet learned-nothing { }"
 _GRADED_SHARE = 0.4
-_LONGEST_KIN = 4
-"""Longer names of tags are words, which say nothing by starting alike."""
+_LONGEST_IN_FAMILY = 4
+"""Longer tags are words, and words that start alike need not be related."""
 
 
 @attrs.frozen
@@ -44,35 +44,32 @@ class Inventory:
     lexicon: Lexicon
     listed: frozenset[str]
     """The words that a pattern may name."""
-    names: Names
+    read: str
+    unread: str
+    """Free names, for the feature of a word whose reading is chosen, and for its absence."""
 
 
-def take_inventory(trees: Sequence[Tree], lender: Analysis | None, output: Path) -> Inventory:
-    """What the lender declares, if there is one, and whatever else the trees need."""
+def take_inventory(trees: Sequence[Tree], base: Analysis | None, output: Path) -> Inventory:
+    """What the base grammar declares, if there is one, and whatever else the trees need."""
     nodes = [node for tree in trees for node in tree.subtrees()]
-    declarer = _Declarer(lender)
+    declarer = _Declarer(base)
     tags = {tag: declarer.name("tag", tag) for tag in _distinct(filter(is_word, nodes))}
     labels = {text: declarer.label(text) for text in _distinct(n for n in nodes if not is_word(n))}
     sentences = [[(word, tags[tag]) for word, tag in tree.tagged_words()] for tree in trees]
-    parts = [borrowed_text(lender, output)] if lender else []
+    parts = [borrowed_text(base, output)] if base else []
     parts += declarer.lines()
-    words = missing_words(sentences, lender.lexicon) if lender else observed_words(sentences)
+    words = missing_words(sentences, base.lexicon) if base else observed_words(sentences)
     text = "\n".join([*parts, "", *words])
-    lexicon = lender.lexicon if lender and not words else _lexicon_of(text, output)
+    lexicon = (base if base and not words else analyse(output, f"{text}\n{_NO_RULES}")).lexicon
     families = _families(declarer.known["tag"].values(), declarer.names)
     listed = frozenset(map(fold, lexicon.entries))
-    return Inventory(
-        text, tags, labels, families, _grades(lexicon), lexicon, listed, declarer.names
-    )
+    read, unread = map(declarer.names.fresh, ("read", "unread"))
+    return Inventory(text, tags, labels, families, _grades(lexicon), lexicon, listed, read, unread)
 
 
 def _distinct(nodes: Iterable[Tree]) -> list[str]:
     """Labels with many function tags come first, so that they settle the order of those."""
     return sorted({node.label for node in nodes}, key=lambda text: (-text.count("-"), text))
-
-
-def _lexicon_of(text: str, output: Path) -> Lexicon:
-    return analyse(output, f"{text}\n{_NO_RULES}").lexicon
 
 
 def _grades(lexicon: Lexicon) -> list[str]:
@@ -90,18 +87,19 @@ def _families(tags: Iterable[str], names: Names) -> dict[str, list[str]]:
     for tag in sorted(tags):
         groups[tag[:2]].append(tag)
     alike = {
-        start: [t for t in members if len(t) <= _LONGEST_KIN] for start, members in groups.items()
+        start: [t for t in members if len(t) <= _LONGEST_IN_FAMILY]
+        for start, members in groups.items()
     }
     return {names.fresh(f"any-{start}"): tags for start, tags in alike.items() if len(tags) > 1}
 
 
 class _Declarer:
-    def __init__(self, lender: Analysis | None) -> None:
-        self.names = Names(name for _, name in (lender.symbols.table if lender else ()))
+    def __init__(self, base: Analysis | None) -> None:
+        self.names = Names(name for _, name in (base.symbols.table if base else ()))
         self.known: dict[str, dict[str, str]] = {"tag": {}, "phrase": {}}
-        self.functions = list(lender.program.functions if lender else ())
+        self.functions = list(base.program.functions if base else ())
         self.new: dict[str, list[str]] = {"tag": [], "phrase": [], "function": []}
-        for known in lender.program.categories if lender else ():
+        for known in base.program.categories if base else ():
             kind = "tag" if known.kind == "tag" else "phrase"
             self.known[kind].setdefault(known.spelling, known.name)
 

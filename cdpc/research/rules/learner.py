@@ -19,7 +19,7 @@ from cdpc.research.recording import accepted
 from cdpc.research.rules.arranging import ArrangedRule, arrange
 from cdpc.research.rules.decision_list import DecisionList, LearnedRule
 from cdpc.research.rules.derivation import DECISIONS, Decision, Move, derive
-from cdpc.research.rules.examples import fault_in, overt
+from cdpc.research.rules.examples import overt
 from cdpc.research.rules.inventory import Inventory, take_inventory
 from cdpc.research.rules.writing import Writer
 from cdpc.text.sentence import Sentence
@@ -30,8 +30,8 @@ MOST_NODES = 60_000
 """Every new rule is checked against every step so far, so time grows with the square of this."""
 MOST_RULES = 4000
 _FIRST_REVIEW = 25
-_MOST_REVIEWED_RULES, _MOST_SHAKEN_RULES = 600, 60
-_SHAKES_A_RULE, _MOST_SHAKES = 10, 200
+_MOST_REVIEWED_RULES, _MOST_PERTURBED_RULES = 600, 60
+_TRIES_A_RULE, _MOST_TRIES = 10, 200
 _SPACE_BEFORE_STOP = re.compile(r" (?=[.,?!](?: |$))")
 
 
@@ -46,28 +46,26 @@ class LearnedGrammar:
 
 def learn_rules(
     trees: Iterable[Tree],
-    lender: Analysis | None = None,
+    base: Analysis | None = None,
     output: Path = Path("learned.cdpg"),
     progress: Progress = silent,
 ) -> LearnedGrammar:
     """A grammar that builds these trees, traces aside, to be saved as `output`.
 
-    `lender` gives features and lexicon; without it, tags and words come from the trees.
+    A `base` grammar gives features and lexicon; without it, tags and words come from the trees.
     """
-    examples = _checked(trees)
-    inventory = take_inventory(examples, lender, output)
+    examples = _within_limit(trees)
+    inventory = take_inventory(examples, base, output)
     writer = Writer(inventory, _arranged(induce(examples, inventory, progress)), len(examples))
     grammar = build(analyse(output, writer.text({})))
-    reproduced, sentences = _replay(grammar, examples)
+    reproduced, sentences = _reproduced(grammar, examples)
     text = format_text(writer.text(sentences))
     return LearnedGrammar(text, grammar, len(examples), reproduced)
 
 
-def _checked(trees: Iterable[Tree]) -> list[Tree]:
+def _within_limit(trees: Iterable[Tree]) -> list[Tree]:
     examples, nodes = list[Tree](), 0
     for tree in filter(None, map(overt, trees)):
-        if cause := fault_in(tree):
-            raise CdpcError(f"tree {len(examples) + 1}: {cause}")
         if (nodes := nodes + sum(1 for _ in tree.subtrees())) > MOST_NODES:
             remedy = _remedy(len(examples))
             raise CdpcError(f"rules are learned from at most {MOST_NODES:,} nodes; {remedy}")
@@ -98,8 +96,8 @@ def induce(
             raise CdpcError(f"these trees need over {MOST_RULES:,} rules; {_remedy(count - 1)}")
         advance(1)
     for rules in lists.values():
-        if len(rules.rules) <= _MOST_SHAKEN_RULES:
-            rules.shake(min(_SHAKES_A_RULE * len(rules.rules), _MOST_SHAKES), Random(0))
+        if len(rules.rules) <= _MOST_PERTURBED_RULES:
+            rules.perturb(min(_TRIES_A_RULE * len(rules.rules), _MOST_TRIES), Random(0))
     return lists
 
 
@@ -113,7 +111,7 @@ def _arranged(lists: dict[Decision, DecisionList]) -> list[ArrangedRule]:
     return [rule for decision, found in rules.items() for rule in arrange(decision, found)]
 
 
-def _replay(grammar: CompiledGrammar, trees: Sequence[Tree]) -> tuple[int, dict[str, str]]:
+def _reproduced(grammar: CompiledGrammar, trees: Sequence[Tree]) -> tuple[int, dict[str, str]]:
     """How many trees come out right, and for each rule the shortest of those that fires it."""
     trees = sorted(trees, key=lambda tree: len(tree.words()))
     parses = accepted(Engine(grammar), [Sentence(tree.words()) for tree in trees])

@@ -7,7 +7,7 @@ from math import log
 from typing import NamedTuple
 
 from cdpc.research.rules.derivation import Move, Situation
-from cdpc.research.rules.memory import Memory, Test
+from cdpc.research.rules.observations import Observations, Test
 
 # What a test costs: near places and broad categories are likelier to matter.
 PLACE_COSTS = {
@@ -32,7 +32,7 @@ SORT_COSTS = {
     "word": 2.1,
 }
 NEGATION_COST = 0.8
-# A pattern is worth the logarithms of its counts, weighted thus, less the cost of its tests.
+# A pattern's value is the logarithms of its counts, with these weights, less its tests' costs.
 FIX, SUPPORT, HARM = 1.5, 1.0, 1.0
 BEAM, MOST_TESTS, MOST_NEGATIONS_TRIED = 4, 6, 40
 
@@ -61,13 +61,13 @@ class _Draft(NamedTuple):
 
 
 def best_pattern(
-    memory: Memory, situation: Situation, move: Move, goal: Goal
+    observed: Observations, situation: Situation, move: Move, goal: Goal
 ) -> tuple[Test, ...] | None:
     """Cheap tests that the situation passes, that fix much and harm nothing; by beam search."""
-    everywhere = memory.matching(move, ())
+    everywhere = observed.matching(move, ())
     if not everywhere & goal.harms:
         return ()
-    options = _options(memory, situation, everywhere & goal.harms)
+    options = _options(observed, situation, everywhere & goal.harms)
     beam, best = [_Draft(0, 0, (), everywhere)], None
     for _ in range(MOST_TESTS):
         drafts: dict[int, _Draft] = {}
@@ -77,8 +77,8 @@ def best_pattern(
         safe = next((draft for draft in ranked if not draft.matched & goal.harms), None)
         if safe and (best is None or safe.value > best.value):
             best = safe
-        hopeful = (d for d in ranked if d.matched & goal.harms and _may_beat(d, best, goal))
-        if not (beam := list(islice(hopeful, BEAM))):
+        promising = (d for d in ranked if d.matched & goal.harms and _may_beat(d, best, goal))
+        if not (beam := list(islice(promising, BEAM))):
             break
     return best.tests if best else None
 
@@ -88,16 +88,18 @@ def _may_beat(draft: _Draft, best: _Draft | None, goal: Goal) -> bool:
     return best is None or draft.value + harm - min(SORT_COSTS.values()) > best.value
 
 
-def _options(memory: Memory, situation: Situation, harms: int) -> list[tuple[Test, float, int]]:
+def _options(
+    observed: Observations, situation: Situation, harms: int
+) -> list[tuple[Test, float, int]]:
     facts = set(situation.facts)
     absent = [
         (-count, fact)
-        for fact, holding in memory.holding.items()
+        for fact, holding in observed.by_fact.items()
         if fact.sort != "word" and (count := (holding & harms).bit_count()) and fact not in facts
     ]
     tests = [Test(fact) for fact in situation.facts]
     tests += [Test(fact, False) for _, fact in sorted(absent)[:MOST_NEGATIONS_TRIED]]
-    return [(test, cost(test), memory.passing(test)) for test in tests]
+    return [(test, cost(test), observed.passing(test)) for test in tests]
 
 
 def _extend(

@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from cdpc.compiler.lowering import DEFAULT_PRIORITY
+from cdpc.language.tokens import quoted
 from cdpc.program.formula import EMPTY, PHRASE
 from cdpc.program.program import CELLS
 from cdpc.research.rules.arranging import ArrangedRule
 from cdpc.research.rules.derivation import Move
 from cdpc.research.rules.inventory import Inventory
-from cdpc.research.rules.memory import Test
-from cdpc.research.rules.spelling import Names, quoted
+from cdpc.research.rules.names import Names
+from cdpc.research.rules.observations import Test
 
 _HEADING = """\
 # Learned from {trees} by `cdpc learn rules`.
@@ -21,7 +22,7 @@ _HEADING = """\
 # children one by one, and is closed. It is then a phrase in the first cell, waiting for its place.
 """
 
-_MACHINERY = """
+_PRELUDE = """
 # `head` is the first child of the current node, and `outer` that of its parent. `opener` and
 # `ending` are the first and last child of a phrase in the first cell.
 register head, outer, opener, ending
@@ -42,7 +43,6 @@ _READING, _ANYWHERE, _OUTSIDE = "reading", "anywhere", "outside"
 class Writer:
     def __init__(self, inventory: Inventory, rules: Sequence[ArrangedRule], trees: int) -> None:
         self.inventory, self.trees = inventory, trees
-        self.read, self.unread = map(inventory.names.fresh, ("read", "unread"))
         self.packets = defaultdict[str, dict[str, ArrangedRule]](dict, {_READING: {}})
         names = Names(())
         for rule in sorted(rules, key=lambda rule: (_packet_of(rule), rule.level)):
@@ -52,8 +52,8 @@ class Writer:
         """`examples` gives a sentence for some of the rules, by name."""
         trees = f"{self.trees:,} tree{'s' * (self.trees != 1)}"
         lines = [_HEADING.format(trees=trees), self.inventory.text]
-        lines += [_MACHINERY.format(read=self.read, unread=self.unread), *self._families()]
-        lines += ["", f"start {self._packet_for(EMPTY)}"]
+        lines += [_PRELUDE.format(read=self.inventory.read, unread=self.inventory.unread)]
+        lines += [*self._families(), "", f"start {self._packet_for(EMPTY)}"]
         for packet in sorted({*self.packets, _ANYWHERE}, key=lambda p: (p != _READING, p)):
             lines += ["", *self._packet(packet, examples)]
         return "\n".join(lines) + "\n"
@@ -67,7 +67,7 @@ class Writer:
                 yield f"define {name} = {' | '.join(tags)}"
 
     def _packet_for(self, label: str) -> str:
-        return packet if (packet := _home_packet(label)) in self.packets else _ANYWHERE
+        return packet if (packet := _packet_name(label)) in self.packets else _ANYWHERE
 
     def _packet(self, packet: str, examples: Mapping[str, str]) -> Iterator[str]:
         yield f"ordered packet {packet} {{"
@@ -92,7 +92,7 @@ class Writer:
     def _guard(self, rule: ArrangedRule, tests: tuple[Test, ...]) -> list[str]:
         """What keeps a rule to its own kind of decision."""
         if rule.decision == "reading":
-            return [self.unread, *filter(None, [rule.move.category])]
+            return [self.inventory.unread, *filter(None, [rule.move.category])]
         if any(fact.place == CELLS[0] and wanted for fact, wanted in tests):
             return []
         if rule.decision == "phrase":
@@ -104,7 +104,7 @@ class Writer:
         attach = f"attach 1st as {functions}" if functions else "attach 1st"
         match move.kind:
             case "read":
-                return f"label 1st as {self.read}"
+                return f"label 1st as {self.inventory.read}"
             case "attach":
                 return attach
             case "open":
@@ -114,21 +114,21 @@ class Writer:
         return move.kind
 
 
-def _home_packet(label: str) -> str:
+def _packet_name(label: str) -> str:
     return _OUTSIDE if label == EMPTY else f"in-{label}"
 
 
 def _packet_of(rule: ArrangedRule) -> str:
     if rule.decision == "reading":
         return _READING
-    return _ANYWHERE if rule.home is None else _home_packet(rule.home)
+    return _ANYWHERE if rule.node is None else _packet_name(rule.node)
 
 
 def _rule_name(rule: ArrangedRule) -> str:
     kind, category, functions = rule.move
     subject = category or {"read": "first", "attach": rule.decision}.get(kind)
-    home = rule.home and _home_packet(rule.home)
-    return "-".join(filter(None, [kind, subject, *functions, home]))
+    node = rule.node and _packet_name(rule.node)
+    return "-".join(filter(None, [kind, subject, *functions, node]))
 
 
 def _test_text(test: Test) -> str:

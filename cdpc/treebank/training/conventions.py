@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from cdpc.text.conllu import Word
-from cdpc.treebank.training.reading import is_word
 from cdpc.trees.normalise import prune, rebuild
-from cdpc.trees.tree import Tree
+from cdpc.trees.tree import Tree, is_word
 
 _MARKUP = frozenset({"CODE", "SU", "EDITED"})
 _CONTAINERS = frozenset({"CAPTION", "HEADING", "TITLE", "TOP"})

@@ -10,14 +10,9 @@ from cdpc.text.conllu import Word, read_conllu
 from cdpc.treebank.model import MOST_TALLEST
 from cdpc.trees.normalise import WRAPPER_LABELS, normalise
 from cdpc.trees.penn import FaultHandler, numbered_trees, treebank_files
-from cdpc.trees.tree import Tree
+from cdpc.trees.tree import Tree, is_word
 
 LONGEST_SENTENCE = 2_000
-
-
-def is_word(tree: Tree | str) -> bool:
-    """Whether this is a tag over a word."""
-    return isinstance(tree, Tree) and isinstance(tree.children[0], str)
 
 
 def read_trees(paths: Iterable[Source], on_fault: FaultHandler | None = None) -> list[Tree]:

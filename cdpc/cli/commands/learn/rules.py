@@ -32,10 +32,10 @@ def command(
 
     source = None if grammar is None else find_grammar(grammar)
     target.check_text([*treebanks, source], SUFFIX)
-    lender = None if source is None else analyse(source)
+    base = None if source is None else analyse(source)
     trees = islice(read_examples(treebanks), first)
     with progress_bars(target.path.stem) as progress:
-        learned = learn_rules(trees, lender, target.path, progress)
+        learned = learn_rules(trees, base, target.path, progress)
     target.write_text(learned.text)
     rules = len(learned.grammar.program.rules)
     write_line(

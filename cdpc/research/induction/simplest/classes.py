@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cdpc.research.induction.corpus import Line
+from cdpc.research.induction.cues import entropy
 
 _FIRST_CLASSES = 64
 _OFFSETS = (-2, -1, 1, 2)
@@ -63,14 +64,8 @@ def _reassigned(classes: np.ndarray, by_word: np.ndarray) -> np.ndarray:
 
 
 def _most_alike(by_class: np.ndarray) -> tuple[int, int] | None:
-    together, apart = by_class[:, None] + by_class, _entropy(by_class)
-    losses = _entropy(together) - apart[:, None] - apart
+    together, apart = by_class[:, None] + by_class, entropy(by_class)
+    losses = entropy(together) - apart[:, None] - apart
     losses /= np.maximum(np.count_nonzero(together, axis=-1), 1)
     np.fill_diagonal(losses, np.inf)
     return divmod(int(losses.argmin()), len(losses)) if losses.min() < _CHANCE_LOSS else None
-
-
-def _entropy(counts: np.ndarray) -> np.ndarray:
-    """The nats needed to code all the events of each row."""
-    shares = counts / np.maximum(counts.sum(-1, keepdims=True), 1)
-    return -(counts * np.log(np.where(counts > 0, shares, 1))).sum(-1)

@@ -1,4 +1,4 @@
-"""Changes to a grammar's counts. Each is a rough proposal, which re-estimation then mends."""
+"""Changes to a grammar's counts. Each is a rough proposal, which re-estimation then refines."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from cdpc.research.induction.simplest.sparse import Table
 
 Random = np.random.Generator
 
-_TWINS = 0.95
+_LEAST_OVERLAP = 0.95
 """The overlap at which two symbols are taken for one."""
 
 
@@ -74,30 +74,30 @@ def merge(counts: Table, random: Random) -> Table:
     used = counts.binary > 0
     places = [np.moveaxis(used, axis, 0).reshape(len(used), -1) for axis in range(3)]
     traits = np.hstack([*places, counts.lexical.T > 0]).astype(float)
-    likeness = np.triu(traits @ traits.T + 0.05, 1)
-    if not likeness.any():
+    similarity = np.triu(traits @ traits.T + 0.05, 1)
+    if not similarity.any():
         return counts
-    pair = random.choice(likeness.size, p=likeness.ravel() / likeness.sum())
-    return merged(counts, *divmod(pair, len(likeness)))
+    pair = random.choice(similarity.size, p=similarity.ravel() / similarity.sum())
+    return merged(counts, *divmod(pair, len(similarity)))
 
 
 def regroup(counts: Table, random: Random) -> Table:
     """Rotate up to three times, and merge the symbols that this makes alike."""
     for _ in range(random.integers(1, 4)):
         counts = without_unused(rotate(counts, random))
-    return merge_twins(counts)
+    return merge_similar(counts)
 
 
-def merge_twins(counts: Table) -> Table:
+def merge_similar(counts: Table) -> Table:
     """Merge symbols for as long as two have much the same rules, or stand in the same places."""
     while len(counts.root) > 1:
         size = len(counts.root)
         rules = np.hstack([counts.binary.reshape(-1, size).T, counts.lexical.T])
         places = [counts.binary.reshape(size, -1), counts.binary.swapaxes(0, 1).reshape(size, -1)]
-        likeness = np.maximum(_overlaps(rules), _overlaps(np.c_[*places, counts.root]))
-        if likeness.max() < _TWINS:
+        similarity = np.maximum(_overlaps(rules), _overlaps(np.c_[*places, counts.root]))
+        if similarity.max() < _LEAST_OVERLAP:
             break
-        counts = without_unused(merged(counts, *divmod(int(likeness.argmax()), size)))
+        counts = without_unused(merged(counts, *divmod(int(similarity.argmax()), size)))
     return counts
 
 
@@ -108,7 +108,7 @@ def _overlaps(rows: np.ndarray) -> np.ndarray:
 
 
 def regroup_and_merge(counts: Table, random: Random) -> Table:
-    return merge_twins(without_unused(merge(regroup(counts, random), random)))
+    return merge_similar(without_unused(merge(regroup(counts, random), random)))
 
 
 def relearn(counts: Table, random: Random) -> Table:
@@ -121,7 +121,7 @@ def relearn(counts: Table, random: Random) -> Table:
 
 
 def with_noise(counts: Table, random: Random) -> Table:
-    """Every rule gets a small count. A symbol that had no rule is not left out of the running."""
+    """Every rule gets a small count. That includes the rules of a symbol that had none."""
     size = len(counts.root)
     amounts = 0.1 * totals(counts) + 1
     is_word = counts.lexical.any(0) & ~counts.binary.any((0, 1))

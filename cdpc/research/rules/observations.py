@@ -14,25 +14,25 @@ class Test(NamedTuple):
     wanted: bool = True
 
 
-class Memory:
+class Observations:
     def __init__(self) -> None:
         self.situations: list[Situation] = []
         self.everything = 0
-        self.holding = defaultdict[Fact, int](int)
-        self.calling_for = defaultdict[Move, int](int)
+        self.by_fact = defaultdict[Fact, int](int)
+        self.by_move = defaultdict[Move, int](int)
 
     def add(self, situation: Situation) -> int:
         bit = 1 << len(self.situations)
         self.situations.append(situation)
         self.everything |= bit
         for fact in situation.facts:
-            self.holding[fact] |= bit
+            self.by_fact[fact] |= bit
         for move in situation.moves:
-            self.calling_for[move] |= bit
+            self.by_move[move] |= bit
         return bit
 
     def passing(self, test: Test) -> int:
-        holding = self.holding.get(test.fact, 0)
+        holding = self.by_fact.get(test.fact, 0)
         return holding if test.wanted else self.everything ^ holding
 
     def matching(self, move: Move, tests: tuple[Test, ...]) -> int:

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cdpc.compiler.word_tables import MOST_LISTED
+from cdpc.language.tokens import quoted
 from cdpc.program.lexicon import Lexicon, Reading, opens_sentence
-from cdpc.research.rules.spelling import quoted
 from cdpc.text.spelling import straighten
 
 Tagged = Sequence[tuple[str, str]]
@@ -86,12 +86,12 @@ def _guesses(counts: Mapping[str, Counter[str]]) -> Iterator[str]:
     if numbers:
         yield f'guess "[0-9]*" = {_likely(numbers)}'
     other = other or capitalised or numbers
-    for suffix, tags in reversed(_telling_suffixes(suffixes, other).items()):
+    for suffix, tags in reversed(_informative_suffixes(suffixes, other).items()):
         yield f"guess {quoted('*' + suffix)} = {_likely(tags)}"
     yield f'guess "*" = {_likely(other)}'
 
 
-def _telling_suffixes(
+def _informative_suffixes(
     suffixes: Mapping[str, Counter[str]], otherwise: Counter[str]
 ) -> dict[str, Counter[str]]:
     """Those whose likeliest tag is not that of a shorter one, shortest first."""

@@ -50,11 +50,11 @@ def find_simplest(
     search = Search(_sample(short[:_SEARCHED_SENTENCES], classes, is_mirrored), ties)
     sample = _sample(corpus.training[:_FITTED_SENTENCES], classes, is_mirrored)
     # A small sample makes the walks quick and smooth; a large one tells close rivals apart.
-    judge, random = Search(sample, ties), np.random.default_rng(seed)
+    rescorer, random = Search(sample, ties), np.random.default_rng(seed)
     advance = progress("searching for a simple grammar", walks)
     found = []
     for _ in range(walks):
-        found += [judge.refit(candidate.counts) for candidate in search.walk(_TRIES, random)]
+        found += [rescorer.refit(candidate.counts) for candidate in search.walk(_TRIES, random)]
         advance(1)
     counts = min(found, key=lambda candidate: candidate.cost).counts
     for _ in range(_FITTING_STEPS):

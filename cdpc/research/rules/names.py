@@ -1,4 +1,4 @@
-"""Writing any label or word as inert grammar text."""
+"""Grammar names for any tag or label."""
 
 from __future__ import annotations
 
@@ -8,10 +8,6 @@ from collections.abc import Iterable
 
 _NOT_IN_A_NAME = re.compile(r"[^A-Z0-9$-]")
 _LONGEST_NAME = 40
-
-
-def quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 class Names:
