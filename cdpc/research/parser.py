@@ -13,7 +13,6 @@ from cdpc.arrays import Array
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.research.running import Outcome
 from cdpc.text.sentence import Sentence
-from cdpc.trees.tree import Tree
 
 StepName = Callable[[int], str]
 
@@ -33,7 +32,7 @@ class UnprovedParser(DeterministicParser):
         outcomes = iter(self.run([result.sentence for result in results if result.tokens]))
         for result in results:
             assert isinstance(result, DeterministicResult)
-            outcome = next(outcomes) if result.tokens else Outcome("", [])
+            outcome = next(outcomes) if result.tokens else Outcome(None, [])
             yield UnprovedResult(outcome, result, self.step_name)
 
 
@@ -44,8 +43,8 @@ class UnprovedResult(DeterministicResult):
         self, outcome: Outcome, by_rules: DeterministicResult, step_name: StepName | None
     ) -> None:
         super().__init__(by_rules.sentence, by_rules._batch, by_rules._number)
-        self.tree = Tree.from_printed(outcome.brackets) if outcome.brackets else None
-        self._choices, self._step_name = outcome.choices, step_name
+        self.tree, self._choices = outcome
+        self._step_name = step_name
 
     @property
     def steps(self) -> list[Step] | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.machine.stepper import CircleWatch, Stepper
+from cdpc.trees.tree import Tree
 
 LEAST_DISTANCE = 1e-3
 
@@ -23,7 +24,7 @@ class Choice(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    brackets: str
+    tree: Tree | None
     choices: list[Choice]
 
 
@@ -52,7 +53,7 @@ def run_machine(stepper: Stepper, policy: Policy) -> Outcome:
             state = next_state
         choices.append(choice)
         stepper.take(choice.step)
-    return Outcome(stepper.brackets(), choices)
+    return Outcome(stepper.tree(), choices)
 
 
 def softmax(scores: Array, allowed: Array) -> Array:

@@ -26,7 +26,6 @@ from cdpc.research.memory.settings import MEMORIES, Settings
 from cdpc.research.memory.transitions import assemble, linearise
 from cdpc.research.recording import accepted, replay
 from cdpc.text.sentence import Sentence
-from cdpc.trees.tree import Tree
 from tests.research.measures import exact_decoder, was_balanced
 
 torch = pytest.importorskip("torch")
@@ -124,7 +123,7 @@ def test_a_net_that_always_wants_one_step_still_ends(model, output):
     scores = torch.eye(len(model.shape.outputs))[None, output % len(model.shape.outputs)]
     parser.net.chooser.register_forward_hook(lambda *_: scores)
     (outcome,) = parser.run([Sentence(tokens := ["The", "dog", "of", "John", "left", "."])])
-    assert Tree.from_printed(outcome.brackets).words() == tokens
+    assert outcome.tree.words() == tokens
     assert len(outcome.choices) <= words.BUDGET_AT_START + at.STEPS_PER_WORD * len(tokens)
 
 
@@ -193,7 +192,7 @@ def test_the_recurrent_net_chooses_from_the_buffers_alone(models, parses):
 def test_the_words_net_runs_no_machine(models, parses):
     net = MemoryParser(models["words"]).net
     net.engine.new_state = net.engine.run = None
-    assert net.parse(parses[0].sentence).brackets.startswith("(")
+    assert net.parse(parses[0].sentence).tree.words() == list(parses[0].sentence.tokens)
 
 
 def test_cells_kept_step_by_step_are_those_of_the_whole_stack(engine, parses):

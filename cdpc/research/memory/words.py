@@ -98,7 +98,7 @@ class WordsNet(MemoryNet):
         choices = list(self._write(sentence))
         written = [self.shape.outputs[choice.step] for choice in choices]
         fragment = self._codes.spelling(self.engine.grammar.program.fragment)
-        return Outcome(str(assemble(written, sentence.tokens, fragment)), choices)
+        return Outcome(assemble(written, sentence.tokens, fragment), choices)
 
     def _write(self, sentence: Sentence) -> Iterator[Choice]:
         """Past its budget of transitions, the net may only tag the next word, or end."""

@@ -109,7 +109,7 @@ def _disagreement(parser: Net1989Parser, parses: Sequence[Parse]) -> Disagreemen
                 choice = parser.propose(stepper).choice
                 steps.append(choice is None or output_of[choice.step] != output_of[step])
     outcomes = parser.run([parse.sentence for parse in parses])
-    trees = [a.brackets != b.brackets for a, b in zip(outcomes, parses, strict=True)]
+    trees = [str(a.tree) != b.brackets for a, b in zip(outcomes, parses, strict=True)]
     return Disagreement(sum(steps), len(steps), sum(trees), len(trees))
 
 

@@ -50,9 +50,7 @@ class TraceParser(UnprovedParser):
         self._network, self._legality = network, Legality(grammar, network.steps)
 
     def run(self, sentences: Sequence[Sentence]) -> list[Outcome]:
-        return [
-            run_machine(Stepper(self.engine, sentence), self._propose) for sentence in sentences
-        ]
+        return [run_machine(Stepper(self.engine, one), self._propose) for one in sentences]
 
     def _propose(self, stepper: Stepper, state: None) -> Proposal:
         bits = stepper.bits()
