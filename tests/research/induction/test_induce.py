@@ -23,7 +23,7 @@ from tests.research.induction.known_grammars import WORDS, sample
 training = pytest.importorskip("cdpc.research.induction.training", exc_type=ModuleNotFoundError)
 
 QUICK = "induce text -o g.pcfg --phrases 4 --tags 8 --no-simplify"
-ODD_WORDS = ["it's", 'a"b', "a'\"b", "a\\", "\\'a", "#", "a|b", "[1]", "f(x)", "->", "Ünï"]
+ODD_WORDS = ["it's", 'a"b', "a'\"b", "a\\", "\\'a", "#", "a|b", "[1]", "f(x)", "->", "a\1b", "Ünï"]
 
 
 def run(line):
@@ -127,7 +127,7 @@ def test_every_sentence_has_a_tree_and_odd_words_stay_text():
     write([*sentences(), *[["the", word, ",", "ran", "。"] for word in ODD_WORDS * 2]])
     run(f"{QUICK} --input tokens --epochs 1 --starts 1")
     terminals = {rule.word.text for rule in read_grammar(Path("g.pcfg")).rules if rule.word}
-    assert set(map(escape, ODD_WORDS)) - terminals == {"a'\"b"}
+    assert set(map(escape, ODD_WORDS)) - terminals == {"a'\"b", "a\1b"}
     parser = cdpc.load("g.pcfg")
     tokens = [*ODD_WORDS, *WORDS["N"].split(), "the", "ZEBRA", "猫", "42", "(", "«", ",", "?!"]
     chance = random.Random(0)
@@ -168,8 +168,8 @@ def test_bad_input_is_refused_before_training(text, output, message):
 
 def test_without_torch_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    for module in "driver", "training":
-        monkeypatch.delitem(sys.modules, f"cdpc.research.induction.{module}", raising=False)
+    for module in "induction.driver", "determinism":
+        monkeypatch.delitem(sys.modules, f"cdpc.research.{module}", raising=False)
     result = run(QUICK)
     assert (result.exit_code, "extra `torch`" in result.stderr) == (2, True)
 
