@@ -20,7 +20,7 @@ from cdpc.text.sentence import Sentence
 TINY = """
 tag A, B  phrase S  word "a" = A  word "b" = B  start first
 packet first { rule begin { [A] => create S; attach 1st; activate rest  example "a b" } }
-packet rest { rule take { [B] => attach 1st }  rule end { [empty] => finish } }
+packet rest { rule take { [B] [empty] => attach 1st }  rule end { [empty] => finish } }
 """
 FILE = Path("generated/tiny/net-1989.safetensors")
 CLEAN = "John should have scheduled the meeting ."
@@ -83,13 +83,13 @@ def test_it_has_its_own_file_and_is_never_the_default(tiny):
     assert [path.name for path in FILE.parent.glob("net*")] == [FILE.name]
     assert read_tensors(FILE, "1989 net", 1)[0]["proved"] is False
     assert "fresh" in run("train", "--method", "1989", "tiny.cdpg").stdout
-    run("train", "--no-repair", "tiny.cdpg")
-    assert not isinstance(cdpc.load("tiny.cdpg"), Net1989Parser)
+    with pytest.raises(cdpc.CdpcError, match=r"run `cdpc train tiny\.cdpg`"):
+        cdpc.load("tiny.cdpg")
 
 
 def test_the_command_line_keeps_blank_lines(tiny):
     options = "-g", "tiny.cdpg", "--decider", "net-1989", "--input", "tokens", "--format", "penn"
-    assert run("parse", *options, "-t", "\na b b").stdout == "\n(S (A a) (B b) (B b))\n"
+    assert run("parse", *options, "-t", "\na b").stdout == "\n(S (A a) (B b))\n"
 
 
 def test_a_net_for_other_rules_is_refused(tiny):

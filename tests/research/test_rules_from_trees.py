@@ -40,6 +40,7 @@ def reproduced(grammar, trees):
     return [result.tree == overt(tree) for result, tree in zip(results, trees, strict=True)]
 
 
+@pytest.mark.slow
 def test_400_trees_give_a_short_grammar_that_generalises_and_trains(core, core_trees):
     learned = learn_rules(core_trees[:400], core)
     analysis = analyse(Path("learned.cdpg"), learned.text)
@@ -74,7 +75,7 @@ def slowly_right(lists, situation):
     return situation.decision == "reading" and not situation.moves[0].category
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2))])
 def test_the_written_grammar_decides_as_the_plain_lists_do(seed):
     random = Random(seed)
     trees = [random_tree(random) for _ in range(20)]

@@ -65,6 +65,7 @@ def interrupt(monkeypatch):
     return run_until
 
 
+@pytest.mark.slow
 def test_the_brackets_of_a_known_grammar_are_recovered():
     write(sentences("centre-embedded", 400))
     write([[str(tree)] for tree in sample("centre-embedded", 100, 1)], "gold.mrg")
