@@ -12,6 +12,7 @@ Lines = list[tuple[int, str]]
 
 _COMMENT_STARTS = ("*x*", "#")  # the first is the Treebank's copyright banner
 _WRAPPER_START = re.compile(r"\(\s*(?:(?:ROOT|TOP)\s*)?\(|\((?:ROOT|TOP)\s*$")
+_BEFORE_WRAPPER = re.compile(rf"(?<=\))\s*(?={_WRAPPER_START.pattern})")
 _ONLY_LABELS = re.compile(r"\s*(?:\([^\s()]*\s*)+")
 _SURE_ESCAPE = re.compile(r"\\\(|-RRB- \\\)")
 _ESCAPED = re.compile(r"\\([()])|(\\\\)")
@@ -100,6 +101,16 @@ class TreeSplitter:
         last = "".join(line for _, line in parts[-1])
         like_roots = sum(_label(part[0][1]) in self._roots for part in parts[1:])
         return last.count(")") == last.count("(") + 1 and 2 * like_roots >= len(parts)
+
+
+def cut_at_wrappers(lines: Lines) -> list[Lines]:
+    """Trees that share a line can be told apart only by the bracket that wraps each."""
+    parts: list[Lines] = [[]]
+    for number, line in lines:
+        first, *others = _BEFORE_WRAPPER.split(line)
+        parts[-1].append((number, first))
+        parts += ([(number, other)] for other in others)
+    return parts
 
 
 def _label(line: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cdpc.errors import InputError
 from cdpc.streams import Source, line_batches, read_blocks, read_lines, source_name
-from cdpc.trees.layout import Lines, TreeSplitter
+from cdpc.trees.layout import Lines, TreeSplitter, cut_at_wrappers
 from cdpc.trees.tree import EMPTY_TAG, PENN_TAGS, Tree, read_brackets
 
 TREEBANK_SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".parse", ".gld", ".tst")
@@ -115,7 +115,10 @@ class BracketReader:
             except InputError as fault:
                 if self._on_fault is None:
                     raise
-                self._on_fault(fault)
+                if len(parts := cut_at_wrappers(lines)) > 1:
+                    yield from self._build(parts)
+                else:
+                    self._on_fault(fault)
 
     def _trees_of(self, lines: Lines) -> list[Tree]:
         check = partial(self._check_leaf, lines[0][0]) if self._check_leaves else None

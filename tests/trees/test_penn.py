@@ -137,6 +137,15 @@ def test_a_leaf_that_would_give_wrong_words_is_refused(tmp_path, leaf, cause):
         list(read_treebank(tmp_path))
 
 
+@pytest.mark.parametrize("wrapper", ["", "ROOT"])
+def test_a_faulty_tree_costs_none_that_share_its_line(tmp_path, wrapper):
+    a, b, c = (f"({wrapper} (S (NN {word})))" for word in "abc")
+    (path := tmp_path / "a.mrg").write_text(f"{a} {b[:-1]}{c}\n")
+    faults = []
+    assert [t.words() for t in read_treebank(path, on_fault=faults.append)] == [["a"], ["c"]]
+    assert len(faults) == 1
+
+
 def test_a_folder_is_read_in_order_whatever_the_files_were_saved_with(tmp_path):
     (tmp_path / "LICENSE").write_text("Not trees (really")
     (tmp_path / "a.MRG").write_bytes(b"\xef\xbb\xbf(S\r\n (A a))\r\n")
