@@ -147,12 +147,13 @@ def cluster(tmp_path, monkeypatch):
 
 def test_a_worker_killed_midway_loses_and_doubles_nothing(parse, start, cluster):
     names = [f"part{number}" for number in range(4)]
-    for name in names:
-        write(name, "".join(f"John left {name} {n} .\n" for n in range(400)))
+    for name, lines in zip(names, [400, 400, 400, 50_000], strict=True):
+        write(name, "".join(f"John left {name} {n % 400} .\n" for n in range(lines)))
     run = f"{PENN} --input tokens --scheduler {cluster.scheduler_address} -o out {' '.join(names)}"
     (nanny,) = cluster.workers.values()
     victim, process = nanny.pid, start(run)
-    wait_for(lambda: list(Path("out").glob(".cdpc/*/*.draft")) or process.poll() is not None)
+    record = Path("out/.cdpc/part3.mrg")  # its first draft is that of `input`, before any work
+    wait_for(lambda: (record / "input").exists() and list(record.glob("*.draft")))
     os.kill(victim, signal.SIGKILL)
     assert len(list(Path("out").glob("*.mrg"))) < len(names)
     assert process.communicate(timeout=180)[1] == b""
