@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from click.shell_completion import CompletionItem
 
 from cdpc.api.models import BUNDLED_MODELS
-from cdpc.language.locations import BUNDLE, grammars_in
+from cdpc.language.locations import BUNDLE, grammars_in, working_project
 from cdpc.tools.project import project_grammars
 
 
 def complete_grammar(_context: object, _parameter: object, typed: str) -> list[CompletionItem]:
-    files = (*grammars_in(BUNDLE), *project_grammars(Path()))
+    files = (*grammars_in(BUNDLE), *project_grammars(working_project()))
     return _completions(sorted({file.stem for file in files}), typed)
 
 

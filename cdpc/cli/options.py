@@ -159,4 +159,4 @@ parser = group(
 
 def chosen_grammar(grammar: str | None) -> str | Path:
     """What `-g` gave, else the project's grammar, else the bundled default."""
-    return default_grammar(Path.cwd()) if grammar is None else grammar
+    return default_grammar() if grammar is None else grammar

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from pathlib import Path
 
 from cdpc.errors import CdpcError, InputError
@@ -31,8 +32,17 @@ def project_of(grammar: Path) -> Path:
     return grammar.parent.parent if grammar.parent.name == GRAMMARS_FOLDER else grammar.parent
 
 
+def working_project() -> Path:
+    """The nearest folder with grammars, from the working folder upward; else the working folder."""
+    try:
+        here = Path.cwd()
+        return Path(os.path.relpath(next(filter(grammars_in, (here, *here.parents)), here)))
+    except OSError:  # the working folder was deleted, or one above it is closed to this user
+        return Path()
+
+
 def find_grammar(name: str | Path) -> Path:
-    """The file that a path, a name in ./grammars or a bundled name stands for."""
+    """The file that a path, a name in the project or a bundled name stands for."""
     path = Path(name)
     if path.suffix.lower() == ".fcfg":
         raise InputError(path, None, f"cdpc does not read NLTK's .fcfg; {FEATURE_GRAMMAR_ADVICE}")
@@ -40,10 +50,12 @@ def find_grammar(name: str | Path) -> Path:
         if not path.is_file():
             raise InputError(path, None, "no such grammar file")
         return path
-    known = {file.stem: file for file in (*grammars_in(BUNDLE), *grammars_in(Path()))}
+    known = {file.stem: file for file in (*grammars_in(BUNDLE), *grammars_in(working_project()))}
     if str(name) in known:
         return known[str(name)]
-    if path.is_file() and not path.suffix:
+    if path.is_file():
+        if path.suffix:
+            raise InputError(path, None, f"this command takes a {SUFFIX} grammar")
         return path
     remedy = suggest(str(name), known, f"give a {SUFFIX} file or one of: {', '.join(known)}")
     raise CdpcError(f"there is no grammar named {str(name)!r}; {remedy}")

@@ -46,7 +46,7 @@ def train_net(
 def net_folder(path: Path) -> Path:
     """Where to write a net: beside the compiled grammar, but never into cdpc's own files."""
     folder = folders.compiled_folder(path)
-    return folders.output_folder(path) if folder == BUNDLE / folders.output_folder(path) else folder
+    return folders.output_folder(path) if folder == folders.folder_in(BUNDLE, path) else folder
 
 
 def train_grammar(

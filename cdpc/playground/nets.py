@@ -13,7 +13,7 @@ from cdpc.machine.net import Net
 from cdpc.machine.net_file import NET_FILE, read_net
 from cdpc.playground.project import Project
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.program.folders import output_folder
+from cdpc.program.folders import folder_in
 from cdpc.proof.agreement import prove
 
 
@@ -31,8 +31,8 @@ def _candidates(
     project: Project, path: Path, grammar: CompiledGrammar, trained: Net | None
 ) -> Iterator[Net | None]:
     yield trained
-    own = [folder / output_folder(path) / NET_FILE for folder in (project.root, project_of(path))]
-    for file in (*filter(project.holds, own), BUNDLE / output_folder(path) / NET_FILE):
+    own = [folder_in(folder, path) / NET_FILE for folder in (project.root, project_of(path))]
+    for file in (*filter(project.holds, own), folder_in(BUNDLE, path) / NET_FILE):
         if os.path.isfile(file):
             with suppress(InputError):  # a damaged file is passed over
                 yield read_net(file, grammar)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import shlex
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,7 +12,14 @@ from typing import Any
 
 from cdpc.errors import CdpcError
 from cdpc.files import check_replaceable, read_text, replacing
-from cdpc.language.locations import BUNDLE, digest, find_grammar, find_import, project_of
+from cdpc.language.locations import (
+    BUNDLE,
+    digest,
+    find_grammar,
+    find_import,
+    project_of,
+    working_project,
+)
 
 FORMAT_VERSION = 3
 GENERATED_FOLDER = "generated"
@@ -33,14 +41,21 @@ def command_for(verb: str, path: Path) -> str:
     return f"cdpc {verb} {shlex.quote(path.stem if by_name else str(path))}"
 
 
+def folder_in(project: Path, path: Path) -> Path:
+    return project / GENERATED_FOLDER / path.stem
+
+
 def output_folder(path: Path) -> Path:
-    return Path(GENERATED_FOLDER, path.stem)
+    """Under the working project for its own grammars, and under the working folder for others."""
+    project = working_project()
+    is_own = project != Path() and project_of(Path(os.path.abspath(path))) == project.resolve()
+    return folder_in(project if is_own else Path(), path)
 
 
 def candidate_folders(path: Path) -> list[Path]:
-    """Where a grammar's output may be: under the working folder, then in its own project."""
-    project = project_of(path.resolve())
-    return [output_folder(path), project / output_folder(path), BUNDLE / output_folder(path)]
+    """Where a grammar's output may be: where it would be written, then in its own project."""
+    others = Path(), project_of(path.resolve()), BUNDLE
+    return list(dict.fromkeys([output_folder(path), *(folder_in(p, path) for p in others)]))
 
 
 def checksum(content: bytes) -> str:

@@ -8,7 +8,14 @@ from pathlib import Path
 from cdpc.errors import CdpcError, InputError
 from cdpc.files import read_text
 from cdpc.language.formatter import format_text
-from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, files_in, grammars_in
+from cdpc.language.locations import (
+    BUNDLE,
+    GRAMMARS_FOLDER,
+    SUFFIX,
+    files_in,
+    grammars_in,
+    working_project,
+)
 from cdpc.tools.imports import read_files
 from cdpc.tools.rewriting import rewrite
 from cdpc.tools.sources import find_source
@@ -25,8 +32,8 @@ def format_file(path: Path, *, check: bool = False) -> bool:
 
 
 def files_to_format(names: Sequence[str | Path] = ()) -> list[Path]:
-    """The named grammars, or those in ./grammars, and what they import from their own project."""
-    grammars = [path for name in names for path in _named(name)] if names else grammars_in(Path())
+    """The named grammars, or the project's, and what they import from their own project."""
+    grammars = [path for name in names for path in _named(name)] or grammars_in(working_project())
     if not grammars:
         raise CdpcError(f"there is no ./{GRAMMARS_FOLDER}/*{SUFFIX}; name a grammar file")
     found: dict[Path, Path] = {}

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from cdpc.api.load import DEFAULT_GRAMMAR
 from cdpc.errors import CdpcError
-from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, find_grammar, grammars_in
+from cdpc.language.locations import (
+    BUNDLE,
+    GRAMMARS_FOLDER,
+    SUFFIX,
+    find_grammar,
+    grammars_in,
+    working_project,
+)
 
 
 def project_grammars(project: Path) -> list[Path]:
@@ -40,8 +46,8 @@ def _compiles(file: Path) -> bool:
 
 
 def find_grammars(names: Sequence[str]) -> list[Path]:
-    """The named grammars or, with no names, those of the working folder."""
-    paths = [find_grammar(name) for name in names] or project_grammars(Path())
+    """The named grammars or, with no names, those of the working project."""
+    paths = [find_grammar(name) for name in names] or project_grammars(working_project())
     if not paths:
         raise CdpcError(f"there is no ./{GRAMMARS_FOLDER}/*{SUFFIX}; name a grammar file")
     seen: dict[str, Path] = {}
@@ -52,17 +58,17 @@ def find_grammars(names: Sequence[str]) -> list[Path]:
     return list(seen.values())
 
 
-def default_grammar(folder: Path) -> str | Path:
-    """The one grammar of the project in or above a folder; else the bundled default.
+def default_grammar() -> str | Path:
+    """The one grammar of the working project; else the bundled default.
 
     A clone of cdpc, whose grammars are the bundled ones, has the bundled default too.
     """
-    project = next(filter(grammars_in, (folder, *folder.parents)), None)
-    if project is None or _file_names(project) == _file_names(BUNDLE):
+    project = working_project()
+    if _file_names(project) in ([], _file_names(BUNDLE)):
         return DEFAULT_GRAMMAR
-    grammars = project_grammars(Path(os.path.relpath(project)))
+    grammars = project_grammars(project)
     if len(grammars) > 1:
-        names = ", ".join(path.stem if project == folder else str(path) for path in grammars)
+        names = ", ".join(path.stem for path in grammars)
         raise CdpcError(f"this project has several grammars: {names}; choose one with -g")
     return grammars[0]
 

@@ -57,8 +57,26 @@ def test_several_grammars_are_named_and_an_imported_whole_one_counts():
     assert [line.split(":")[0] for line in cdpc("compile").splitlines()] == ["more", "toy"]
 
 
-def test_english_is_the_default_in_a_clone_and_outside_projects(tmp_path):
-    assert default_grammar(BUNDLE) == default_grammar(tmp_path.parent) == "english"
+def test_english_is_the_default_in_a_clone_and_outside_projects(tmp_path, monkeypatch):
+    for folder in BUNDLE, tmp_path.parent:
+        monkeypatch.chdir(folder)
+        assert default_grammar() == "english"
+
+
+@pytest.mark.parametrize("folder", ["grammars", "tests/deep"])
+def test_commands_work_from_a_subfolder_and_write_to_the_project(tmp_path, monkeypatch, folder):
+    Path("grammars/words.cdpg").write_text(WORDS + 'word "cats" = N\n')
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    monkeypatch.chdir(folder)
+    for line in "fmt", "check", "test", "compile", "train toy --no-repair":
+        cdpc(line)
+    assert cdpc("parse -g toy --format penn") == TREE
+    assert list(tmp_path.rglob("generated")) == [tmp_path / "generated"]
+
+
+def test_a_context_free_grammar_is_not_called_missing():
+    Path("a.cfg").write_text("S -> 'a'\n")
+    assert "a.cfg: this command takes a .cdpg grammar" in cdpc("generate -g a.cfg", 2)
 
 
 @pytest.mark.parametrize("line", ["compile", "train --no-repair", "check", "test"])
