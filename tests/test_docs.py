@@ -10,6 +10,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from collections import Counter
 from pathlib import Path
 
@@ -126,6 +127,16 @@ def test_links_resolve(page):
 def test_the_index_lists_every_page():
     index = ROOT / "docs" / "README.md"
     assert set(PAGES) - {file for file, _ in links(index)} == {index}
+
+
+def test_the_package_table_follows_the_import_contract():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    layers = project["tool"]["importlinter"]["contracts"][0]["layers"]
+    section = prose(ROOT / "docs" / "explanation" / "architecture.md").split("## Packages")[1]
+    rows = [
+        re.findall(r"\w+", cell) for cell in re.findall(r"^\| (`.*?) \|", section, re.MULTILINE)
+    ]
+    assert rows == [layer.split(" | ") for layer in reversed(layers)]
 
 
 @pytest.mark.parametrize(
