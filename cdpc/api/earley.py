@@ -13,13 +13,13 @@ from typing import Any
 
 from cdpc.api.parser import Parser
 from cdpc.api.result import Problem, Result
-from cdpc.earley.chart import Chart, ChartTooLarge, fill_chart
+from cdpc.earley.chart import Chart, ChartTooLarge
 from cdpc.earley.counting import count_parses
+from cdpc.earley.defaults import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
 from cdpc.earley.dotted import DottedRule
 from cdpc.earley.engine import Engine, Parse
 from cdpc.earley.forest import Forest
 from cdpc.earley.grammar import Grammar, Word
-from cdpc.earley.limits import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
 from cdpc.earley.prefixes import prefix_weights
 from cdpc.earley.ranking import ranked_rules
 from cdpc.earley.reading import read_grammar
@@ -113,7 +113,7 @@ class EarleyResult(Result):
         if self._refusal is not None:
             raise ChartTooLarge(self._refusal.message)
         try:
-            chart = fill_chart(self._engine.trie, weights, self._words, self._max_bytes)
+            chart = self._engine.filler.fill(weights, self._words, self._max_bytes)
         except ChartTooLarge as error:
             self._refusal = Problem(0, None, str(error))
             raise
@@ -189,20 +189,20 @@ class EarleyResult(Result):
             if self._is_weighted:
                 chart = self._chart(self._engine.sum_weights)
                 self.log2_sentence_probability = chart.total()
-                return prefix_weights(chart, self._engine.futures)
+                return prefix_weights(chart, self._engine.completions)
         return None
 
     @property
     def surprisals(self) -> list[float | None] | None:
-        """Each token's surprisal in bits: inf where the chart dies, None where it is undefined."""
+        """Each token's surprisal in bits: inf at the first impossible one, None if undefined."""
         if (prefixes := self.log2_prefix_probabilities) is None:
             return None
-        steps = pairwise([self._engine.futures.language, *prefixes])
+        steps = pairwise([self._engine.completions.language, *prefixes])
         return [max(0.0, old - new) if math.isfinite(old) else None for old, new in steps]
 
     @cached_property
     def problems(self) -> Sequence[Problem]:
-        """Why there is no parse: where the chart died, and each word that the grammar lacks."""
+        """Why there is no parse: the first impossible word, and each unknown one."""
         if self.grammatical:
             return []
         if self._refusal is not None:
@@ -225,7 +225,7 @@ class EarleyResult(Result):
         return f'unknown word "{token}"'
 
     def columns(self) -> Iterator[list[DottedRule]]:
-        """The chart's columns of dotted rules, as far as it lives."""
+        """The chart's columns of dotted rules, up to the first impossible word."""
         with suppress(ChartTooLarge):
             chart = self._chart(self._engine.best_weights)
             for column in range(chart.reached + 1):
@@ -242,7 +242,7 @@ class EarleyResult(Result):
             logs, surprisals = self.log2_prefix_probabilities, self.surprisals
             fields["log2_prefix_probabilities"] = logs and list(map(_finite, logs))
             fields["surprisals"] = surprisals and list(map(_finite, surprisals))
-            sums += [self._engine.futures.language, *logs] if logs else []
+            sums += [self._engine.completions.language, *logs] if logs else []
         total = self.log2_sentence_probability
         diverges = None if total is None else math.inf in [total, *sums]
         return {"log2_sentence_probability": _finite(total), **fields, "diverges": diverges}

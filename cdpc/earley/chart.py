@@ -20,8 +20,6 @@ from cdpc.native.jit import compiled
 _MAX_ITEMS = 2**31 - 1
 _MAX_SPARE_BYTES = 1 << 27
 
-_spare_arenas: list[Arena] = []
-
 
 class ChartTooLarge(CdpcError):
     """A sentence needs more memory than it is allowed."""
@@ -69,26 +67,29 @@ class Chart:
         return self.columns.buckets[first[column] : first[column + 1]]
 
 
-def fill_chart(trie: Trie, weights: Weights, words: Sequence[int], max_bytes: int) -> Chart:
-    """The chart of a sentence, given as its words' numbers, as far as it lives.
+class ChartFiller:
+    """Fills a grammar's charts. It reuses a chart's arrays once nothing refers to the chart."""
 
-    Its arrays are used again once it is dropped, so keep it for as long as they are read.
-    """
-    try:
-        arena = _spare_arenas.pop()
-    except IndexError:
-        arena = Arena()
-    try:
-        chart = _fill(trie, weights, words, max_bytes, arena)
-    except MemoryError:
-        raise ChartTooLarge("the chart does not fit in this machine's memory") from None
-    weakref.finalize(chart, _recycle, arena)
-    return chart
+    def __init__(self, trie: Trie) -> None:
+        self._trie = trie
+        self._spare: list[Arena] = []
 
+    def fill(self, weights: Weights, words: Sequence[int], max_bytes: int) -> Chart:
+        """The chart of a sentence, given as its words' numbers, up to its first empty column."""
+        try:
+            arena = self._spare.pop()
+        except IndexError:
+            arena = Arena()
+        try:
+            chart = _fill(self._trie, weights, words, max_bytes, arena)
+        except MemoryError:
+            raise ChartTooLarge("the chart does not fit in this machine's memory") from None
+        weakref.finalize(chart, self._recycle, arena)
+        return chart
 
-def _recycle(arena: Arena) -> None:
-    if not _spare_arenas and arena.nbytes() <= _MAX_SPARE_BYTES:
-        _spare_arenas.append(arena)
+    def _recycle(self, arena: Arena) -> None:
+        if not self._spare and arena.nbytes() <= _MAX_SPARE_BYTES:
+            self._spare.append(arena)
 
 
 def _fill(

@@ -11,8 +11,13 @@ import heapq
 from collections import defaultdict
 from typing import NamedTuple
 
+import numpy as np
+
+from cdpc.arrays import Array1
 from cdpc.earley.graphs import components
-from cdpc.earley.semirings import ABSENT, Semiring
+from cdpc.earley.semirings import ABSENT, Semiring, plus, times
+from cdpc.earley.trie import Lists, pack
+from cdpc.native.jit import inlined, kernel
 
 Graph = dict[int, dict[int, float]]
 """The weight of each edge, by source and then target."""
@@ -79,3 +84,51 @@ def run_steps(steps: list[Step], values: dict[int, float], semiring: Semiring) -
         value = values[source] = semiring.times(values[source], factor)
         for target, weight in targets.items():
             values[target] = semiring.plus(values[target], semiring.times(value, weight))
+
+
+class Steps(NamedTuple):
+    """A list of `Step`, as the compiled code reads them."""
+
+    sources: Array1[np.uint32]
+    factors: Array1[np.float64]
+    targets: Lists
+    weights: Array1[np.float64]
+
+
+def pack_steps(steps: list[Step]) -> Steps:
+    return Steps(
+        np.array([step.source for step in steps], np.uint32),
+        np.array([step.factor for step in steps], float),
+        pack([step.targets for step in steps]),
+        np.array([weight for step in steps for weight in step.targets.values()], float),
+    )
+
+
+@kernel
+def close(
+    semiring: Semiring, steps: Steps, values: np.ndarray, present: np.ndarray, count: int
+) -> int:
+    """Run closure steps. `present[:count]` lists the entries with a value; returns its new size."""
+    starts, targets = steps.targets
+    for step in range(len(steps.sources)):
+        source = steps.sources[step]
+        if values[source] == ABSENT:
+            continue
+        value = values[source] = times(semiring, values[source], steps.factors[step])
+        for edge in range(starts[step], starts[step + 1]):
+            flow = times(semiring, value, steps.weights[edge])
+            count = accumulate(semiring, values, present, count, targets[edge], flow)
+    return count
+
+
+@inlined
+def accumulate(
+    semiring: Semiring, values: np.ndarray, present: np.ndarray, count: int, key: int, value: float
+) -> int:
+    """Add to an entry of a sparse vector, and return how many entries it has."""
+    if values[key] == ABSENT:
+        values[key] = value
+        present[count] = key
+        return count + 1
+    values[key] = plus(semiring, values[key], value)
+    return count

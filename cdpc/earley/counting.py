@@ -5,8 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from cdpc.earley.arithmetic import MAX_MODULUS
-from cdpc.earley.semirings import ABSENT, COUNT, LOG_SUM, RESIDUE, Semiring
+from cdpc.earley.semirings import ABSENT, COUNT, LOG_SUM, MAX_MODULUS, RESIDUE, Semiring
 from cdpc.errors import CdpcError
 
 MAX_COUNT_BITS = 100_000

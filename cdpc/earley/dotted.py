@@ -1,4 +1,4 @@
-"""A chart in a person's terms: its dotted rules, and what it expected where it died."""
+"""A chart for people to read: its dotted rules, and what its last column expected."""
 
 from __future__ import annotations
 

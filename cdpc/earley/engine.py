@@ -10,9 +10,10 @@ from unicodedata import normalize
 
 from cdpc.earley import induced, learned
 from cdpc.earley.brackets import TreeBuilder
+from cdpc.earley.chart import ChartFiller
 from cdpc.earley.dotted import Explainer
 from cdpc.earley.grammar import Grammar, Word
-from cdpc.earley.prefixes import Futures, weigh_futures
+from cdpc.earley.prefixes import Completions, weigh_completions
 from cdpc.earley.semirings import BEST, LOG_SUM, Semiring
 from cdpc.earley.trie import NO_WORD, Trie
 from cdpc.earley.weights import Weights, cyclic_rules, log_weights, weigh
@@ -40,6 +41,7 @@ class Engine:
         self._refuse_gaining_cycles(cyclic)
         self._cyclic_symbols = {self.trie.lhs[rule] for rule in cyclic}
         self._counting_weights: dict[Semiring, Weights] = {}
+        self.filler = ChartFiller(self.trie)
         self._builder = TreeBuilder(self.trie)
 
     def _refuse_gaining_cycles(self, cyclic: set[int]) -> None:
@@ -59,8 +61,8 @@ class Engine:
         return weigh(self.trie, Semiring(LOG_SUM), self._log_weights)
 
     @cached_property
-    def futures(self) -> Futures:
-        return weigh_futures(self.trie, self.sum_weights)
+    def completions(self) -> Completions:
+        return weigh_completions(self.trie, self.sum_weights)
 
     @cached_property
     def explainer(self) -> Explainer:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from cdpc.earley.estimation_defaults import DEFAULT_MARKOV, DEFAULT_PARENTS, DEFAULT_RARE
+from cdpc.earley.defaults import DEFAULT_MARKOV, DEFAULT_PARENTS, DEFAULT_RARE
 from cdpc.earley.grammar import Grammar, Rule, Symbol, Word
 from cdpc.earley.learned import phrase_symbol, remainder_symbol, word_classes
 from cdpc.errors import CdpcError

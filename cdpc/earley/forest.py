@@ -32,6 +32,15 @@ class Edge(NamedTuple):
     parts: tuple[Item, ...]
 
 
+class _View(NamedTuple):
+    tables: Tables
+    weights: Weights
+    chart: Columns
+    choices: Array1[np.int64]
+    """With `scores`, the edges of the item that was last asked about."""
+    scores: Array1[np.float64]
+
+
 class Forest:
     """A view of a chart of best weights that has a parse."""
 
@@ -39,8 +48,8 @@ class Forest:
         self.root = chart.root
         self._chart = chart
         size = max(len(chart.trie.rules), chart.length + 1)
-        self._choices, self._scores = np.empty(size, np.int64), np.empty(size)
-        self._arrays = chart.trie.tables, chart.weights, chart.columns, self._choices, self._scores
+        choices, scores = np.empty(size, np.int64), np.empty(size)
+        self._view = _View(chart.trie.tables, chart.weights, chart.columns, choices, scores)
 
     def best_rules(self) -> list[int]:
         """The rules of the best parse, parents first and left to right."""
@@ -48,22 +57,25 @@ class Forest:
         while size <= MAX_TREE_NODES:
             rules, pending = np.empty(size, np.int64), np.empty((size, 3), np.int64)
             pending[0] = self.root
-            if count := compiled(_best_rules)(*self._arrays, pending, rules):
+            if count := compiled(_best_rules)(self._view, pending, rules):
                 return rules[:count].tolist()
             size *= 8
         raise ChartTooLarge(TREE_TOO_LARGE)
 
     def edges(self, item: Item) -> list[Edge]:
         """The ways to build an item, in the order in which `best_rules` breaks ties."""
-        count = compiled(_find_edges)(*self._arrays, *item)
-        found = zip(self._choices[:count].tolist(), self._scores[:count].tolist(), strict=True)
+        count = compiled(_find_edges)(self._view, *item)
+        found = zip(
+            self._view.choices[:count].tolist(), self._view.scores[:count].tolist(), strict=True
+        )
         return [self._edge(item, choice, score) for choice, score in found]
 
     def _edge(self, item: Item, choice: int, score: float) -> Edge:
         trie, (node, origin, column) = self._chart.trie, item
         states = len(trie.parent)
         if node >= states:
-            return Edge(score, choice, tuple((s, origin, column) for s in trie.paths[choice][-1:]))
+            path = trie.paths[choice]
+            return Edge(score, choice, ((path[-1], origin, column),) if path else ())
         parts = []
         if trie.parent[node] != ROOT:
             parts.append((trie.parent[node], origin, choice))
@@ -73,16 +85,9 @@ class Forest:
 
 
 @entry
-def _best_rules(
-    tables: Tables,
-    weights: Weights,
-    chart: Columns,
-    choices: Array1[np.int64],
-    scores: Array1[np.float64],
-    pending: Array2[np.int64],
-    rules: Array1[np.int64],
-) -> int:
+def _best_rules(view: _View, pending: Array2[np.int64], rules: Array1[np.int64]) -> int:
     """Fill `rules` from the item in `pending[0]`, and return their number; 0 if out of room."""
+    tables, scores = view.tables, view.scores
     states, depth, count = len(tables.parent), 1, 0
     while depth:
         if count == len(rules) or depth == len(pending):
@@ -92,12 +97,10 @@ def _best_rules(
         if node == ROOT or node >= states + tables.nonterminals:
             continue
         best = 0
-        for edge in range(
-            _find_edges(tables, weights, chart, choices, scores, node, origin, column)
-        ):
+        for edge in range(_find_edges(view, node, origin, column)):
             if scores[edge] > scores[best]:
                 best = edge
-        choice = choices[best]
+        choice = view.choices[best]
         if node >= states:
             rules[count] = choice
             count += 1
@@ -115,38 +118,19 @@ def _push(pending: np.ndarray, depth: int, node: int, origin: int, column: int) 
 
 
 @entry
-def _find_edges(
-    tables: Tables,
-    weights: Weights,
-    chart: Columns,
-    choices: Array1[np.int64],
-    scores: Array1[np.float64],
-    node: int,
-    origin: int,
-    column: int,
-) -> int:
+def _find_edges(view: _View, node: int, origin: int, column: int) -> int:
     """Fill in a constituent's rules, or where a state's last symbol can start; count them."""
-    if node >= len(tables.parent):
-        symbol = node - len(tables.parent)
-        return _find_rules(tables, weights, chart, choices, scores, symbol, origin, column)
-    return _find_splits(tables, weights, chart, choices, scores, node, origin, column)
+    if node >= len(view.tables.parent):
+        return _find_rules(view, node - len(view.tables.parent), origin, column)
+    return _find_splits(view, node, origin, column)
 
 
 @inlined
-def _find_rules(
-    tables: Tables,
-    weights: Weights,
-    chart: Columns,
-    choices: np.ndarray,
-    scores: np.ndarray,
-    symbol: int,
-    origin: int,
-    column: int,
-) -> int:
+def _find_rules(view: _View, symbol: int, origin: int, column: int) -> int:
+    tables, weights, chart = view.tables, view.weights, view.chart
     count, first, is_empty = 0, chart.first_bucket[column], origin == column
-    for index in range(
-        len(tables.empty_states) if is_empty else chart.first_bucket[column + 1] - first
-    ):
+    states = len(tables.empty_states) if is_empty else chart.first_bucket[column + 1] - first
+    for index in range(states):
         state = tables.empty_states[index] if is_empty else chart.buckets[first + index, NODE]
         if state >= len(tables.parent):
             continue
@@ -155,52 +139,44 @@ def _find_rules(
                 inside = weights.empty_state[state]
                 if not is_empty:
                     inside = _weight_in(chart, first + index, origin)
-                count = _offer(choices, scores, count, rule, inside + weights.rules[rule])
+                count = _offer(view, count, rule, inside + weights.rules[rule])
     return count
 
 
 @inlined
-def _find_splits(
-    tables: Tables,
-    weights: Weights,
-    chart: Columns,
-    choices: np.ndarray,
-    scores: np.ndarray,
-    state: int,
-    origin: int,
-    column: int,
-) -> int:
+def _find_splits(view: _View, state: int, origin: int, column: int) -> int:
+    tables, weights, chart = view.tables, view.weights, view.chart
     before, symbol = tables.parent[state], tables.last_symbol[state]
     if symbol >= tables.nonterminals:
-        left = _state_weight(weights, chart, before, origin, column - 1)
-        return _offer(choices, scores, np.int64(0), column - 1, left)
-    left = _state_weight(weights, chart, before, origin, column)
-    count = _offer(choices, scores, np.int64(0), column, left + weights.empty_symbol[symbol])
+        left = _state_weight(view, before, origin, column - 1)
+        return _offer(view, 0, column - 1, left)
+    left = _state_weight(view, before, origin, column)
+    count = _offer(view, 0, column, left + weights.empty_symbol[symbol])
     bucket = _find_bucket(chart, len(tables.parent) + symbol, column)
     if bucket >= 0:
         for item in range(chart.buckets[bucket, BEGIN], chart.buckets[bucket, END]):
-            split = np.int64(chart.origins[item])
+            split = chart.origins[item]
             if split < origin:
                 break
-            left = _state_weight(weights, chart, before, origin, split)
-            count = _offer(choices, scores, count, split, left + chart.values[item])
+            left = _state_weight(view, before, origin, split)
+            count = _offer(view, count, split, left + chart.values[item])
     return count
 
 
 @inlined
-def _offer(choices: np.ndarray, scores: np.ndarray, count: int, choice: int, score: float) -> int:
+def _offer(view: _View, count: int, choice: int, score: float) -> int:
     if score == ABSENT:
         return count
-    choices[count], scores[count] = choice, score
+    view.choices[count], view.scores[count] = choice, score
     return count + 1
 
 
 @kernel
-def _state_weight(weights: Weights, chart: Columns, state: int, origin: int, column: int) -> float:
+def _state_weight(view: _View, state: int, origin: int, column: int) -> float:
     if origin == column:
-        return weights.empty_state[state]
-    bucket = -1 if state == ROOT else _find_bucket(chart, np.int64(state), column)
-    return ABSENT if bucket < 0 else _weight_in(chart, bucket, origin)
+        return view.weights.empty_state[state]
+    bucket = -1 if state == ROOT else _find_bucket(view.chart, state, column)
+    return ABSENT if bucket < 0 else _weight_in(view.chart, bucket, origin)
 
 
 @inlined

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from cdpc.earley.arithmetic import accumulate, close, plus, times
-from cdpc.earley.semirings import ABSENT, BEST, Semiring
+from cdpc.earley.closure import accumulate, close
+from cdpc.earley.semirings import ABSENT, BEST, Semiring, plus, times
 from cdpc.earley.storage import (
     BEGIN,
     BUCKETS,

@@ -1,7 +1,7 @@
 """Prefix probabilities (Stolcke 1995): the weight of all sentences that start with some words.
 
-Stolcke takes whatever is still to come to weigh 1. Here it weighs its symbols' true totals, so
-the result holds also where weights do not sum to 1, or where derivations may never end.
+Stolcke gives the symbols after the dot a weight of 1. Here they have their true totals, so the
+result also holds where weights do not sum to 1, or where derivations may never end.
 """
 
 from __future__ import annotations
@@ -11,22 +11,21 @@ from typing import NamedTuple
 import numpy as np
 
 from cdpc.arrays import Array1, Array2
-from cdpc.earley.arithmetic import close, plus
 from cdpc.earley.chart import Chart
-from cdpc.earley.closure import Graph, add_edge, closure_steps
+from cdpc.earley.closure import Graph, Steps, add_edge, close, closure_steps, pack_steps
 from cdpc.earley.parsing import listed
-from cdpc.earley.semirings import ABSENT, LOG_SUM, Semiring
+from cdpc.earley.semirings import ABSENT, LOG_SUM, Semiring, plus
 from cdpc.earley.storage import NONE, Columns
 from cdpc.earley.totals import System, Totals, solve
 from cdpc.earley.trie import START, Tables, Trie
-from cdpc.earley.weights import Steps, Weights, pack_steps
-from cdpc.native.jit import compiled, entry, kernel
+from cdpc.earley.weights import Weights
+from cdpc.native.jit import compiled, entry, inlined, kernel
 
 _SUM = Semiring(LOG_SUM)
 
 
-class Futures(NamedTuple):
-    """The log weights of what has not been read yet."""
+class Completions(NamedTuple):
+    """The log weights of the ways in which a sentence can go on."""
 
     language: float
     """Of all sentences."""
@@ -36,7 +35,7 @@ class Futures(NamedTuple):
     """Takes the weight of predicting a symbol to its left corners."""
 
 
-def weigh_futures(trie: Trie, weights: Weights) -> Futures:
+def weigh_completions(trie: Trie, weights: Weights) -> Completions:
     rules = weights.rules.tolist()
     totals = _partition(trie, rules)
     remainders: Graph = {}
@@ -52,7 +51,7 @@ def weigh_futures(trie: Trie, weights: Weights) -> Futures:
                 add_edge(corners, lhs, symbol, empty + weight, _SUM)
     flat = [weight for s in sorted(remainders) for _, weight in sorted(remainders[s].items())]
     steps = pack_steps(closure_steps(corners, _SUM))
-    return Futures(totals.get(START, ABSENT), np.array(flat), steps)
+    return Completions(totals.get(START, ABSENT), np.array(flat), steps)
 
 
 def _partition(trie: Trie, rules: list[float]) -> Totals:
@@ -66,73 +65,59 @@ def _partition(trie: Trie, rules: list[float]) -> Totals:
     return solve(system, _SUM)
 
 
-def prefix_weights(chart: Chart, futures: Futures) -> list[float]:
+class _Forward(NamedTuple):
+    tables: Tables
+    weights: Weights
+    chart: Columns
+    completions: Completions
+    contexts: Array2[np.float64]
+    """By column and non-terminal: the weight of all the contexts in which it can start there."""
+    present: Array1[np.uint32]
+
+
+def prefix_weights(chart: Chart, completions: Completions) -> list[float]:
     """For each word, the log weight of the sentences that start with the words up to it."""
     symbols = chart.trie.nonterminals
-    forward = np.full((chart.reached, symbols), ABSENT)
-    forward[:1, START] = 0.0
+    contexts = np.full((chart.reached, symbols), ABSENT)
+    contexts[:1, START] = 0.0
     present = np.empty(symbols, np.uint32)
-    arrays = chart.trie.tables, chart.weights, futures, chart.columns, forward, present
-    prefixes = [compiled(_read_word)(*arrays, column) for column in range(chart.reached)]
+    tables = chart.trie.tables
+    forward = _Forward(tables, chart.weights, chart.columns, completions, contexts, present)
+    prefixes = [compiled(_read_word)(forward, column) for column in range(chart.reached)]
     return prefixes + [ABSENT] * (chart.length - chart.reached)
 
 
 @entry
-def _read_word(
-    tables: Tables,
-    weights: Weights,
-    futures: Futures,
-    chart: Columns,
-    forward: Array2[np.float64],
-    present: Array1[np.uint32],
-    column: int,
-) -> float:
-    """Fill `forward[column]` with the weight of all the contexts in which each symbol can start."""
-    semiring, here = weights.semiring, forward[column]
+def _read_word(forward: _Forward, column: int) -> float:
+    """Fill a column's contexts, and return the prefix weight of its next word."""
+    tables, weights, here = forward.tables, forward.weights, forward.contexts[column]
     for symbol in range(tables.nonterminals if column else 0):
-        here[symbol] = _waiting(tables, semiring, futures, chart, forward, column, symbol)
-    close(semiring, futures.corners, here, present, np.int64(0))
-    total = _waiting(tables, semiring, futures, chart, forward, column, tables.nonterminals)
-    for state in listed(tables.openings, chart.words[column]):
+        here[symbol] = _waiting(forward, column, symbol)
+    close(weights.semiring, forward.completions.corners, here, forward.present, 0)
+    total = _waiting(forward, column, tables.nonterminals)
+    for state in listed(tables.openings, forward.chart.words[column]):
         empty = weights.empty_state[tables.parent[state]]
-        total = _add_contexts(tables, semiring, futures, here, np.int64(state), empty, total)
+        total = _add_contexts(forward, column, state, empty, total)
     return total
 
 
 @kernel
-def _waiting(
-    tables: Tables,
-    semiring: Semiring,
-    futures: Futures,
-    chart: Columns,
-    forward: np.ndarray,
-    column: int,
-    symbol: int,
-) -> float:
+def _waiting(forward: _Forward, column: int, symbol: int) -> float:
     """The weight of a column's items that wait for a symbol, each in all its contexts."""
-    total, wait = ABSENT, chart.first_wait[column, symbol]
+    chart, total = forward.chart, ABSENT
+    wait = chart.first_wait[column, symbol]
     while wait != NONE:
         state, begin, end, wait = chart.waits[wait]
         for item in range(begin, end):
-            contexts, inside = forward[chart.origins[item]], chart.values[item]
-            total = _add_contexts(
-                tables, semiring, futures, contexts, np.int64(state), inside, total
-            )
+            total = _add_contexts(forward, chart.origins[item], state, chart.values[item], total)
     return total
 
 
-@kernel
-def _add_contexts(
-    tables: Tables,
-    semiring: Semiring,
-    futures: Futures,
-    contexts: np.ndarray,
-    state: int,
-    inside: float,
-    total: float,
-) -> float:
-    for owner in range(tables.owners.starts[state], tables.owners.starts[state + 1]):
-        context = contexts[tables.owners.items[owner]]
+@inlined
+def _add_contexts(forward: _Forward, origin: int, state: int, inside: float, total: float) -> float:
+    owners, remainders = forward.tables.owners, forward.completions.remainders
+    for owner in range(owners.starts[state], owners.starts[state + 1]):
+        context = forward.contexts[origin, owners.items[owner]]
         if context != ABSENT:
-            total = plus(semiring, total, context + inside + futures.remainders[owner])
+            total = plus(forward.weights.semiring, total, context + inside + remainders[owner])
     return total

@@ -66,7 +66,7 @@ class Scratch(NamedTuple):
 
 
 class Arena:
-    """Memory that one chart after another can use. Fresh pages would cost a third of the time."""
+    """Buffers that successive charts reuse, since page faults would take a third of the time."""
 
     def __init__(self) -> None:
         self._buffers: dict[str, np.ndarray] = {}

@@ -70,7 +70,7 @@ def _solve_recursive(system: System, semiring: Semiring) -> Totals | None:
 
 
 def _best(system: System, semiring: Semiring) -> Totals | None:
-    """A best tree repeats no symbol down any path, unless repeating always pays."""
+    """Unless a cycle gains weight, no best tree has a path longer than the number of symbols."""
     totals = dict.fromkeys(system, ABSENT)
     for _ in range(len(system) + 1):
         previous, totals = totals, _apply(system, totals, semiring)

@@ -149,7 +149,7 @@ def members(lists: Lists, key: int) -> list[int]:
 
 
 def _useful_rules(grammar: Grammar) -> list[Rule]:
-    """Without these rules' dead ends, a chart lives just as long as its words can be continued."""
+    """The rules that can be in a parse. With only these, every item can lead to a sentence."""
     rules = [rule for rule in grammar.rules if rule.weight > 0]
     clauses = [(rule.lhs, tuple([s for s in rule.rhs if isinstance(s, str)])) for rule in rules]
     productive = derivable(list(set(clauses)))

@@ -9,29 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cdpc.arrays import Array1
-from cdpc.earley.closure import Graph, Step, add_edge, closure_steps
+from cdpc.earley.closure import Graph, Steps, add_edge, closure_steps, pack_steps
 from cdpc.earley.graphs import components
 from cdpc.earley.semirings import ABSENT, Semiring
 from cdpc.earley.totals import System, Totals, solve
-from cdpc.earley.trie import ROOT, Lists, Trie, pack
-
-
-class Steps(NamedTuple):
-    """The steps of `cdpc.earley.closure`, as the compiled code reads them."""
-
-    sources: Array1[np.uint32]
-    factors: Array1[np.float64]
-    targets: Lists
-    weights: Array1[np.float64]
-
-
-def pack_steps(steps: list[Step]) -> Steps:
-    return Steps(
-        np.array([step.source for step in steps], np.uint32),
-        np.array([step.factor for step in steps], float),
-        pack([step.targets for step in steps]),
-        np.array([weight for step in steps for weight in step.targets.values()], float),
-    )
+from cdpc.earley.trie import ROOT, Trie
 
 
 class Weights(NamedTuple):
@@ -93,11 +75,11 @@ def _unary_uses(trie: Trie) -> Iterator[tuple[int, int]]:
     for rule, rhs in enumerate(trie.rhs):
         if rhs and rhs[0] >= trie.nonterminals:
             continue
-        solid = [place for place, symbol in enumerate(rhs) if symbol not in trie.nullable]
-        if not solid:
+        nonempty = [place for place, symbol in enumerate(rhs) if symbol not in trie.nullable]
+        if not nonempty:
             yield from ((rule, place) for place in range(len(rhs)))
-        elif len(solid) == 1 and rhs[solid[0]] < trie.nonterminals:
-            yield rule, solid[0]
+        elif len(nonempty) == 1 and rhs[nonempty[0]] < trie.nonterminals:
+            yield rule, nonempty[0]
 
 
 def cyclic_rules(trie: Trie) -> set[int]:

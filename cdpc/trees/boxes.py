@@ -45,9 +45,9 @@ def boxes_of(tree: Tree, measure: Callable[[str], int], gap: int) -> list[Box]:
         box.width = max(measure(box.text), _children_width(box, gap))
     for box in boxes:
         left = box.left + (box.width - 1) // 2 - (_children_width(box, gap) - 1) // 2
-        for child in box.children:
-            child.left = left
-            left += child.width + gap
+        for inner in box.children:
+            inner.left = left
+            left += inner.width + gap
     return boxes
 
 

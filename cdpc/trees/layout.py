@@ -98,7 +98,9 @@ class TreeSplitter:
 
     def _do_faults_cancel(self, parts: list[Lines]) -> bool:
         """Whether one tree's surplus bracket has closed an earlier tree that lacks one."""
-        last = "".join(line for _, line in parts[-1])
+        first, last = ("".join(line for _, line in parts[n]) for n in (0, -1))
+        if sum(map(len, parts)) == 2 and _last_label(first) != _last_label(last):
+            return False  # more likely one tree, wrapped once
         like_roots = sum(_label(part[0][1]) in self._roots for part in parts[1:])
         return last.count(")") == last.count("(") + 1 and 2 * like_roots >= len(parts)
 
@@ -111,6 +113,10 @@ def cut_at_wrappers(lines: Lines) -> list[Lines]:
         parts[-1].append((number, first))
         parts += ([(number, other)] for other in others)
     return parts
+
+
+def _last_label(text: str) -> list[str]:
+    return text.rpartition("(")[2].split()[:1]
 
 
 def _label(line: str) -> str:

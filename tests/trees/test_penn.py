@@ -100,6 +100,10 @@ def test_each_faulty_tree_is_counted_and_costs_only_itself(tmp_path, layout, gap
                 list(read_treebank(tmp_path / "a.mrg"))
 
 
+def test_a_wrapped_tree_is_not_taken_for_two_faulty_ones():
+    assert read_tree("(NP (NP (NN cap)) (, ,)\n(NP (NN fit)))").words() == ["cap", ",", "fit"]
+
+
 @given(st.randoms())
 def test_sound_trees_may_be_broken_into_lines_anywhere(tmp_path_factory, rng):
     text = "".join(rng.choice(" \n") if c == " " else c for c in "\n".join(SENTENCES))

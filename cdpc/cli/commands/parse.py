@@ -10,7 +10,7 @@ from cdpc.api.load import CONTEXT_FREE_SUFFIXES
 from cdpc.cli import options
 from cdpc.cli.inputs import Inputs, input_options
 from cdpc.cli.output import CONSOLE, ending_quietly
-from cdpc.earley.limits import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
+from cdpc.earley.defaults import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
 from cdpc.printing.job import EXPORT_FORMATS, Job
 from cdpc.printing.output import Style
 

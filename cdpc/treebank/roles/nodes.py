@@ -74,7 +74,7 @@ def read_nodes(table: Table) -> int:
         elif end > start + 1 and nodes[node, CATEGORY] != _EMPTY_TAG:
             has_tag = node == newest and text[end] == _CLOSE
             newest += not has_tag
-            leaf = node if has_tag else _open(nodes, newest, node, words, np.int64(0))
+            leaf = node if has_tag else _open(nodes, newest, node, words, 0)
             nodes[leaf, WORD] = hashed(text[start + 1 : end])
             table.words[words], words = leaf, words + 1
             if not has_tag:

@@ -59,7 +59,7 @@ def _find_roles(
 ) -> tuple[int, int]:
     if not read_nodes(table):
         return 0, 0
-    verbs = _best_words(table, model.verb, search, np.int64(EDGE), found[1])
+    verbs = _best_words(table, model.verb, search, EDGE, found[1])
     verb = table.words[found[1, 0]] if verbs else EDGE
     return _best_words(table, model.subject, search, verb, found[0]), verbs
 

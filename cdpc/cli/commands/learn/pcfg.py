@@ -9,7 +9,7 @@ import click
 from cdpc.cli import options
 from cdpc.cli.output import warn_of_faulty_tree, write_line
 from cdpc.cli.targets import Target, target_options
-from cdpc.earley.estimation_defaults import DEFAULT_MARKOV, DEFAULT_PARENTS, DEFAULT_RARE
+from cdpc.earley.defaults import DEFAULT_MARKOV, DEFAULT_PARENTS, DEFAULT_RARE
 
 
 def _markov_order(_context: click.Context, _option: click.Parameter, value: str) -> int | None:
