@@ -21,6 +21,7 @@ from cdpc.cli import main
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+SLOW_PAGES = {"english.md", "learning.md", "verification.md"}
 FENCE = re.compile(r"^```(\w*)(?: +file=(\S+))? *\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
@@ -109,7 +110,15 @@ def links(page):
     ]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def pages_with_examples():
+    return [
+        pytest.param(page, marks=[pytest.mark.slow] if page.name in SLOW_PAGES else [])
+        for page in PAGES
+        if re.search("^```(console|pycon)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    ]
+
+
+@pytest.mark.parametrize("page", pages_with_examples(), ids=name_of)
 def test_examples(page):
     run_page(page.read_text(encoding="utf-8"))
 
