@@ -41,43 +41,38 @@ class ActionLowering:
         self.actions(attrs.evolve(body, parts=fixed))
 
     def _lower(self, node: Node, callers: tuple[str, ...]) -> Iterator[Action]:
+        place = self.symbols.place
         match node.kind, node.parts:
             case "call", (name, arguments):
                 yield from self._call(name, leaves(arguments), callers)
             case "create", (label, cell):
                 yield from self._open(Action("create", self._label(label), shift=self._shift(cell)))
-            case "wrap", (label,):
-                yield from self._open(Action("wrap", self._label(label)))
-            case "relabel", (label,):
-                yield from self._open(Action("relabel", self._label(label)))
+            case (("wrap" | "relabel") as op, (label,)):
+                yield from self._open(Action(op, self._label(label)))
             case "attach", (cell, names):
                 self._require_first(cell)
                 if names:
                     yield self._labelling(cell.text, names)
                 yield Action("attach")
-            case "drop", _:
-                yield Action("drop")
-            case "finish", _:
-                yield Action("finish")
+            case (("drop" | "finish") as op, _):
+                yield Action(op)
             case "insert", (text, antecedent):
-                source = self._place(antecedent) if antecedent else ""
+                source = place(antecedent) if antecedent else ""
                 yield Action("insert", self._trace(text), source=source)
             case "clear", (names,):
                 yield from (Action("set", self._register(n), "current") for n in leaves(names))
             case "set", (register, source, owner):
-                yield Action(
-                    "set", self._register(register), self._place(owner), self._place(source)
-                )
+                yield Action("set", self._register(register), place(owner), place(source))
             case "copy", (names, source, target):
                 features = map(self.symbols.feature, leaves(names))
                 values = tuple(v for feature in features for v in self.symbols.values[feature])
-                yield Action("copy", "", self._place(target), self._place(source), values)
+                yield Action("copy", "", place(target), place(source), values)
             case _:
                 yield self._change(node)
 
     def _change(self, node: Node) -> Action:
         names = node.parts[-1]
-        place = self._place(node.parts[0] if len(node.parts) > 1 else None)
+        place = self.symbols.place(node.parts[0] if len(node.parts) > 1 else None)
         if node.kind in ("label", "label_place"):
             return self._labelling(place, names)
         if node.kind in ("unlabel", "unlabel_place"):
@@ -120,9 +115,6 @@ class ActionLowering:
 
     def _register(self, name: Leaf) -> str:
         return self.symbols.resolve(name, "register").name
-
-    def _place(self, name: Leaf | None) -> str:
-        return self.symbols.resolve(name, "place", "register").name if name else "current"
 
     def _shift(self, cell: Leaf | None) -> int:
         if cell and cell.text not in CELLS:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from cdpc.language.diagnostics import Diagnostic
 from cdpc.program.formula import EMPTY, atom, negation, packet_atom
@@ -11,6 +11,18 @@ from cdpc.program.program import Program, Rule, Test
 
 _STACK_CHANGE = {"create": 1, "drop": -1}
 _PLACE_AT_HEIGHT = {0: "current", -1: "parent"}
+
+
+def reachable(roots: Iterable[str], successors: Mapping[str, Iterable[str]]) -> list[str]:
+    """The roots and all that they lead to, nearest first."""
+    found = list(dict.fromkeys(roots))
+    seen = set(found)
+    for name in found:
+        for successor in successors.get(name, ()):
+            if successor not in seen:
+                seen.add(successor)
+                found.append(successor)
+    return found
 
 
 def reachable_packets(program: Program) -> set[str]:
@@ -35,13 +47,8 @@ def _closure(
         activated = {names[name] for name in added_by(rule) if name in names}
         for activator in activators[rule.packet] if activated else ():
             successors[activator] |= activated
-    found = {*program.start, *(names[name] for name in given if name in names)}
-    pending = list(found)
-    while pending:
-        new = successors[pending.pop()] - found
-        found |= new
-        pending += new
-    return found
+    roots = [*program.start, *(names[name] for name in given if name in names)]
+    return set(reachable(roots, successors))
 
 
 def _added_to_no_node(rule: Rule, highest: int) -> Iterator[str]:
@@ -55,9 +62,9 @@ def _added_to_no_node(rule: Rule, highest: int) -> Iterator[str]:
 
 
 def inactive_packets(program: Program) -> Iterator[Diagnostic]:
-    reachable = reachable_packets(program)
+    active = reachable_packets(program)
     activated = {name for rule in program.rules for action in rule.actions for name in action.added}
-    for packet in (packet for packet in program.packets if reachable.isdisjoint(packet.activators)):
+    for packet in (packet for packet in program.packets if active.isdisjoint(packet.activators)):
         message = f"packet {packet.name} is never activated"
         remedy = f"add `activate {packet.name}` to a rule, or remove the packet"
         if packet.active.holds(activated):

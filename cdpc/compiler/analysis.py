@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import attrs
 
-from cdpc.compiler.checks import Checked, check_program
-from cdpc.compiler.lowering import lower
+from cdpc.compiler.active_packets import inactive_packets
+from cdpc.compiler.alternatives import Alternative
+from cdpc.compiler.lowering import Lowering
+from cdpc.compiler.overlaps import Overlaps
+from cdpc.compiler.possible import Possible
+from cdpc.compiler.pruning import Pruner
 from cdpc.compiler.symbols import Symbols
 from cdpc.files import read_text
-from cdpc.language.diagnostics import Diagnostic, Span
+from cdpc.language.diagnostics import Diagnostic, GrammarError, Span
 from cdpc.language.sources import Read, Sources, read_sources
 from cdpc.program.lexicon import Lexicon
-from cdpc.program.program import Program
+from cdpc.program.program import Program, Rule
 
 
 @attrs.frozen
@@ -23,18 +29,47 @@ class Analysis:
     sources: Sources
     symbols: Symbols
     program: Program
+    """Without the alternatives that cannot match."""
     lexicon: Lexicon
+    alternatives: list[list[Alternative]]
+    """Of each rule."""
+    possible: Possible
     warnings: list[Diagnostic]
-    checked: Checked
-    table_values: set[str]
-    """The feature values that word tables name."""
 
 
 def analyse(path: Path, text: str | None = None, read: Read = read_text) -> Analysis:
     """Read and check a grammar, or raise GrammarError. `text` stands in for the file's content."""
     sources = read_sources(path, text, read)
-    lowered = lower(sources, Span(str(path), 1, 1, 1))
-    symbols, checked = lowered.symbols, check_program(lowered.program, lowered.lexicon)
-    warnings = symbols.warnings + checked.warnings
-    values = {value for table in lowered.tables for value in table.given_values()}
-    return Analysis(sources, symbols, checked.program, lowered.lexicon, warnings, checked, values)
+    lowering = Lowering(sources)
+    program, lexicon = lowering.lower(Span(str(path), 1, 1, 1))
+    possible = Possible(program, lexicon)
+    pruner, overlaps = Pruner(possible), Overlaps(possible)
+    alternatives = list(map(pruner.possible_alternatives, program.rules))
+    if pruner.errors:
+        raise GrammarError(pruner.errors)
+    warnings = [
+        *lowering.symbols.warnings,
+        *inactive_packets(program),
+        *overlaps.warnings(alternatives),
+        *unchecked(pruner.unchecked, "patterns that never match"),
+        *unchecked(overlaps.unchecked, "overlaps"),
+    ]
+    program = attrs.evolve(program, rules=tuple(map(_rule_of, alternatives)))
+    return Analysis(sources, lowering.symbols, program, lexicon, alternatives, possible, warnings)
+
+
+def _rule_of(kept: list[Alternative]) -> Rule:
+    rule, patterns = kept[0].rule, tuple(alternative.pattern for alternative in kept)
+    return rule if len(patterns) == len(rule.patterns) else attrs.evolve(rule, patterns=patterns)
+
+
+def unchecked(rules: Iterable[Rule], sought: str) -> Iterator[Diagnostic]:
+    """Says where a check gave up, once for each packet and file."""
+    groups: dict[tuple[str, str], dict[str, Rule]] = defaultdict(dict)
+    for rule in rules:
+        groups[rule.packet, rule.span.file][rule.name] = rule
+    for first, *others in map(dict.values, groups.values()):
+        more = f" and {len(others):,} more of packet {first.packet}" if others else ""
+        message = f"the check for {sought} gave up on rule {first.name}{more}"
+        remedy = "simplify the tests, or split the packet"
+        yield Diagnostic("unchecked", first.span, message, remedy, "warning")

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import attrs
-
 from cdpc.compiler.actions import ActionLowering
+from cdpc.compiler.active_packets import reachable
 from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.legality import preconditions
 from cdpc.compiler.patterns import PatternLowering
 from cdpc.compiler.symbols import Symbols
-from cdpc.compiler.word_tables import WordTable
-from cdpc.compiler.words import LexiconLowering, listed_words
+from cdpc.compiler.words import LexiconLowering
 from cdpc.language.diagnostics import GrammarError, Span, distinct_in_order, fault
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node, leaves
@@ -24,27 +22,6 @@ MOST_TEMPLATES = 200_000
 MOST_PACKETS = 50_000
 MOST_USES = 1_000_000
 
-_PACKETS = ("packet", "ordered_packet", "packet_extension")
-
-
-@attrs.frozen
-class Lowered:
-    program: Program
-    lexicon: Lexicon
-    symbols: Symbols
-    tables: list[WordTable]
-
-
-def lower(sources: Sources, beginning: Span) -> Lowered:
-    """`beginning` is where to report a fault of the grammar as a whole."""
-    _check_size(sources)
-    lowering = _Lowering(sources)
-    lexicon = LexiconLowering(sources, lowering.symbols, lowering.bundles).lower(lowering.tables)
-    program = lowering.program(beginning)
-    if errors := lowering.symbols.diagnostics:
-        raise GrammarError(distinct_in_order(errors))
-    return Lowered(program, Lexicon(lexicon), lowering.symbols, lowering.tables)
-
 
 def _check_size(sources: Sources) -> None:
     """Before any other work. Each rule is at least one template."""
@@ -53,9 +30,7 @@ def _check_size(sources: Sources) -> None:
         message = f"a grammar may have {MOST_PACKETS:,} packets"
         remedy = "merge packets that are always active together"
         raise fault("limit", packets[MOST_PACKETS].parts[0].span, message, remedy)
-    rules = [
-        p for packet in sources.of_kind(*_PACKETS) for p in packet.parts[1:] if p.kind == "rule"
-    ]
+    rules = [rule for _, rule in sources.members("rule")]
     if len(rules) > MOST_TEMPLATES:
         raise _too_many_templates(rules[MOST_TEMPLATES].parts[0].span)
 
@@ -65,16 +40,18 @@ def _too_many_templates(span: Span) -> GrammarError:
     return fault("limit", span, message, "use fewer rules or alternatives")
 
 
-class _Lowering:
+class Lowering:
     def __init__(self, sources: Sources) -> None:
+        _check_size(sources)
         self.sources, self.symbols = sources, Symbols(sources)
-        self.tables = list(map(WordTable, sources.tables))
-        self.patterns = PatternLowering(self.symbols, listed_words(sources, self.tables))
+        self.words = LexiconLowering(sources, self.symbols)
+        self.patterns = PatternLowering(self.symbols, self.words.listed())
         self.bundles = Bundles(self.symbols, self.patterns)
         self.actions = ActionLowering(self.symbols, self.bundles)
 
-    def program(self, beginning: Span) -> Program:
-        symbols = self.symbols
+    def lower(self, beginning: Span) -> tuple[Program, Lexicon]:
+        """`beginning` is where to report a fault of the grammar as a whole."""
+        symbols, lexicon = self.symbols, self.words.lower(self.bundles)
         rules = sorted(self.rules(), key=lambda rule: rule.priority)
         program = Program(
             name=self.sources.name,
@@ -90,15 +67,13 @@ class _Lowering:
             rules=tuple(rules),
         )
         self.check_unused_macros()
-        return program
-
-    def members(self, kind: str) -> Iterator[tuple[Leaf, Node]]:
-        for packet in self.sources.of_kind(*_PACKETS):
-            yield from ((packet.parts[0], part) for part in packet.parts[1:] if part.kind == kind)
+        if symbols.diagnostics:
+            raise GrammarError(distinct_in_order(symbols.diagnostics))
+        return program, Lexicon(lexicon)
 
     def rules(self) -> Iterator[Rule]:
         templates, priorities = 0, self.packet_priorities()
-        for packet, node in self.members("rule"):
+        for packet, node in self.sources.members("rule"):
             self.symbols.declare(node.parts[0], "rule")
             with self.symbols.reporting():
                 rule = self.rule(packet.text, node, priorities.get(packet.text))
@@ -112,7 +87,7 @@ class _Lowering:
     def packet_priorities(self) -> dict[str, Leaf]:
         """The priority that a packet gives those of its rules that state none."""
         found: dict[str, Leaf] = {}
-        for packet, node in self.members("priority"):
+        for packet, node in self.sources.members("priority"):
             with self.symbols.reporting():
                 if found.setdefault(packet.text, node.parts[0]) is not node.parts[0]:
                     raise fault("duplicate", node.span, "a packet has one priority", "keep one")
@@ -146,14 +121,14 @@ class _Lowering:
         for extension in self.sources.of_kind("packet_extension"):
             with self.symbols.reporting():
                 self.symbols.resolve(extension.parts[0], "packet")
-        for user, node in self.members("use"):
+        for user, node in self.sources.members("use"):
             for name in leaves(node.parts[0]):
                 with self.symbols.reporting():
                     users[self.symbols.resolve(name, "packet").name].append(user.text)
         uses = 0
         for symbol in symbols:
             assert symbol.node and symbol.span
-            activators = _activators(symbol.name, users)
+            activators = tuple(reachable([symbol.name], users))
             if (uses := uses + len(activators)) > MOST_USES:
                 message = f"packets use one another, directly or not, over {MOST_USES:,} times"
                 raise fault("limit", symbol.span, message, "shorten the chains of `use`")
@@ -203,16 +178,6 @@ class _Lowering:
                 else:
                     self.actions.check_macro(symbol.node)
         self.symbols.used = used
-
-
-def _activators(name: str, users: dict[str, list[str]]) -> tuple[str, ...]:
-    """A packet, and all that use it directly or not."""
-    found, seen = [name], {name}
-    for packet in found:
-        new = [user for user in dict.fromkeys(users.get(packet, ())) if user not in seen]
-        found += new
-        seen.update(new)
-    return tuple(found)
 
 
 def _priority(written: Leaf | None) -> int:

@@ -73,8 +73,8 @@ class Overlaps:
 
     def _common_state(self, ours: Alternative, theirs: Alternative) -> str | None:
         opposed = [a for a in ours.agreements if (*a[:2], not a[2]) in theirs.agreements]
-        ways = [self._ways_to_differ(*agreement) for agreement in sorted(opposed, key=str)[:1]]
-        for (our_part, their_part), *_ in product(*ways, [({}, {})]):
+        ways = self._ways_to_differ(*min(opposed, key=str)) if opposed else [({}, {})]
+        for our_part, their_part in ways:
             first, second = _narrowed(ours.demands, our_part), _narrowed(theirs.demands, their_part)
             places = (p for p in self.possible.program.places if p in first or p in second)
             both = {place: first.get(place, ()) + second.get(place, ()) for place in places}

@@ -73,10 +73,10 @@ class PatternLowering:
             case "either":
                 return _either([self.conditions(part) for part in node.parts], node)
             case "place_test":
-                return [*self._cell(node.parts[1], self._place(node.parts[0]))]
+                return [*self._cell(node.parts[1], self.symbols.place(node.parts[0]))]
             case "named_condition":
                 return self.named_condition(node.parts[0])
-        left, right = self._place(node.parts[0]), self._place(node.parts[1])
+        left, right = self.symbols.place(node.parts[0]), self.symbols.place(node.parts[1])
         if left == right:
             message = f"{left} is compared with itself"
             raise fault("never-matches", node.span, message, "name two different places")
@@ -89,9 +89,6 @@ class PatternLowering:
         if name.text not in self._conditions:
             self._conditions[name.text] = self._expand(symbol, name, self.conditions)
         return self._conditions[name.text]
-
-    def _place(self, name: Leaf) -> str:
-        return self.symbols.resolve(name, "place", "register").name
 
     def _nested(self, where: Node | Leaf, lower: Callable[[], Item]) -> Item:
         if self._depth > DEEPEST_EXPANSION:

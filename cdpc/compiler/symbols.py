@@ -63,6 +63,8 @@ class Symbols:
         self.diagnostics: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
         self.used: set[Symbol] = set()
+        self.in_tables: set[str] = set()
+        """The feature values that word tables name."""
         self.table: dict[tuple[str, str], Symbol] = {}
         self.categories: dict[str, Literal["tag", "phrase", "clause"]] = {}
         self.values: dict[str, tuple[str, ...]] = {}
@@ -116,6 +118,10 @@ class Symbols:
         """Each search reads all the known names, so a flood of errors gets none."""
         flooded = len(self.diagnostics) > _MOST_SUGGESTIONS
         return otherwise if flooded else suggest(name, known, otherwise)
+
+    def place(self, name: Leaf | None) -> str:
+        """A place or a register. One that is left out is the current node."""
+        return self.resolve(name, "place", "register").name if name else "current"
 
     def feature(self, name: Leaf) -> str:
         """A feature as a whole: one with values, or a flag."""

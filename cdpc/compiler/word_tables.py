@@ -28,8 +28,6 @@ def limited(readings: Iterable[str], where: Leaf | Node) -> Readings:
 
 
 class WordTable:
-    """Its `words` are known at once, since patterns need them before any reading is lowered."""
-
     def __init__(self, source: Source) -> None:
         self._source = source
         self._rows = [line.split(None, 2) for line in source.lines]
@@ -78,11 +76,9 @@ class WordTable:
                 if name not in self._values:
                     self._values[name] = bundles.values([_within(line, name)])
                 values += self._values[name]
+            bundles.symbols.in_tables.update(values)
             self._lowered[text] = bundles.reading(_within(line, match[1]), values)
         return self._lowered[text]
-
-    def given_values(self) -> set[str]:
-        return {value for values in self._values.values() for value in values}
 
 
 def _within(line: Leaf, text: str) -> Leaf:

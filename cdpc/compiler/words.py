@@ -15,37 +15,37 @@ from cdpc.language.syntax import Leaf, Node, leaves
 from cdpc.text.spelling import fold, straighten
 
 
-def listed_words(sources: Sources, tables: list[WordTable]) -> set[str]:
-    """Folded."""
-    nodes = sources.of_kind("words", "more_words")
-    declared = {fold(word.text) for node in nodes for word in leaves(node.parts[0])}
-    return declared.union(*(map(str.lower, table.words) for table in tables))
-
-
 class LexiconLowering:
-    def __init__(self, sources: Sources, symbols: Symbols, bundles: Bundles) -> None:
-        self.sources, self.symbols, self.bundles = sources, symbols, bundles
+    def __init__(self, sources: Sources, symbols: Symbols) -> None:
+        self.sources, self.symbols = sources, symbols
+        self.tables = list(map(WordTable, sources.tables))
         self.table: dict[str, Readings] = {}
         self.counts: dict[str, int] = {}
         self.declared: dict[str, Readings] = {}
         self._declared_at: dict[str, Span] = {}
 
-    def lower(self, tables: list[WordTable]) -> dict[str, Any]:
-        for table in tables:
-            table.lower(self.bundles)
+    def listed(self) -> set[str]:
+        """The words, folded. Patterns need them before any reading is lowered."""
+        nodes = self.sources.of_kind("words", "more_words")
+        declared = {fold(word.text) for node in nodes for word in leaves(node.parts[0])}
+        return declared.union(*(map(str.lower, table.words) for table in self.tables))
+
+    def lower(self, bundles: Bundles) -> dict[str, Any]:
+        for table in self.tables:
+            table.lower(bundles)
             self.table |= table.readings
             self.counts |= table.counts
         for node in self.sources.of_kind("words", "more_words"):
             with self.symbols.reporting():
-                readings = self._readings(node.parts[1])
+                readings = _readings(node.parts[1], bundles)
                 for word in leaves(node.parts[0]):
                     self._declare(word, readings, adding=node.kind == "more_words")
-        guesses = self._guesses()
+        guesses = self._guesses(bundles)
         classes = _numbered(
             [*self.declared.values(), *self.table.values(), *(g[2] for g in guesses)]
         )
         numbers = _numbered([reading for members in classes for reading in members])
-        tags = [c for c in self.bundles.categories.values() if c.kind == "tag"]
+        tags = [c for c in bundles.categories.values() if c.kind == "tag"]
         return {
             "readings": list(numbers),
             "classes": [[numbers[reading] for reading in members] for members in classes],
@@ -55,11 +55,6 @@ class LexiconLowering:
             "guesses": [[pattern, capital, classes[r]] for pattern, capital, r in guesses],
             "tags": {c.spelling: " ".join([c.name, *sorted(c.features)]) for c in reversed(tags)},
         }
-
-    def _readings(self, node: Node) -> Readings:
-        parts, values = (reading.parts for reading in node.parts), self.bundles.values
-        found = (self.bundles.reading(tag, values(leaves(names))) for tag, names in parts)
-        return limited(found, node)
 
     def _declare(self, word: Leaf, readings: Readings, adding: bool) -> None:
         text = straighten(word.text)
@@ -82,15 +77,21 @@ class LexiconLowering:
         remedy = "check its spelling and case, or write = to list a new word"
         self.symbols.warnings.append(Diagnostic("new-word", word.span, message, remedy, "warning"))
 
-    def _guesses(self) -> list[tuple[str, bool, Readings]]:
+    def _guesses(self, bundles: Bundles) -> list[tuple[str, bool, Readings]]:
         """A file's guesses are tried as written, and before those of its imports."""
         by_file: dict[str, list[tuple[str, bool, Readings]]] = defaultdict(list)
         for node in self.sources.of_kind("guess", "capitalised_guess"):
             with self.symbols.reporting():
-                readings, capital = self._readings(node.parts[1]), node.kind != "guess"
+                readings, capital = _readings(node.parts[1], bundles), node.kind != "guess"
                 patterns = leaves(node.parts[0])
                 by_file[node.span.file] += [(fold(p.text), capital, readings) for p in patterns]
         return [guess for guesses in reversed(by_file.values()) for guess in guesses]
+
+
+def _readings(node: Node, bundles: Bundles) -> Readings:
+    parts = (reading.parts for reading in node.parts)
+    found = (bundles.reading(tag, bundles.values(leaves(names))) for tag, names in parts)
+    return limited(found, node)
 
 
 def _numbered(items: list[Any]) -> dict[Any, int]:

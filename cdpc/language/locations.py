@@ -61,6 +61,14 @@ def find_grammar(name: str | Path) -> Path:
     raise CdpcError(f"there is no grammar named {str(name)!r}; {remedy}")
 
 
+def find_source(grammar: str | Path) -> Path:
+    """As `find_grammar`, for the tools that take no other kind of grammar."""
+    path = Path(grammar)
+    if path.suffix and path.suffix.lower() != SUFFIX and path.is_file():
+        raise InputError(path, None, f"this command takes a {SUFFIX} grammar")
+    return find_grammar(grammar)
+
+
 def import_candidates(reference: str, importer: Path) -> list[Path]:
     folders = importer.parent, BUNDLE / GRAMMARS_FOLDER
     return [folder / name for folder in folders for name in (reference, f"{reference}{SUFFIX}")]

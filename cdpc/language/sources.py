@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import attrs
@@ -39,6 +39,11 @@ class Sources:
 
     def of_kind(self, *kinds: str) -> list[Node]:
         return [node for node in self.declarations if node.kind in kinds]
+
+    def members(self, kind: str) -> Iterator[tuple[Leaf, Node]]:
+        """Each rule, use or priority, with the name of its packet."""
+        for packet in self.of_kind("packet", "ordered_packet", "packet_extension"):
+            yield from ((packet.parts[0], part) for part in packet.parts[1:] if part.kind == kind)
 
 
 def read_sources(path: Path, text: str | None = None, read: Read = read_text) -> Sources:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cdpc.api.load import CONTEXT_FREE_SUFFIXES
 from cdpc.errors import CdpcError, InputError, needing_extra
-from cdpc.tools.sources import find_source
+from cdpc.language.locations import find_source
 
 LOOPBACK = "127.0.0.1"
 _THREADS = 8

@@ -13,12 +13,12 @@ from cdpc.language.locations import (
     GRAMMARS_FOLDER,
     SUFFIX,
     files_in,
+    find_source,
     grammars_in,
     working_project,
 )
 from cdpc.tools.imports import read_files
 from cdpc.tools.rewriting import rewrite
-from cdpc.tools.sources import find_source
 
 
 def format_file(path: Path, *, check: bool = False) -> bool:

@@ -11,12 +11,12 @@ from pathlib import Path
 from cdpc.compiler.driver import analyse, build
 from cdpc.errors import CdpcError
 from cdpc.language.diagnostics import suggest
+from cdpc.language.locations import find_source
 from cdpc.machine.engine import Engine
 from cdpc.program.program import Rule
 from cdpc.text.pins import read_pinned
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import tokenize
-from cdpc.tools.sources import find_source
 
 Warn = Callable[[str], None]
 

@@ -13,7 +13,7 @@ NUMBERS = {"one", "many"}
 
 
 def shadowed(bench):
-    found = Shadowing(bench.analysis.checked).shadowed_rules()
+    found = Shadowing(bench.analysis).shadowed_rules()
     return {rule.name: {winner.name for winner in winners} for rule, winners in found}
 
 

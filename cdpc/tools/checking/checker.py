@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import attrs
 
-from cdpc.compiler.analysis import Analysis, analyse
-from cdpc.compiler.checks import unchecked
+from cdpc.compiler.active_packets import reachable
+from cdpc.compiler.analysis import Analysis, analyse, unchecked
+from cdpc.compiler.symbols import Symbols
 from cdpc.language.diagnostics import Diagnostic, GrammarError, distinct_in_order
+from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, find_source
+from cdpc.language.syntax import Leaf, Node, walk
 from cdpc.program.program import Program
-from cdpc.tools.checking.ownership import Ownership
 from cdpc.tools.checking.shadowing import Shadowing, shadow_warning
 from cdpc.tools.checking.unmeetable import Provided
 from cdpc.tools.checking.unused import unused_names
-from cdpc.tools.sources import find_source
 
 
 def check_grammar(grammar: str | Path, text: str | None = None) -> list[Diagnostic]:
@@ -33,23 +35,42 @@ def check_grammar(grammar: str | Path, text: str | None = None) -> list[Diagnost
 
 def findings(analysis: Analysis, path: Path) -> list[Diagnostic]:
     """The warnings that the writer of the grammar at `path` can act on, in source order."""
-    program, ownership = analysis.program, Ownership(analysis.sources, path)
-    provided, shadowing = Provided(analysis), Shadowing(analysis.checked)
+    owns = cache(partial(_is_owned, path.resolve()))
+    provided, shadowing = Provided(analysis), Shadowing(analysis)
     shadowed = {
         rule.span: shadow_warning(rule, winners)
         for rule, winners in shadowing.shadowed_rules()
-        if any(ownership.owns(involved.span) for involved in (rule, *winners))
+        if any(owns(involved.span.file) for involved in (rule, *winners))
     }
-    required = ownership.names_in_bundled_files(analysis.symbols) | analysis.table_values
+    bundled = (node for node in analysis.sources.declarations if not owns(node.source.file))
+    required = _names_used(bundled, analysis.symbols) | analysis.symbols.in_tables
     found = [
         *(w for w in analysis.warnings if w.code != "overlap" or w.span not in shadowed),
-        *_unguarded_rules(program),
+        *_unguarded_rules(analysis.program),
         *provided.unmeetable_tests(),
         *unused_names(analysis, provided, required),
         *unchecked(provided.unchecked, "tests that nothing meets"),
         *unchecked(shadowing.unchecked, "shadowing"),
     ]
-    return distinct_in_order([*(w for w in found if ownership.owns(w.span)), *shadowed.values()])
+    return distinct_in_order([*(w for w in found if owns(w.span.file)), *shadowed.values()])
+
+
+def _is_owned(grammar: Path, name: str) -> bool:
+    """The writer can change every file but the bundled ones, unless that grammar is checked."""
+    file = Path(name).resolve()
+    is_part = file == grammar or file.is_relative_to(grammar.with_suffix(""))
+    return is_part or not file.is_relative_to(BUNDLE / GRAMMARS_FOLDER)
+
+
+def _names_used(nodes: Iterable[Node], symbols: Symbols) -> set[str]:
+    """In the nodes, and in the definitions that they lead to."""
+    definitions = {s.name: _names([s.node]) for s in symbols.of_kind("definition") if s.node}
+    return set(reachable(_names(nodes), definitions))
+
+
+def _names(nodes: Iterable[Node]) -> Iterator[str]:
+    parts = (part for node in nodes for part in walk(node))
+    return (part.text for part in parts if isinstance(part, Leaf) and not part.quoted)
 
 
 def _unguarded_rules(program: Program) -> Iterator[Diagnostic]:

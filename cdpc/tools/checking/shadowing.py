@@ -14,7 +14,7 @@ from functools import cache
 
 from cdpc.compiler.active_packets import packets_outside_nodes, reachable_packets
 from cdpc.compiler.alternatives import Alternative, Index
-from cdpc.compiler.checks import Checked
+from cdpc.compiler.analysis import Analysis
 from cdpc.compiler.possible import Content, find_state
 from cdpc.compiler.satisfying import TooHard
 from cdpc.language.diagnostics import Diagnostic
@@ -42,8 +42,8 @@ def shadow_warning(rule: Rule, winners: Sequence[Rule]) -> Diagnostic:
 
 
 class Shadowing:
-    def __init__(self, checked: Checked) -> None:
-        self.checked, self.possible, program = checked, checked.possible, checked.program
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.possible, program = analysis, analysis.possible, analysis.program
         self.unchecked: list[Rule] = []
         """The rules for which the search gave up."""
         reachable, self._outside_nodes = reachable_packets(program), packets_outside_nodes(program)
@@ -58,7 +58,7 @@ class Shadowing:
     def shadowed_rules(self) -> Iterator[tuple[Rule, list[Rule]]]:
         """Each with rules that are enough to shadow it."""
         indexes: dict[str, Index] = {}
-        for own in self.checked.alternatives:
+        for own in self.analysis.alternatives:
             rule = own[0].rule
             try:
                 if winners := self._fewest_winners(own):
@@ -158,7 +158,7 @@ class Shadowing:
 
     def _state(self, demands: Literals) -> dict[str, Content] | None:
         """What each place holds in some state that meets the literals, or None."""
-        by_place: dict[str, tuple[int, ...]] = dict.fromkeys(self.checked.program.places, ())
+        by_place: dict[str, tuple[int, ...]] = dict.fromkeys(self.analysis.program.places, ())
         for test in sorted(demands):
             by_place[self._tests[max(test, ~test)][0]] += (test,)
         return find_state(by_place, self._content)

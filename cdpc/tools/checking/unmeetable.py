@@ -20,11 +20,7 @@ class Provided:
     """What the lexicon and the actions provide."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.possible, program = (
-            analysis,
-            analysis.checked.possible,
-            analysis.program,
-        )
+        self.analysis, self.possible, program = analysis, analysis.possible, analysis.program
         actions, words = [a for rule in program.rules for a in rule.actions], self.possible.words
         self.given = {name for name, readings in words.having.items() if readings & words.listed}
         """All that the lexicon gives a word, or an action gives anything."""
@@ -41,15 +37,14 @@ class Provided:
         )
         self._on_nodes |= {f.EMPTY, f.PHRASE, f.FILLED, *map(f.has_atom, self.given)}
         self._on_nodes |= {f.SHIFTED for action in actions if action.shift}
-        # A register that is never set has a warning of its own.
-        self._never_set = {*program.registers} - {
-            a.name for a in actions if a.op == "set" and a.source
-        }
+        filled = {action.name for action in actions if action.op == "set" and action.source}
+        self.never_set = {*program.registers} - filled
+        """These registers get a warning of their own, so their tests get none."""
         self._unmet_at = cache(self._find_unmet)
 
     def unmeetable_tests(self) -> Iterator[Diagnostic]:
         explained: set[str] = set()
-        for own in self.analysis.checked.alternatives:
+        for own in self.analysis.alternatives:
             rule, causes = own[0].rule, defaultdict(list)
             for alternative in own:
                 causes[alternative.pattern.written].append(self._cause(alternative))
@@ -85,7 +80,7 @@ class Provided:
 
     def _unmet(self, demands: Demands) -> tuple[str, f.Formula] | None:
         for place, here in demands.items():
-            if place not in self._never_set and (formula := self._unmet_at(place, here)):
+            if place not in self.never_set and (formula := self._unmet_at(place, here)):
                 return place, formula
         return None
 

@@ -15,7 +15,7 @@ def unused_names(
 ) -> Iterator[Diagnostic]:
     """`required` are the names that have to be declared, used or not."""
     yield from _features(analysis, provided.given, provided.testers.keys() | required)
-    yield from _registers(analysis)
+    yield from _registers(analysis, provided.never_set)
     for symbol in analysis.symbols.of_kind("definition", "condition", "action"):
         if symbol not in analysis.symbols.used:
             message = f"{symbol.kind} {symbol.name} is never used"
@@ -44,19 +44,18 @@ def _features(analysis: Analysis, given: Set[str], needed: Set[str]) -> Iterator
             yield _warning("unused-feature", symbols[value], message, "use it, or remove it")
 
 
-def _registers(analysis: Analysis) -> Iterator[Diagnostic]:
+def _registers(analysis: Analysis, never_set: Set[str]) -> Iterator[Diagnostic]:
     actions = [action for rule in analysis.program.rules for action in rule.actions]
     patterns = [pattern for rule in analysis.program.rules for pattern in rule.patterns]
     read = {place for action in actions for place in (action.place, action.source)}
     read |= {test.place for pattern in patterns for test in pattern.tests}
     read |= {place for p in patterns for a in p.agreements for place in (a.left, a.right)}
-    filled = {action.name for action in actions if action.op == "set" and action.source}
     for symbol in analysis.symbols.of_kind("register"):
         if symbol.name not in read:
             message = f"register {symbol.name} is never read"
             remedy = "test it, copy from it or bind a trace to it; or remove it"
             yield _warning("unused-register", symbol, message, remedy)
-        elif symbol.name not in filled:
+        elif symbol.name in never_set:
             message = f"register {symbol.name} is read, but never set"
             remedy = f"add `set {symbol.name} to PLACE` to a rule"
             yield _warning("unset-register", symbol, message, remedy)

@@ -11,7 +11,6 @@ import attrs
 
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
-from cdpc.tools.sources import place_name, rule_nodes
 from cdpc.tools.testing.corpus import Corpus, Entry, default_corpora, named_corpora, read_corpus
 from cdpc.tools.testing.layout import difference
 from cdpc.tools.testing.updating import update_corpus
@@ -99,10 +98,10 @@ class _Runner:
 
     def run_examples(self) -> None:
         rules, sentences = [], []
-        for node in rule_nodes(self.bench.analysis.sources):
+        for _, node in self.bench.analysis.sources.members("rule"):
             examples = [note.parts[0] for note in node.parts[4:] if note.kind == "example"]
             rules += [node.parts[0].text] * len(examples)
-            sentences += [(place_name(e.span.file, e.span.line), e.text) for e in examples]
+            sentences += [(_place_name(e.span.file, e.span.line), e.text) for e in examples]
             if not examples:
                 self.report.without_example.append(node.parts[0].text)
         self.report.examples = len(rules)
@@ -118,7 +117,7 @@ class _Runner:
                 )
 
     def run_corpus(self, corpus: Corpus, update: bool) -> None:
-        sentences = [(place_name(str(corpus.path), e.line), e.text) for e in corpus.entries]
+        sentences = [(_place_name(str(corpus.path), e.line), e.text) for e in corpus.entries]
         self.report.entries += len(sentences)
         changes = []
         for entry, parse in zip(corpus.entries, self._parses(sentences), strict=True):
@@ -177,3 +176,9 @@ class _Runner:
 
     def _sentence(self, place: str, text: str) -> Sentence:
         return self.bench.sentence(text, lambda cause: self.warn(f"{place}: {cause}"))
+
+
+def _place_name(file: str, line: int) -> str:
+    """`file:line`, from the working folder where the file lies under it."""
+    path, here = Path(file), Path.cwd()
+    return f"{path.relative_to(here) if path.is_relative_to(here) else path}:{line}"

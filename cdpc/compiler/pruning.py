@@ -1,67 +1,20 @@
-"""Checks on a whole Program: patterns that can never match, inactive packets, and overlaps."""
+"""Finding the patterns that can never match."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from functools import cache
 
-import attrs
-
-from cdpc.compiler.active_packets import inactive_packets
 from cdpc.compiler.alternatives import Alternative, Demands, alternative_of, demands_of
-from cdpc.compiler.overlaps import Overlaps
 from cdpc.compiler.possible import Possible
 from cdpc.compiler.satisfying import TooHard
 from cdpc.compiler.word_readings import Demand
-from cdpc.language.diagnostics import Diagnostic, GrammarError
+from cdpc.language.diagnostics import Diagnostic
 from cdpc.program.encoding import literal, pattern_literals
 from cdpc.program.formula import EMPTY, Formula, all_of, atom, negation
-from cdpc.program.lexicon import Lexicon
-from cdpc.program.program import CELLS, Program, Rule
+from cdpc.program.program import CELLS, Rule
 
 
-@attrs.frozen
-class Checked:
-    program: Program
-    """Without the alternatives that cannot match."""
-    alternatives: list[list[Alternative]]
-    """Of each rule."""
-    possible: Possible
-    warnings: list[Diagnostic]
-
-
-def check_program(program: Program, lexicon: Lexicon) -> Checked:
-    possible = Possible(program, lexicon)
-    pruner, overlaps = _Pruner(possible), Overlaps(possible)
-    alternatives = list(map(pruner.possible_alternatives, program.rules))
-    if pruner.errors:
-        raise GrammarError(pruner.errors)
-    warnings = [*inactive_packets(program), *overlaps.warnings(alternatives)]
-    warnings += unchecked(pruner.unchecked, "patterns that never match")
-    warnings += unchecked(overlaps.unchecked, "overlaps")
-    rules = (
-        attrs.evolve(rule, patterns=tuple(a.pattern for a in kept))
-        if len(kept) < len(rule.patterns)
-        else rule
-        for rule, kept in zip(program.rules, alternatives, strict=True)
-    )
-    return Checked(attrs.evolve(program, rules=tuple(rules)), alternatives, possible, warnings)
-
-
-def unchecked(rules: Iterable[Rule], sought: str) -> Iterator[Diagnostic]:
-    """Says where a check gave up, once for each packet and file."""
-    groups: dict[tuple[str, str], dict[str, Rule]] = defaultdict(dict)
-    for rule in rules:
-        groups[rule.packet, rule.span.file][rule.name] = rule
-    for first, *others in map(dict.values, groups.values()):
-        more = f" and {len(others):,} more of packet {first.packet}" if others else ""
-        message = f"the check for {sought} gave up on rule {first.name}{more}"
-        remedy = "simplify the tests, or split the packet"
-        yield Diagnostic("unchecked", first.span, message, remedy, "warning")
-
-
-class _Pruner:
+class Pruner:
     def __init__(self, possible: Possible) -> None:
         self.solver = possible.solver
         self.errors: list[Diagnostic] = []
