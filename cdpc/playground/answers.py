@@ -12,6 +12,7 @@ from cdpc.api.result import Result
 from cdpc.language.diagnostics import Diagnostic
 from cdpc.playground.project import Project
 from cdpc.tools.checking.checker import diagnostic_json
+from cdpc.tools.wording import counted
 from cdpc.trees.svg import document, to_svg, tree_picture
 
 MOST_PARSES = 5
@@ -44,7 +45,7 @@ def _count(result: EarleyResult) -> str:
         return "infinitely many parses"
     if count > _MOST_COUNTED:
         return f"over {_MOST_COUNTED:,} parses"
-    return f"{count:,} parse{'s' * (count > 1)}"
+    return counted(count, "parse")
 
 
 def located(project: Project, diagnostic: Diagnostic) -> dict[str, Any]:

@@ -10,26 +10,20 @@ from typing import Any
 
 import attrs
 
-from cdpc.api.deterministic import DeterministicParser
 from cdpc.api.earley import EarleyParser
 from cdpc.api.load import DEFAULT_GRAMMAR, load
 from cdpc.api.parser import Parser
-from cdpc.compiler.driver import build
 from cdpc.earley.reading import grammar_from_text, read_grammar
 from cdpc.errors import CdpcError, InputError
 from cdpc.language.diagnostics import Diagnostic, Span
 from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, digest
 from cdpc.machine.engine import DECIDERS
-from cdpc.machine.net import Net
 from cdpc.playground.answers import earley_json, located, result_json
-from cdpc.playground.draft import Compilation, Draft, compile_draft
-from cdpc.playground.nets import proved_net
 from cdpc.playground.project import Project
+from cdpc.playground.session import Draft, Session
 from cdpc.playground.steps import steps_of
 from cdpc.playground.training import Trainer
-from cdpc.program.compiled import CompiledGrammar
 from cdpc.text.sentence import Sentence
-from cdpc.tools.checking.checker import findings
 from cdpc.tools.workbench import tokenize_pinned
 
 Json = dict[str, Any]
@@ -47,7 +41,7 @@ class Playground:
         self.project = Project(root)
         self.trainer = Trainer()
         self._first = None if grammar is None else self.project.name_of(grammar)
-        self._session: _Session | None = None
+        self._session: Session | None = None
         # An engine has scratch space, so each kind of parser serves one request at a time.
         self._rules_lock, self._earley_lock, self._model_lock = (threading.Lock() for _ in range(3))
 
@@ -76,16 +70,15 @@ class Playground:
         """Errors or else warnings, the grammar's files and examples, and whether it has a net."""
         with self._rules_lock:
             session = self._session_for(draft)
-            analysis = session.compilation.analysis
-            rules = analysis.program.rules if analysis else ()
+            rules = session.analysis.program.rules if session.analysis else ()
             shown = session.diagnostics[:MOST_DIAGNOSTICS]
             return {
                 "diagnostics": [located(self.project, diagnostic) for diagnostic in shown],
-                "files": session.compilation.files,
-                "rules": {r.name: [session.name_of(r.span.file), r.span.line] for r in rules},
+                "files": list(filter(_has_rules, session.names.values())),
+                "rules": {r.name: [session.names[r.span.file], r.span.line] for r in rules},
                 "examples": list(dict.fromkeys(text for rule in rules for text in rule.examples)),
-                "compiles": analysis is not None,
-                "has_net": analysis is not None and session.net is not None,
+                "compiles": session.analysis is not None,
+                "has_net": session.analysis is not None and session.net is not None,
             }
 
     def parse(self, draft: Draft, sentence: str) -> Json:
@@ -146,53 +139,13 @@ class Playground:
     def _treebank_model(self) -> Parser:
         return load("treebank")
 
-    def _session_for(self, draft: Draft) -> _Session:
+    def _session_for(self, draft: Draft) -> Session:
         if not _has_rules(draft.grammar):
             raise InputError(draft.grammar, None, f"this is not a {SUFFIX} grammar")
-        if self._session is None or not self._session.compilation.is_current(draft):
-            self._session = _Session(self.project, compile_draft(self.project, draft))
+        if self._session is None or not self._session.is_current(draft):
+            self._session = Session(self.project, draft)
         self._session.use_trained(self.trainer.nets.get(self._session.path.stem))
         return self._session
-
-
-class _Session:
-    """One version of a grammar, and the parsers that are made from it as they are needed."""
-
-    def __init__(self, project: Project, compilation: Compilation) -> None:
-        self.project, self.compilation = project, compilation
-        self.path = project.path_of(compilation.draft.grammar)
-        self.name_of = lru_cache(lambda file: project.name_of(Path(file)))
-        self._trained: Net | None = None
-        self._net: Net | None = None
-        self._parsers: dict[str, DeterministicParser] = {}
-
-    @cached_property
-    def diagnostics(self) -> list[Diagnostic]:
-        analysis = self.compilation.analysis
-        return findings(analysis, self.path) if analysis else self.compilation.errors
-
-    @cached_property
-    def grammar(self) -> CompiledGrammar:
-        if self.compilation.analysis is None:
-            raise CdpcError("the grammar has errors")
-        return build(self.compilation.analysis)
-
-    @property
-    def net(self) -> Net | None:
-        """Looked for on each call until one is found, since `cdpc train` may have run."""
-        self._net = self._net or proved_net(self.project, self.path, self.grammar, self._trained)
-        return self._net
-
-    def use_trained(self, trained: Net | None) -> None:
-        if trained is not self._trained:
-            self._trained, self._net = trained, None
-            self._parsers.pop("net", None)
-
-    def parser(self, decider: str) -> DeterministicParser:
-        if decider not in self._parsers:
-            net = self.net if decider == "net" else None
-            self._parsers[decider] = DeterministicParser(self.grammar, decider, net)
-        return self._parsers[decider]
 
 
 def _has_rules(name: str) -> bool:

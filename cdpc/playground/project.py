@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 
 from cdpc.api.load import CONTEXT_FREE_SUFFIXES
 from cdpc.errors import CdpcError, InputError
 from cdpc.files import read_text, write_atomically
+from cdpc.language.diagnostics import Span, fault
 from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, digest, grammars_in
 from cdpc.language.tokens import saved_like
 from cdpc.tools.project import project_grammars
@@ -67,7 +69,7 @@ class Project:
         folders = (self.root / GRAMMARS_FOLDER, self.root, _BUNDLED_GRAMMARS)
         paths = (path for f in folders if self.can_read(f) for path in sorted(f.glob("[!.]*")))
         files = (path for path in paths if self.can_read(path) and os.path.isfile(path))
-        parts = set(grammars_in(self.root)).difference(project_grammars(self.root))
+        parts = set(grammars_in(self.root)).difference(project_grammars(self.root, self.read_file))
         names = dict.fromkeys(self.name_of(file) for file in files if file not in parts)
         return [name for name in names if Path(name).suffix.lower() in SUFFIXES]
 
@@ -76,6 +78,15 @@ class Project:
         if not os.path.isfile(path):
             raise InputError(name, None, "no such grammar file")
         return read_text(path)
+
+    def read_file(self, path: Path, edits: Mapping[str, str] | None = None) -> str:
+        """For the compiler, which follows imports. `edits` has unsaved text, by name."""
+        if not self.can_read(path):
+            message = "this file is outside the project, and the playground reads only inside"
+            remedy = "move the file into the project, or serve a folder that holds both"
+            raise fault("outside-project", Span(str(path), 1, 1, 1), message, remedy)
+        text = (edits or {}).get(self.name_of(path))
+        return read_text(path) if text is None else text
 
     def save(self, name: str, text: str, version: str) -> str:
         """Write over the text whose digest is `version`, and return the name that was written.

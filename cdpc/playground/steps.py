@@ -9,11 +9,10 @@ import attrs
 import numpy as np
 
 from cdpc.machine.engine import Engine
-from cdpc.machine.kernel import nearest
 from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
-from cdpc.program.program import Rule
 from cdpc.text.sentence import Sentence
+from cdpc.tools.tracing.reasons import RuleMatcher
 from cdpc.tools.tracing.state import Item
 from cdpc.tools.tracing.tracer import Step, Tracer
 
@@ -27,7 +26,7 @@ def steps_of(engine: Engine, sentence: Sentence, decider: str) -> dict[str, Any]
         if len(steps) == MOST_STEPS:
             return {"steps": steps, "outcome": "cut"}
         repairs = _repair_bars(engine) if step.repair and decider == "net" else []
-        steps.append(_step_json(step, repairs + _rule_bars(tracer, step)))
+        steps.append(_step_json(step, [*repairs, *_rule_bars(tracer.matcher)]))
     return {"steps": steps, "outcome": tracer.outcome}
 
 
@@ -55,26 +54,23 @@ def _step_json(step: Step, bars: list[Bar]) -> dict[str, Any]:
     }
 
 
-def _rule_bars(tracer: Tracer, step: Step) -> list[Bar]:
+def _rule_bars(matcher: RuleMatcher) -> Iterator[Bar]:
     """The rules that match, in their order, and then those that come closest."""
-    closest: dict[str, tuple[Rule, int, int]] = {}
-    for rule, passed, total in sorted(_scores(tracer.stepper), key=lambda row: -_share(*row[1:])):
-        closest.setdefault(rule.name, (rule, passed, total))
-    names, bars = dict.fromkeys(filter(None, [step.rule, *step.rivals, *closest])), []
-    for rule, passed, total in map(closest.__getitem__, list(names)[:MOST_RULES]):
-        verdict, share = tracer.matcher.verdict(rule), _share(passed, total)
-        bars.append(Bar(rule.name, verdict.result, share, f"{passed}/{total}", verdict.message))
-    return bars
+    scores = {
+        name: max((_score(matcher.stepper, template) for template in own), key=_share)
+        for name, own in matcher.in_play.items()
+    }
+    closest = sorted(scores, key=lambda name: -_share(scores[name]))
+    for name in list(dict.fromkeys(matcher.matching + closest))[:MOST_RULES]:
+        verdict, (passed, total) = matcher.verdict(name), scores[name]
+        yield Bar(name, verdict.result, _share(scores[name]), f"{passed}/{total}", verdict.message)
 
 
-def _scores(stepper: Stepper) -> Iterator[tuple[Rule, int, int]]:
-    """For each template in play, its rule, the tests that pass, and all its tests."""
-    for number in stepper.templates_in_play():
-        template = stepper.engine.grammar.templates[number]
-        total = len(template.pattern.tests) + len(template.pattern.agreements)
-        missed = int(nearest.count_misses(stepper.tables, stepper.state, number)[0])
-        unmet = not stepper.is_legal(number)  # counts as one more test, which fails
-        yield template.rule, total - missed, total + unmet
+def _score(stepper: Stepper, template: int) -> tuple[int, int]:
+    """The tests that pass, and all tests. Illegal actions count as one more, which fails."""
+    pattern = stepper.engine.grammar.templates[template].pattern
+    total = len(pattern.tests) + len(pattern.agreements)
+    return total - stepper.misses(template), total + (not stepper.is_legal(template))
 
 
 def _repair_bars(engine: Engine) -> list[Bar]:
@@ -96,7 +92,8 @@ def _repair_bars(engine: Engine) -> list[Bar]:
     ]
 
 
-def _share(passed: int, total: int) -> float:
+def _share(score: tuple[int, int]) -> float:
+    passed, total = score
     return passed / total if total else 1.0
 
 

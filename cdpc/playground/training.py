@@ -12,11 +12,10 @@ from typing import Literal
 
 import attrs
 
-from cdpc.compiler.driver import Analysis, build
 from cdpc.errors import CdpcError
 from cdpc.machine.net import Net
-from cdpc.playground.draft import Draft, compile_draft
 from cdpc.playground.project import Project
+from cdpc.playground.session import Draft, Session
 from cdpc.progress import Advance
 
 
@@ -93,14 +92,8 @@ def _train(project: Project, draft: Draft, repairs: bool, sender: Connection) ->
 
     with suppress(BrokenPipeError):
         try:
-            grammar = build(_analysis(project, draft))
+            grammar = Session(project, draft).grammar
             net = train_net(grammar, progress=progress, repair=USUAL_REPAIR if repairs else None)
             sender.send((grammar.name, net))
         except CdpcError as error:
             sender.send(Status("failed", str(error)))
-
-
-def _analysis(project: Project, draft: Draft) -> Analysis:
-    if (analysis := compile_draft(project, draft).analysis) is None:
-        raise CdpcError("the grammar has errors")
-    return analysis

@@ -18,19 +18,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from cdpc.errors import CdpcError
 from cdpc.language.parser import KEYWORDS
-from cdpc.playground.draft import Draft
 from cdpc.playground.guards import MOST_BYTES, guard, refusal
 from cdpc.playground.playground import Playground
 from cdpc.playground.project import Conflict, Outside
+from cdpc.playground.session import Draft
 
 PLAYGROUND_KEY = "cdpc.playground"
 Application = Callable[[dict[str, Any], Callable[..., Any]], Iterable[bytes]]
 
-_CALLS = {
-    **{name: getattr(Playground, name) for name in ("grammars", "open", "save", "check")},
-    **{name: getattr(Playground, name) for name in ("parse", "steps", "treebank", "earley")},
-    **{name: getattr(Playground, name) for name in ("train", "training", "stop_training")},
-}
+_CALLS = [name for name in vars(Playground) if not name.startswith("_")]
 _MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -85,9 +81,9 @@ def _keywords(request: HttpRequest) -> HttpResponse:
 def _call(request: HttpRequest, name: str) -> HttpResponse:
     if name not in _CALLS:
         return refusal(404, "there is no such call")
+    method = getattr(request.META[PLAYGROUND_KEY], name)
     try:
-        arguments = _arguments(_CALLS[name], request.body)
-        return JsonResponse(_CALLS[name](request.META[PLAYGROUND_KEY], **arguments))
+        return JsonResponse(method(**_arguments(method, request.body)))
     except CdpcError as error:
         return refusal({Outside: 403, Conflict: 409}.get(type(error), 400), str(error))
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from cdpc.errors import InputError
+from cdpc.errors import CdpcError
 from cdpc.files import read_text
 from cdpc.language import tokens
 from cdpc.language.locations import find_import
@@ -24,7 +24,7 @@ def read_files(grammar: Path, read: Read = read_text) -> dict[Path, str]:
     for importer in files:
         try:
             texts[importer] = read(importer)
-        except InputError:
+        except CdpcError:
             texts[importer] = ""
         for name in file_names(texts[importer], ("import",)):
             if (file := find_import(name, importer)) and file.resolve() not in seen:

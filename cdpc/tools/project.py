@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cdpc.api.load import DEFAULT_GRAMMAR
 from cdpc.errors import CdpcError
+from cdpc.files import read_text
 from cdpc.language.locations import (
     BUNDLE,
     GRAMMARS_FOLDER,
@@ -17,14 +18,14 @@ from cdpc.language.locations import (
 )
 
 
-def project_grammars(project: Path) -> list[Path]:
+def project_grammars(project: Path, read: Callable[[Path], str] = read_text) -> list[Path]:
     """A part is a file that another imports, and that does not compile alone."""
     files = grammars_in(project)
     if len(files) < 2:
         return files
     from cdpc.tools.imports import read_files
 
-    imports = {file.resolve(): {path.resolve() for path in read_files(file)} for file in files}
+    imports = {file.resolve(): set(map(Path.resolve, read_files(file, read))) for file in files}
     # Files that import each other stay grammars, so that the compiler reports their cycle.
     imported = {
         part
@@ -32,14 +33,14 @@ def project_grammars(project: Path) -> list[Path]:
         for part in parts
         if importer not in imports.get(part, ())
     }
-    return [file for file in files if file.resolve() not in imported or _compiles(file)]
+    return [file for file in files if file.resolve() not in imported or _compiles(file, read)]
 
 
-def _compiles(file: Path) -> bool:
+def _compiles(file: Path, read: Callable[[Path], str]) -> bool:
     from cdpc.compiler.analysis import analyse
 
     try:
-        analyse(file)
+        analyse(file, read=read)
     except CdpcError:
         return False
     return True

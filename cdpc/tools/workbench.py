@@ -53,10 +53,11 @@ class Workbench:
             remedy = f"that is a packet, with the rules {', '.join(members)}"
         raise CdpcError(f"{self.path} has no rule {name!r}; {remedy}")
 
-    def sentence(self, text: str, warn: Warn = warnings.warn) -> Sentence:
-        """One sentence of raw text, in which any word may be pinned as `can/MD`."""
-        sentence = tokenize_pinned(text, self.tags, warn) if "/" in text else tokenize(text)
-        return self.grammar.listed_words.join(sentence)
+    def sentence(self, given: str | Sentence, warn: Warn = warnings.warn) -> Sentence:
+        """One sentence as this grammar reads it. In raw text, a word may be pinned as `can/MD`."""
+        if isinstance(given, str):
+            given = tokenize_pinned(given, self.tags, warn) if "/" in given else tokenize(given)
+        return self.grammar.listed_words.join(given)
 
 
 def tokenize_pinned(text: str, tags: Collection[str], warn: Warn) -> Sentence:

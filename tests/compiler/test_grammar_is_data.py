@@ -143,7 +143,7 @@ def test_a_long_string_that_never_closes_is_one_error():
 
 def test_the_number_of_packets_is_capped():
     packets = "".join(f"packet p{n} {{ use p{n + 1} }}\n" for n in range(MOST_PACKETS))
-    with pytest.raises(GrammarError, match="may have 1,000 packets"):
+    with pytest.raises(GrammarError, match="may have 50,000 packets"):
         analyse(PATH, f"{packets}packet p{MOST_PACKETS} {{ }} start p0")
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import time
+from pathlib import Path
 
 import attrs
 import pytest
@@ -222,6 +223,20 @@ def test_no_file_outside_is_imported(page, root, ways_out, keyword):
     (root / "grammars" / "middle.cdpg").write_text(f'{keyword} "link"\n')
     (found,) = page("check", draft=draft(MINE, 'import "middle"\n'))["diagnostics"]
     assert (found["code"], found["span"]["file"]) == ("outside-project", "grammars/middle.cdpg")
+
+
+def test_listing_the_grammars_reads_no_import_outside(page, root, ways_out, monkeypatch):
+    def recording(path, **options):
+        read.add(path.resolve())
+        return read_text(path, **options)
+
+    (root / "grammars" / "whole.cdpg").write_text('import "mine"\n')
+    (root / MINE).write_text(f'import "{ways_out[0]}"\n')
+    read, read_text = set(), Path.read_text
+    monkeypatch.setattr(Path, "read_text", recording)
+    assert "grammars/whole.cdpg" in page("grammars")["rules"]
+    assert root / MINE in read
+    assert root.parent / "outside" / "private.cdpg" not in read
 
 
 def test_a_path_cannot_leave_by_way_of_the_bundled_grammars(page):

@@ -4,9 +4,8 @@ import pytest
 
 from cdpc.errors import InputError
 from cdpc.tools.testing import run_tests
-from cdpc.tools.testing.corpus import read_corpus
+from cdpc.tools.testing.corpus import read_corpus, update_corpus
 from cdpc.tools.testing.layout import difference, indented
-from cdpc.tools.testing.updating import update_corpus
 from cdpc.trees.penn import read_tree
 
 TREE = "(S (NP-SBJ (NNS Dogs)) (VP (VB bark)) (. .))"

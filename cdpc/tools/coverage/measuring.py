@@ -22,9 +22,8 @@ BATCH_SIZE = 1024
 
 def measure_coverage(bench: Workbench, sentences: Iterable[Sentence | str]) -> Coverage:
     """Run the rules on a stream of sentences. Those with no words are left out."""
-    join = bench.grammar.listed_words.join
-    read = (bench.sentence(item) if isinstance(item, str) else join(item) for item in sentences)
-    source, totals = (sentence for sentence in read if sentence.tokens), _Totals(bench)
+    source = (sentence for sentence in map(bench.sentence, sentences) if sentence.tokens)
+    totals = _Totals(bench)
     while batch := list(islice(source, BATCH_SIZE)):
         totals.add(batch)
     return totals.coverage()

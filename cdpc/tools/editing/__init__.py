@@ -1,1 +1,1 @@
-"""Editor support. Only `server` and `positions` need pygls."""
+"""Editor support. Only `server` needs pygls."""

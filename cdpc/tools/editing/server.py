@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from itertools import accumulate
 from pathlib import Path
+from urllib.parse import quote
 
 from lsprotocol import types
 from pygls.exceptions import PyglsError
 from pygls.lsp.server import LanguageServer
-from pygls.workspace import PositionCodec
+from pygls.uris import to_fs_path
 
 from cdpc import __version__
-from cdpc.language.diagnostics import Diagnostic, GrammarError
+from cdpc.language.diagnostics import Diagnostic, GrammarError, Span
 from cdpc.language.formatter import format_text
+from cdpc.language.locations import SUFFIX
 from cdpc.language.tokens import LINE_END
 from cdpc.tools.editing.checker import Checker
 from cdpc.tools.editing.documents import plain
 from cdpc.tools.editing.navigation import Cursor
-from cdpc.tools.editing.positions import column_of, path_of, range_in, range_of
 
 MOST_PUBLISHED = 200
 
@@ -41,9 +44,16 @@ class GrammarServer(LanguageServer):
         self.uris: dict[Path, str] = {}
         """As the editor spells them, which may be through a link."""
 
-    @property
-    def codec(self) -> PositionCodec:
-        return self.workspace.position_codec
+    def units(self, text: str) -> int:
+        """The length of a text in the code units that the editor counts."""
+        return self.workspace.position_codec.client_num_units(text)
+
+    def range_in(self, line: str, number: int, start: int, end: int) -> types.Range:
+        return types.Range(*(types.Position(number, self.units(line[:n])) for n in (start, end)))
+
+    def range_of(self, span: Span) -> types.Range:
+        start = span.column - 1
+        return self.range_in(span.line_text, span.line - 1, start, start + span.length)
 
     def uri_of(self, file: Path) -> str:
         return self.uris.get(file.resolve()) or file.resolve().as_uri()
@@ -51,11 +61,12 @@ class GrammarServer(LanguageServer):
     def cursor(
         self, params: types.HoverParams | types.DefinitionParams | types.CompletionParams
     ) -> Cursor | None:
-        file, position = path_of(params.text_document.uri), params.position
+        file, position = _path_of(params.text_document.uri), params.position
         lines = self.checker.documents.opened.get(file, "").split("\n")
         if file not in self.checker.documents.opened or position.line >= len(lines):
             return None
-        column = column_of(self.codec, lines[position.line], position.character)
+        ends = list(accumulate(map(self.units, lines[position.line])))
+        column = bisect_right(ends, position.character)
         return Cursor(self.checker.documents, file, position.line, column)
 
     def _publish(self, file: Path, diagnostics: list[Diagnostic]) -> None:
@@ -66,12 +77,18 @@ class GrammarServer(LanguageServer):
     def _diagnostic(self, diagnostic: Diagnostic) -> types.Diagnostic:
         example = [f"example: {diagnostic.example}"] if diagnostic.example else []
         return types.Diagnostic(
-            range=range_of(self.codec, diagnostic.span),
+            range=self.range_of(diagnostic.span),
             message="\n".join([diagnostic.message, *example, f"remedy: {diagnostic.remedy}"]),
             severity=_SEVERITIES[diagnostic.severity],
             code=diagnostic.code,
             source="cdpc",
         )
+
+
+def _path_of(uri: str) -> Path:
+    """A document that is no file, such as a new one, counts as lying in the working folder."""
+    path = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(path or f".{quote(uri, safe='')[-100:]}{SUFFIX}").resolve()
 
 
 def language_server() -> GrammarServer:
@@ -88,23 +105,23 @@ def language_server() -> GrammarServer:
 
 def _opened(ls: GrammarServer, params: types.DidOpenTextDocumentParams) -> None:
     document = params.text_document
-    ls.uris[path_of(document.uri)] = document.uri
-    ls.checker.edited(path_of(document.uri), plain(document.text))
+    ls.uris[_path_of(document.uri)] = document.uri
+    ls.checker.edited(_path_of(document.uri), plain(document.text))
 
 
 def _changed(ls: GrammarServer, params: types.DidChangeTextDocumentParams) -> None:
     uri = params.text_document.uri
-    ls.checker.edited(path_of(uri), plain(ls.workspace.get_text_document(uri).source))
+    ls.checker.edited(_path_of(uri), plain(ls.workspace.get_text_document(uri).source))
 
 
 def _closed(ls: GrammarServer, params: types.DidCloseTextDocumentParams) -> None:
-    ls.checker.closed(path_of(params.text_document.uri))
+    ls.checker.closed(_path_of(params.text_document.uri))
 
 
 def _definition(ls: GrammarServer, params: types.DefinitionParams) -> list[types.Location]:
     cursor = ls.cursor(params)
     spans = cursor.definitions() if cursor else []
-    return [types.Location(ls.uri_of(Path(s.file)), range_of(ls.codec, s)) for s in spans]
+    return [types.Location(ls.uri_of(Path(s.file)), ls.range_of(s)) for s in spans]
 
 
 def _hover(ls: GrammarServer, params: types.HoverParams) -> types.Hover | None:
@@ -124,7 +141,7 @@ def _completion(ls: GrammarServer, params: types.CompletionParams) -> list[types
     if (cursor := ls.cursor(params)) is None:
         return []
     # Stated, since editors take a hyphen for the end of a word.
-    typed = range_in(ls.codec, cursor.lines[cursor.line], cursor.line, cursor.start, cursor.column)
+    typed = ls.range_in(cursor.lines[cursor.line], cursor.line, cursor.start, cursor.column)
     return [
         types.CompletionItem(
             label=text,
@@ -143,6 +160,6 @@ def _formatting(ls: GrammarServer, params: types.DocumentFormattingParams) -> li
     except GrammarError:  # the diagnostics already say why
         return []
     *earlier, last = LINE_END.split(text)
-    end = types.Position(len(earlier), ls.codec.client_num_units(last))
+    end = types.Position(len(earlier), ls.units(last))
     whole = types.Range(types.Position(0, 0), end)
     return [] if formatted == text else [types.TextEdit(whole, formatted)]

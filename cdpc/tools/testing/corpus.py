@@ -1,9 +1,10 @@
-"""Reading corpus files: sentences, each starred or with the tree that is expected of it."""
+"""Corpus files: sentences, each starred or with the tree that is expected of it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import attrs
@@ -11,6 +12,10 @@ import attrs
 from cdpc.errors import InputError
 from cdpc.files import read_text
 from cdpc.language.locations import files_in
+from cdpc.language.tokens import LINE_END
+from cdpc.tools.rewriting import rewrite
+from cdpc.tools.testing.layout import indented
+from cdpc.tools.wording import WIDTH
 from cdpc.trees.penn import BracketReader
 from cdpc.trees.tree import Tree
 
@@ -57,7 +62,7 @@ def named_corpora(paths: Iterable[str | Path]) -> list[Path]:
     return list(found.values())
 
 
-def split_tree_line(line: str) -> tuple[str, str]:
+def _split_tree_line(line: str) -> tuple[str, str]:
     """A line of a tree, and the comment after it with the space between."""
     comment = _TREE_COMMENT.search(line)
     return (line[: comment.start()], line[comment.start() :]) if comment else (line, "")
@@ -95,7 +100,7 @@ def _read_tree_line(
     if line.lstrip()[0] == "(" and (entry is None or entry.tree is not None):
         cause = r"this tree follows no sentence; write \( to start a sentence with a bracket"
         raise InputError(path, number, cause)
-    trees = [tree for _, tree in brackets.feed([(number, " " + split_tree_line(line)[0])])]
+    trees = [tree for _, tree in brackets.feed([(number, " " + _split_tree_line(line)[0])])]
     assert entry is not None  # the reader refuses a `)` that closes nothing
     if entry.starred:
         cause = f"the sentence on line {entry.line} is starred, so it cannot have a tree"
@@ -108,3 +113,49 @@ def _read_tree_line(
             )
             raise InputError(path, number, cause)
         entry.tree = trees[0]
+
+
+def update_corpus(corpus: Corpus, changes: Sequence[tuple[Entry, Tree]]) -> None:
+    """Write new trees into the file, and leave every other byte as it was."""
+    rewrite(corpus.path, corpus.text, lambda original: _rewritten(original, corpus, changes))
+
+
+def _rewritten(original: str, corpus: Corpus, changes: Sequence[tuple[Entry, Tree]]) -> str:
+    pieces = re.split(f"({LINE_END.pattern})", original)
+    lines, ends = ["", *pieces[::2]], ["", *pieces[1::2], ""]  # numbered from 1
+    usual_indent = _usual_indent(corpus, lines)
+    replaced: dict[int, list[str]] = {}
+    for entry, tree in changes:
+        if entry.tree_lines:
+            replaced |= _replacement(entry, tree, lines)
+        else:
+            spread = len(usual_indent) + len(str(tree)) > WIDTH
+            replaced[entry.line] = [lines[entry.line], *_laid_out(tree, usual_indent, spread)]
+    output = []
+    for number, (line, end) in enumerate(zip(lines, ends, strict=True)):
+        if new := replaced.get(number, [line]):
+            output.append((end or ends[1] or "\n").join(new) + end)
+    return "".join(output)
+
+
+def _replacement(entry: Entry, tree: Tree, lines: list[str]) -> dict[int, list[str]]:
+    """The new tree takes the old one's last line; comments from within it stand above."""
+    *earlier, last = entry.tree_lines
+    indent = _indent(lines[entry.tree_lines[0]])
+    new = _laid_out(tree, indent, spread=bool(earlier))
+    new[-1] += _split_tree_line(lines[last])[1]
+    comments = {number: _split_tree_line(lines[number])[1].strip() for number in earlier}
+    return {n: [indent + text] if text else [] for n, text in comments.items()} | {last: new}
+
+
+def _laid_out(tree: Tree, indent: str, spread: bool) -> list[str]:
+    return [indent + line for line in (indented(tree) if spread else [str(tree)])]
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def _usual_indent(corpus: Corpus, lines: list[str]) -> str:
+    indents = Counter(_indent(lines[e.tree_lines[0]]) for e in corpus.entries if e.tree_lines)
+    return indents.most_common(1)[0][0] if indents else "  "

@@ -11,9 +11,15 @@ import attrs
 
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
-from cdpc.tools.testing.corpus import Corpus, Entry, default_corpora, named_corpora, read_corpus
+from cdpc.tools.testing.corpus import (
+    Corpus,
+    Entry,
+    default_corpora,
+    named_corpora,
+    read_corpus,
+    update_corpus,
+)
 from cdpc.tools.testing.layout import difference
-from cdpc.tools.testing.updating import update_corpus
 from cdpc.tools.tracing.display import loop_line, state_line, unknown_lines
 from cdpc.tools.tracing.tracer import stuck_step, trace
 from cdpc.tools.wording import counted, listed

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
 from typing import Literal
 
 import attrs
@@ -37,51 +35,45 @@ class Verdict:
 
 
 class RuleMatcher:
-    """Each method tests rules against the stepper's current state."""
+    """Tests the rules in play against one state. The stepper must stay in that state."""
 
     def __init__(self, view: StateView) -> None:
         self.view, self.stepper = view, view.stepper
         self.templates = self.stepper.engine.grammar.templates
-        self._alternatives = defaultdict(list)
-        for number, template in enumerate(self.templates):
-            self._alternatives[template.rule.name].append(number)
+        self.in_play: dict[str, list[int]] = {}
+        """The templates of each rule. Rules are in the total order."""
+        for number in self.stepper.templates_in_play():
+            self.in_play.setdefault(self.templates[number].rule.name, []).append(number)
+        self.matching = [name for name, own in self.in_play.items() if any(map(self._matches, own))]
+        """The first is the one that fires."""
 
-    def matching_rules(self) -> list[Rule]:
-        """In the total order, so the first is the one that fires."""
-        return self._rules_of(filter(self._matches, self.stepper.templates_in_play()))
-
-    def nearest_rule(self) -> Rule | None:
-        """The one that `parse` blames or, if no rule is legal, the one that fails least."""
+    def nearest_rule(self) -> str | None:
+        """The one that `parse` blames or, if it blames none, the one that fails least."""
         template = nearest.nearest_template(self.stepper.tables, self.stepper.state)
         if template != at.NONE:
-            return self.templates[template].rule
-        rules = self._rules_of(self.stepper.templates_in_play())
-        return min(rules, key=lambda rule: len(self.misses(rule)), default=None)
+            return self.templates[template].rule.name
+        return min(self.in_play, key=lambda name: len(self._misses(name)), default=None)
 
-    def is_in_play(self, rule: Rule) -> bool:
-        return self._alternatives[rule.name][0] in self.stepper.templates_in_play()
-
-    def verdict(self, rule: Rule) -> Verdict:
+    def verdict(self, name: str) -> Verdict:
         """On a rule that is in play."""
-        if not any(map(self._matches, self._alternatives[rule.name])):
-            misses = tuple(self.misses(rule))
-            return Verdict(rule.name, "failed", misses[0].message, misses=misses)
-        if (winner := self.matching_rules()[0]).name == rule.name:
-            return Verdict(rule.name, "fired", "fires")
-        message = f"matches, but {winner.name} beats it ({_advantage(winner, rule)})"
-        return Verdict(rule.name, "beaten", message, beaten_by=winner.name)
+        if name not in self.matching:
+            misses = tuple(self._misses(name))
+            return Verdict(name, "failed", misses[0].message, misses=misses)
+        if (winner := self.matching[0]) == name:
+            return Verdict(name, "fired", "fires")
+        advantage = _advantage(self._rule(winner), self._rule(name))
+        return Verdict(name, "beaten", f"matches, but {winner} beats it ({advantage})", winner)
 
-    def misses(self, rule: Rule) -> list[Miss]:
-        """What fails in the rule's closest alternative; nothing if the rule matches."""
-        failed = min(map(self._failed_tests, self._alternatives[rule.name]), key=len)
+    def _rule(self, name: str) -> Rule:
+        return self.templates[self.in_play[name][0]].rule
+
+    def _misses(self, name: str) -> list[Miss]:
+        """What fails in the closest alternative of a rule that does not match."""
+        failed = min(map(self._failed_tests, self.in_play[name]), key=len)
         misses = [self._miss(test, False) for test in failed]
-        blamed = {miss.place for miss in misses}
-        unmet = (t for t in rule.preconditions if t.place not in blamed and not self._holds(t))
+        blamed, needs = {miss.place for miss in misses}, self._rule(name).preconditions
+        unmet = (test for test in needs if test.place not in blamed and not self._holds(test))
         return misses + [self._miss(test, True) for test in unmet]
-
-    def _rules_of(self, templates: Iterable[int]) -> list[Rule]:
-        rules = (self.templates[number].rule for number in templates)
-        return list({rule.name: rule for rule in rules}.values())
 
     def _matches(self, template: int) -> bool:
         tables, row = self.stepper.tables, self.stepper.tables.templates[template]
@@ -89,8 +81,6 @@ class RuleMatcher:
         return bool(matching.literals_hold(tables, self.stepper.state, start, end))
 
     def _failed_tests(self, template: int) -> list[Test | Agreement]:
-        if self._matches(template):
-            return []
         tables, state = self.stepper.tables, self.stepper.state
         nearest.find_closest_readings(tables, state, template)
         rows = range(*tables.templates[template, [at.WANTS_START, at.WANTS_END]])

@@ -63,12 +63,11 @@ def trace(
     if decider not in DECIDERS:
         raise CdpcError(f"there is no decider {decider!r}; choose from {', '.join(DECIDERS)}")
     asked = None if why is None else bench.rule(why)
-    join = bench.grammar.listed_words.join
-    sentence = bench.sentence(sentence) if isinstance(sentence, str) else join(sentence)
+    sentence = bench.sentence(sentence)
     if not sentence.tokens:
         raise CdpcError("the sentence is empty")
     engine = bench.engine_for(decider)
-    tracer = Tracer(Stepper(engine, sentence), asked)
+    tracer = Tracer(Stepper(engine, sentence), why)
     steps = list(tracer.steps(decider))
     tree = engine.run([sentence], decider).brackets[0] or None
     summary = _summary(bench, asked, steps) if asked else None
@@ -84,13 +83,12 @@ def stuck_step(bench: Workbench, sentence: Sentence, taken: Sequence[int]) -> St
 
 
 class Tracer:
-    def __init__(self, stepper: Stepper, asked: Rule | None = None) -> None:
+    def __init__(self, stepper: Stepper, asked: str | None = None) -> None:
         self.stepper, self.asked, self.view = stepper, asked, StateView(stepper)
-        self.matcher = RuleMatcher(self.view)
         self.outcome: Outcome = "parsed"
 
     def steps(self, decider: str) -> Iterator[Step]:
-        """Each is given while the stepper is still in its state. They leave the `outcome` set."""
+        """Each comes while `stepper` and `matcher` are in its state. The last sets `outcome`."""
         stepper, engine = self.stepper, self.stepper.engine
         for number in count(1):
             if stepper.is_over or stepper.is_over_budget:
@@ -106,8 +104,8 @@ class Tracer:
             stepper.take(choice)
 
     def _step(self, number: int, repair: str | None) -> Step:
-        view, matcher, asked = self.view, self.matcher, self.asked
-        matching = matcher.matching_rules()
+        self.matcher = matcher = RuleMatcher(self.view)
+        view, matching, asked = self.view, matcher.matching, self.asked
         nearest = None if matching else matcher.nearest_rule()
         return Step(
             number=number,
@@ -116,12 +114,12 @@ class Tracer:
             buffer=view.buffer(),
             registers=view.registers(),
             packets=view.packets(),
-            rule=matching[0].name if matching else None,
-            rivals=[rule.name for rule in matching[1:]],
+            rule=matching[0] if matching else None,
+            rivals=matching[1:],
             repair=repair,
             unknown=None if matching else view.unknown_word(),
             nearest=matcher.verdict(nearest) if nearest else None,
-            why=matcher.verdict(asked) if asked and matcher.is_in_play(asked) else None,
+            why=matcher.verdict(asked) if asked and asked in matcher.in_play else None,
         )
 
 
