@@ -169,21 +169,24 @@ def read_brackets(text: str, check: Callable[..., None] | None = None) -> list[T
 
     `check` is called with the label and words of each node that is just several words.
     """
-    before, *pieces = text.split("(")
+    before, *pieces = text.replace(")", " ) ").split("(")
     node: list[Any] = [""]  # a label, then children
     above = []
-    for piece in pieces:
-        opening, is_closed, rest = piece.partition(")")
+    for tokens in map(str.split, pieces):
+        if len(tokens) == 3 and tokens[2] == ")" and tokens[0] != ")" != tokens[1]:
+            node.append(Tree(tokens[0], (tokens[1],)))  # the commonest node, a tagged word
+            continue
+        if check and ")" in tokens and tokens.index(")") > 2:
+            check(*tokens[: tokens.index(")")])
         above.append(node)
-        node = opening.split() or [""]
-        if len(node) > 2 and is_closed and check:
-            check(*node)
-        for words in rest.split(")") if is_closed else ():
-            if not above:
+        node = [] if tokens and tokens[0] != ")" else [""]
+        for token in tokens:
+            if token != ")":
+                node.append(token)
+            elif above:
+                tree, node = Tree(node.pop(0), node), above.pop()
+                node.append(tree)
+            else:
                 return None
-            tree, node = Tree(node.pop(0), node), above.pop()
-            node.append(tree)
-            if words and not words.isspace():
-                node += words.split()
     trees = node[1:]
     return None if above or before.strip() or str in map(type, trees) else trees
