@@ -59,12 +59,13 @@ def _open(source: Source) -> AbstractContextManager[Any]:
     return gzip.open(path) if path.lower().endswith(".gz") else open(path, "rb")
 
 
-def line_batches(blocks: Iterable[str], name: str) -> Iterator[tuple[int, list[str]]]:
+def line_batches(
+    blocks: Iterable[str], name: str, number: int = 1
+) -> Iterator[tuple[int, list[str]]]:
     """The lines that each block completes, without line ends, after the number of the first.
 
     No BOM is kept, since joining files puts one anywhere.
     """
-    number = 1
     unfinished = io.StringIO()
     for block in blocks:
         head, *lines = block.replace(BOM, "").split("\n")

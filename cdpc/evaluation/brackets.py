@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import tee
 from pathlib import Path
@@ -11,12 +10,12 @@ import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError, InputError
-from cdpc.evaluation.report import Figures, Miss, Report, is_accepted, why_rejected
+from cdpc.evaluation.report import Miss, Report, Tally, why_rejected
 from cdpc.streams import Source, read_lines, source_name
 from cdpc.trees.normalise import MARKUP, prune
 from cdpc.trees.parameters import DEFAULT_PARAMETERS, Parameters
 from cdpc.trees.penn import BracketReader, FaultHandler, read_treebank, treebank_files
-from cdpc.trees.scoring import Score, Totals, percent, score
+from cdpc.trees.scoring import Score, Totals, score
 from cdpc.trees.tree import Tree
 
 
@@ -47,13 +46,13 @@ def evaluate_parser(
     max_length: int | None = None,
 ) -> Report:
     """Parse the words of each gold tree, without their tags, and score the result."""
-    scores = _Scores(parameters)
     items, to_parse = tee(item for item in without_markup(gold) if _is_wanted(item, max_length))
     results = parser.pipe(item.tree.words() for item in to_parse)
-    for item, result in zip(items, results, strict=True):
-        rejection = None if is_accepted(result) else why_rejected(result)
-        scores.add(item, score(item.tree, result.tree, parameters), rejection)
-    return scores.report()
+    scores = (
+        (item, score(item.tree, result.tree, parameters), why_rejected(result))
+        for item, result in zip(items, results, strict=True)
+    )
+    return _report(scores, parameters.cutoff_length)
 
 
 def evaluate_trees(
@@ -63,14 +62,15 @@ def evaluate_trees(
     max_length: int | None = None,
 ) -> Report:
     """Score a file with one tree for each gold tree. With one a line, a blank line is no parse."""
-    scores = _Scores(parameters)
     # Trees are held as their brackets, which take a tenth of the memory.
     items = [(item.file, item.number, str(item.tree)) for item in gold]
-    for (file, number, brackets), row in zip(items, _test_rows(test, len(items)), strict=True):
-        item = Gold(file, number, Tree.from_printed(brackets))
-        if _is_wanted(item, max_length):
-            scores.add(item, score(item.tree, list(map(Tree.from_printed, row)), parameters), None)
-    return scores.report()
+    rebuilt = (Gold(file, number, Tree.from_printed(text)) for file, number, text in items)
+    scores = (
+        (item, score(item.tree, list(map(Tree.from_printed, row)), parameters), None)
+        for item, row in zip(rebuilt, _test_rows(test, len(items)), strict=True)
+        if _is_wanted(item, max_length)
+    )
+    return _report(scores, parameters.cutoff_length)
 
 
 def without_markup(gold: Iterable[Gold]) -> Iterator[Gold]:
@@ -89,11 +89,8 @@ def _test_rows(source: Source, expected: int) -> list[list[str]]:
     if Path(source).is_dir():
         lines = [[str(tree)] for tree in read_treebank(source)]
     else:
-        reader, lines, is_one_a_line = (
-            BracketReader(source_name(source), check_leaves=False),
-            [],
-            True,
-        )
+        reader = BracketReader(source_name(source), check_leaves=False)
+        lines, is_one_a_line = [], True
         for number, line in read_lines(source):
             lines.append([str(tree) for _, tree in reader.feed([(number, line)])])
             is_one_a_line &= bool(lines[-1]) or not line.strip()
@@ -109,48 +106,26 @@ def _test_rows(source: Source, expected: int) -> list[list[str]]:
     return rows
 
 
-@attrs.define
-class _Group:
-    everything: Totals = attrs.Factory(Totals)
-    accepted: Totals = attrs.Factory(Totals)
-
-    def figures(self) -> Figures:
-        return {
-            "sentences": self.everything.sentences,
-            "accepted": percent(self.accepted.sentences, self.everything.sentences),
-            "f1_accepted": self.accepted.f1,
-            "f1_all": self.everything.f1_with_misses,
-            "tags": percent(self.everything.right_tags, self.everything.words),
-        }
-
-
-class _Scores:
-    def __init__(self, parameters: Parameters) -> None:
-        self._cutoff = parameters.cutoff_length
-        self._files: dict[str, _Group] = defaultdict(_Group)
-        self._total = _Group()
-        self._short = Totals()
-        self._misses: list[Miss] = []
-
-    def add(self, item: Gold, result: Score, rejection: str | None) -> None:
-        for group in (self._files[item.file], self._total):
-            group.everything.add(result)
-            if rejection is None and result.status == "valid":
-                group.accepted.add(result)
-        if result.length <= self._cutoff:
-            self._short.add(result)
+def _report(scores: Iterable[tuple[Gold, Score, str | None]], cutoff: int) -> Report:
+    """Each score comes with the reason why the parser rejected the sentence, if it did."""
+    tally, everything, short = Tally(), Totals(), Totals()
+    for item, result, rejection in scores:
+        matched, brackets = 2 * result.matched, result.gold + result.test
+        tally.add(item.file, sentences=1, f1_all=matched, brackets=brackets)
+        tally.add(item.file, tags=result.right_tags, words=result.words)
+        if rejection is None and result.status == "valid":
+            tally.add(item.file, accepted=1, f1_accepted=matched, accepted_brackets=brackets)
+        everything.add(result)
+        if result.length <= cutoff:
+            short.add(result)
         if cause := rejection or _shortfall(result):
-            self._misses.append(item.miss(cause))
-
-    def report(self) -> Report:
-        if not self._files:
-            raise CdpcError("there is no gold tree to score, or none within the length limit")
-        groups = {file: group.figures() for file, group in self._files.items()}
-        evalb = {
-            "all": self._total.everything.summary(),
-            f"len<={self._cutoff}": self._short.summary(),
-        }
-        return Report("file", groups, self._total.figures(), self._misses, evalb=evalb).with_mean()
+            tally.misses.append(item.miss(cause))
+    if not tally.sums:
+        raise CdpcError("there is no gold tree to score, or none within the length limit")
+    f1 = {"f1_accepted": "accepted_brackets", "f1_all": "brackets"}
+    columns = {"sentences": None, "accepted": "sentences", **f1, "tags": "words"}
+    evalb = {"all": everything.summary(), f"len<={cutoff}": short.summary()}
+    return attrs.evolve(tally.report("file", columns).with_mean(), evalb=evalb)
 
 
 def _shortfall(result: Score) -> str | None:

@@ -11,7 +11,7 @@ import attrs
 
 from cdpc.api.result import Result
 from cdpc.trees.scoring import percent
-from cdpc.trees.terminal import columns, printable
+from cdpc.trees.terminal import aligned
 
 Figures = Mapping[str, float | None]
 """Counts as integers and percentages as floats; None where there was nothing to measure."""
@@ -95,13 +95,9 @@ class Tally:
 def table(heading: str, rows: list[tuple[str, Figures]]) -> str:
     """Aligned columns, named after the last row's figures."""
     keys = list(rows[-1][1])
-    cells = [[heading, *(key.replace("_", " ") for key in keys)]]
-    cells += [[printable(name), *(_cell(row.get(key)) for key in keys)] for name, row in rows]
-    first, *widths = (max(map(columns, column)) for column in zip(*cells, strict=True))
-    return "\n".join(
-        "  ".join([name + " " * (first - columns(name)), *map(str.rjust, values, widths)])
-        for name, *values in cells
-    )
+    header = [heading, *(key.replace("_", " ") for key in keys)]
+    body = ([name, *(_cell(row.get(key)) for key in keys)] for name, row in rows)
+    return aligned([header, *body])
 
 
 def _cell(value: float | None) -> str:
@@ -110,14 +106,10 @@ def _cell(value: float | None) -> str:
     return str(value) if isinstance(value, int) else f"{value:.2f}"
 
 
-def is_accepted(result: Result) -> bool:
-    """Whether the rules parse the sentence; for a parser without a verdict, if it has a tree."""
-    verdict = result.grammatical
-    return result.tree is not None if verdict is None else verdict
-
-
-def why_rejected(result: Result) -> str:
-    """The first problem, for a list of misses."""
+def why_rejected(result: Result) -> str | None:
+    """The first problem, or None if the rules accept. A parser without a verdict needs a tree."""
+    if result.grammatical or (result.grammatical is None and result.tree is not None):
+        return None
     if not result.problems:
         return "rejected"
     problem, tokens = result.problems[0], result.sentence.tokens

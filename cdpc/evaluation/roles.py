@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import tee
 
 import attrs
@@ -11,7 +11,7 @@ from cdpc.api.parser import Parser
 from cdpc.errors import InputError
 from cdpc.evaluation.report import Miss, Report, Tally
 from cdpc.streams import Source, source_name
-from cdpc.text.conllu import Word, read_conllu
+from cdpc.text.conllu import read_conllu
 from cdpc.treebank.roles.gold import root_roles
 
 
@@ -23,26 +23,21 @@ class RoleItem:
     number: int
     tokens: list[str]
     subjects: frozenset[int]
+    """The root's first subject, with the rest of its name."""
     verbs: frozenset[int]
+    """The root, with its copula."""
 
 
 def read_role_items(source: Source) -> Iterator[RoleItem]:
     """The CoNLL-U sentences whose root has a subject, and is a verb or has a copula."""
     name, is_empty = source_name(source), True
     for number, words in enumerate(read_conllu(source), 1):
-        if roles := gold_roles(words):
+        if (roles := root_roles(words)) and roles.subject and roles.verbs:
             is_empty = False
-            yield RoleItem(name, number, [word.form for word in words], *roles)
+            subjects, verbs = frozenset(roles.subject), frozenset([roles.root, *roles.verbs])
+            yield RoleItem(name, number, [word.form for word in words], subjects, verbs)
     if is_empty:
         raise InputError(name, None, "no sentence has a root with a subject and a verb")
-
-
-def gold_roles(words: Sequence[Word]) -> tuple[frozenset[int], frozenset[int]] | None:
-    """The root's first subject with the rest of its name; the root with its copula."""
-    roles = root_roles(words)
-    if roles is None or not (roles.subject and roles.verbs):
-        return None
-    return frozenset(roles.subject), frozenset([roles.root, *roles.verbs])
 
 
 def evaluate_roles(parser: Parser, items: Iterable[RoleItem], method: str | None = None) -> Report:

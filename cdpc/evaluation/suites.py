@@ -8,7 +8,7 @@ import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import InputError
-from cdpc.evaluation.report import Miss, Report, Tally, is_accepted, why_rejected
+from cdpc.evaluation.report import Miss, Report, Tally, why_rejected
 from cdpc.evaluation.tables import read_rows, whole_number
 from cdpc.streams import Source, source_name
 from cdpc.text.splitter import split_sentences
@@ -37,7 +37,7 @@ def read_suite(source: Source) -> Iterator[Item]:
 def rejection(parser: Parser, text: str) -> str | None:
     """Why the first rejected sentence of a text fails, or None if all are accepted."""
     results = parser.parse_batch(split_sentences(text, parser.listed_words))
-    return next((why_rejected(result) for result in results if not is_accepted(result)), None)
+    return next(filter(None, map(why_rejected, results)), None)
 
 
 def evaluate_suite(parser: Parser, items: Iterable[Item]) -> Report:

@@ -19,6 +19,10 @@ class Style(NamedTuple):
     surprisal: bool = False
     chart: bool = False
 
+    @property
+    def is_listing(self) -> bool:
+        return bool(self.best or self.all)
+
 
 class Output(NamedTuple):
     write: Callable[[str], object]

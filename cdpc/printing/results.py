@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, cast
 
-from cdpc.api.pictures import faults_of
+from cdpc.api.pictures import faults_of, result_pictures
 from cdpc.api.result import Result
 from cdpc.errors import CdpcError
-from cdpc.printing.output import Output, Style
+from cdpc.printing.output import Style
 from cdpc.trees.drawing import draw
-from cdpc.trees.terminal import columns, printable
+from cdpc.trees.svg import Picture, text_picture, tree_picture
+from cdpc.trees.terminal import aligned, columns, printable
 
 if TYPE_CHECKING:
     from cdpc.api.earley import EarleyResult
@@ -20,50 +21,12 @@ if TYPE_CHECKING:
 
 _CONTEXT_TOKENS = 40
 
-_encode_json = json.JSONEncoder(ensure_ascii=False).encode
-
-
-class ResultPrinter:
-    """Prints batches of results, and numbers the sentences across batches."""
-
-    def __init__(self, style: Style, output: Output) -> None:
-        self._style, self._format, self._output = style, style.output_format, output
-        self._printed = 0
-
-    def print(self, results: Sequence[Result]) -> None:
-        if self._format == "json":
-            for result in results:
-                result.role_method = self._style.roles or result.role_method
-            self._output.write_lines(_encode_json(result.as_json()) for result in results)
-        elif self._format == "penn":
-            self._print_penn(results)
-        elif self._format == "steps":
-            self._output.write_lines(map(step_table, results))
-        else:
-            self._print_trees(results)
-        self._printed += len(results)
-
-    def finish(self) -> None:
-        """Print whatever had to wait for the end of the input."""
-
-    def _print_penn(self, results: Sequence[Result]) -> None:
-        trees = [result.tree for result in results]
-        self._output.write_lines("" if tree is None else str(tree) for tree in trees)
-        for number, (result, tree) in enumerate(zip(results, trees, strict=True), 1):
-            if tree is None and result.sentence.tokens:
-                self._output.warn_about(self._printed + number, failure(result))
-
-    def _print_trees(self, results: Sequence[Result]) -> None:
-        width = self._output.width()
-        self._output.write_lines(
-            ("\n" if number else "") + describe(result, width)
-            for number, result in enumerate(results, self._printed)
-        )
+encode_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def ranked(result: Result, style: Style) -> Iterator[tuple[int, Parse]]:
     """Earley's parses after their ranks, as many as `--best` or `--all` asks for."""
-    if style.best or style.all:
+    if style.is_listing:
         ranks = range(1, style.best + 1) if style.best else count(1)
         yield from zip(ranks, cast("EarleyResult", result).ranked(), strict=False)
 
@@ -71,6 +34,15 @@ def ranked(result: Result, style: Style) -> Iterator[tuple[int, Parse]]:
 def rank_title(rank: int, parse: Parse) -> str:
     _, weight = parse
     return f"parse {rank}" + ("" if weight is None else f", log2 probability {weight:.3f}")
+
+
+def pictures(result: Result, style: Style) -> Iterator[Picture]:
+    if not result.tokens:
+        return
+    if not style.best or result.tree is None:
+        yield from result_pictures(result)
+    for rank, parse in ranked(result, style):
+        yield from (text_picture([rank_title(rank, parse)]), tree_picture(parse.tree))
 
 
 def failure(result: Result) -> str:
@@ -102,13 +74,9 @@ def step_table(result: Result) -> str:
         raise CdpcError("--format steps needs a .cdpg grammar and the decider net")
     rows = [("word", "winner", "runner-up", "margin", "strength")]
     for step in result.steps:
-        names = printable(result.sentence.tokens[step.token]), step.winner, step.runner_up or "-"
-        rows.append((*names, f"{step.margin:6.2f}", f"{step.strength:8.2f}"))
-    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
-    return "".join(
-        "  ".join(c + " " * (w - columns(c)) for c, w in zip(row, widths, strict=True)) + "\n"
-        for row in rows
-    )
+        names = result.sentence.tokens[step.token], step.winner, step.runner_up or "-"
+        rows.append((*names, f"{step.margin:.2f}", f"{step.strength:.2f}"))
+    return aligned(rows, names=3) + "\n"
 
 
 def _figures(result: Result) -> Iterator[str]:
@@ -159,4 +127,4 @@ def marked_roles(result: Result, method: str | None) -> str:
 
 def roles_as_json(result: Result, method: str | None) -> str:
     subjects, verbs = result.roles(method) or (None, None)
-    return _encode_json({"tokens": result.tokens, "subjects": subjects, "verbs": verbs})
+    return encode_json({"tokens": result.tokens, "subjects": subjects, "verbs": verbs})

@@ -74,10 +74,7 @@ def write_shards(
     """Prints a line for each shard, in the order of the inputs. A bad input fails alone."""
     inputs = [found for file in files for found in input_files(file, input_format)]
     suffix = _SUFFIXES.get(job.style.output_format, f".{job.style.output_format}")
-    shards, others = plan_shards(inputs, to.folder, suffix)
-    if others:
-        count, example = len(others), others[0].name
-        output.warn(f"{to.folder} also holds shards of other inputs: {count:,}, as {example}")
+    shards = plan_shards(inputs, to.folder, suffix, output.warn)
     work, failures = _work(job, input_format, to.force), 0
     with closing(_outcomes(work, shards, to, output)) as outcomes:
         for shard, (verb, messages) in zip(shards, outcomes, strict=True):

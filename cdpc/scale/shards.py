@@ -90,13 +90,9 @@ def _code_digest() -> str:
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
-class Plan(NamedTuple):
-    shards: list[Shard]
-    others: list[Path]
-    """Shards of earlier runs that are in the folder too, but belong to other inputs."""
-
-
-def plan_shards(files: Sequence[str | os.PathLike[str]], folder: Path, suffix: str) -> Plan:
+def plan_shards(
+    files: Sequence[str | os.PathLike[str]], folder: Path, suffix: str, warn: Callable[[str], None]
+) -> list[Shard]:
     """Give each input the shard that it had in earlier runs, or else a name that no file has."""
     sources = list(dict.fromkeys(map(_checked_source, files)))
     try:
@@ -111,8 +107,10 @@ def plan_shards(files: Sequence[str | os.PathLike[str]], folder: Path, suffix: s
         ]
     except OSError as error:
         raise InputError(folder, None, f"cannot write shards here: {error.strerror}") from None
-    others = set(known.values()) - {shard.target for shard in shards}
-    return Plan(shards, sorted(filter(Path.exists, others)))
+    unused = set(known.values()) - {shard.target for shard in shards}
+    if others := sorted(filter(Path.exists, unused)):
+        warn(f"{folder} also holds shards of other inputs: {len(others):,}, as {others[0].name}")
+    return shards
 
 
 def _checked_source(file: str | os.PathLike[str]) -> Path:

@@ -13,7 +13,7 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from queue import LifoQueue, SimpleQueue
 from typing import Any, TypeVar
@@ -148,16 +148,9 @@ def _serve(work: Callable[[Any], Any], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets it too, and ends the workers
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     threadpool_limits(1)
-    while True:
-        try:
-            task = pipe.recv()
-        except (EOFError, OSError):
-            return
-        answer = work(task)
-        try:
-            pipe.send(answer)
-        except OSError:
-            return
+    with suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send(work(pipe.recv()))
 
 
 def _exit_with_parent() -> None:

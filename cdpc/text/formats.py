@@ -38,16 +38,57 @@ def format_of(source: Source, given: str | None = None, otherwise: str = "text")
 
 
 class Stream(NamedTuple):
-    """Text in a known format, read only as it is asked for."""
+    """Text in a known format, in blocks that may be cut anywhere, read only as it is asked for."""
 
     blocks: Iterable[str]
-    input_format: str
-    name: str
+    input_format: str = "text"
+    name: str = "<text>"
+    start: int = 0
+    """How many lines of the source come before the blocks or, for running text, characters."""
+
+    def lines(self) -> Iterator[tuple[int, list[str]]]:
+        return line_batches(self.blocks, self.name, self.start + 1)
 
     def batches(
-        self, tags: Collection[str] | None, listed: ListedWords, warn: Warn
+        self,
+        tags: Collection[str] | None = None,
+        listed: ListedWords = NO_WORDS,
+        warn: Warn = warnings.warn,
     ) -> Iterator[list[Sentence]]:
-        return batches_from(*self, tags=tags, listed=listed, warn=warn)
+        """No batch is empty. The arguments are those of `read_sentences`."""
+        lines, name = self.lines(), self.name
+        match self.input_format:
+            case "text":
+                return filter(None, self._running_text(Splitter(listed, position=self.start)))
+            case "lines":
+                return ([tokenize(line) for line in batch] for _, batch in lines)
+            case "tokens":
+                return ([Sentence(line.split()) for line in batch] for _, batch in lines)
+            case "tagged":
+                return self._tagged(PENN_TAGS if tags is None else tags, warn)
+            case "conllu":
+                return (
+                    [Sentence([word.form for word in words]) for words in batch]
+                    for batch in conllu_batches(lines, name)
+                )
+            case "trees":
+                return ([Sentence(t.words()) for t in batch] for batch in tree_batches(lines, name))
+        remedy = f"choose from {', '.join(FORMATS)}"
+        raise CdpcError(f"unknown input format {self.input_format!r}; {remedy}")
+
+    def _running_text(self, splitter: Splitter) -> Iterator[list[Sentence]]:
+        yield from map(splitter.feed, whole_chunks(self.blocks, self.name))
+        yield splitter.finish()
+
+    def _tagged(self, tags: Collection[str], warn: Warn) -> Iterator[list[Sentence]]:
+        def warn_at(number: int, cause: str) -> None:
+            warn(f"{self.name}:{number}: {cause}")
+
+        for first, lines in self.lines():
+            yield [
+                read_pinned(line, tags, partial(warn_at, number))
+                for number, line in enumerate(lines, first)
+            ]
 
 
 def streams_of(source: Source, input_format: str | None) -> Iterator[Stream]:
@@ -60,23 +101,6 @@ def input_files(source: Source, input_format: str | None) -> list[Source]:
     return treebank_files(source) if format_of(source, input_format) == "trees" else [source]
 
 
-def read_batches(
-    source: Source,
-    input_format: str | None = None,
-    *,
-    tags: Collection[str] | None = None,
-    listed: ListedWords = NO_WORDS,
-    warn: Warn = warnings.warn,
-) -> Iterator[list[Sentence]]:
-    """The sentences of a file, a `.gz` file or `-`, standard input; for `trees`, a folder too.
-
-    Without a format, the file's ending chooses it. `tags` says what is a pin in `tagged`; the
-    default is the Penn Treebank's tags. `listed` is as for `split_sentences`.
-    """
-    for stream in streams_of(source, input_format):
-        yield from stream.batches(tags, listed, warn)
-
-
 def read_sentences(
     source: Source,
     input_format: str | None = None,
@@ -85,54 +109,14 @@ def read_sentences(
     listed: ListedWords = NO_WORDS,
     warn: Warn = warnings.warn,
 ) -> Iterator[Sentence]:
-    """As `read_batches`, one sentence at a time."""
-    for batch in read_batches(source, input_format, tags=tags, listed=listed, warn=warn):
-        yield from batch
+    """The sentences of a file, a `.gz` file or `-`, standard input; for `trees`, a folder too.
 
-
-def batches_from(
-    blocks: Iterable[str],
-    input_format: str = "text",
-    name: str = "<text>",
-    *,
-    tags: Collection[str] | None = None,
-    listed: ListedWords = NO_WORDS,
-    warn: Warn = warnings.warn,
-) -> Iterator[list[Sentence]]:
-    """As `read_batches`, from pieces of text that may be cut anywhere. No batch is empty."""
-    if input_format == "text":
-        return filter(None, _running_text(blocks, name, Splitter(listed)))
-    return batches_from_lines(line_batches(blocks, name), input_format, name, tags, warn)
-
-
-def batches_from_lines(
-    lines: Iterable[tuple[int, list[str]]],
-    input_format: str,
-    name: str,
-    tags: Collection[str] | None = None,
-    warn: Warn = warnings.warn,
-) -> Iterator[list[Sentence]]:
-    """As `batches_from`, from batches of numbered lines, in any format but `text`."""
-    match input_format:
-        case "lines":
-            return ([tokenize(line) for line in batch] for _, batch in lines)
-        case "tokens":
-            return ([Sentence(line.split()) for line in batch] for _, batch in lines)
-        case "tagged":
-            return _tagged(lines, name, PENN_TAGS if tags is None else tags, warn)
-        case "conllu":
-            return (
-                [Sentence([word.form for word in words]) for words in batch]
-                for batch in conllu_batches(lines, name)
-            )
-        case "trees":
-            return ([Sentence(t.words()) for t in batch] for batch in tree_batches(lines, name))
-    raise CdpcError(f"unknown input format {input_format!r}; choose from {', '.join(FORMATS)}")
-
-
-def _running_text(blocks: Iterable[str], name: str, splitter: Splitter) -> Iterator[list[Sentence]]:
-    yield from map(splitter.feed, whole_chunks(blocks, name))
-    yield splitter.finish()
+    Without a format, the file's ending chooses it. `tags` says what is a pin in `tagged`; the
+    default is the Penn Treebank's tags. `listed` is as for `split_sentences`.
+    """
+    for stream in streams_of(source, input_format):
+        for batch in stream.batches(tags, listed, warn):
+            yield from batch
 
 
 def whole_chunks(blocks: Iterable[str], name: str) -> Iterator[str]:
@@ -149,16 +133,3 @@ def whole_chunks(blocks: Iterable[str], name: str) -> Iterator[str]:
         if len(unfinished) > MAX_LINE_LENGTH:
             raise InputError(name, line, f"no white space in {MAX_LINE_LENGTH:,} characters")
     yield unfinished
-
-
-def _tagged(
-    batches: Iterable[tuple[int, list[str]]], name: str, tags: Collection[str], warn: Warn
-) -> Iterator[list[Sentence]]:
-    def warn_at(number: int, cause: str) -> None:
-        warn(f"{name}:{number}: {cause}")
-
-    for first, lines in batches:
-        yield [
-            read_pinned(line, tags, partial(warn_at, number))
-            for number, line in enumerate(lines, first)
-        ]

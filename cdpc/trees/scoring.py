@@ -39,7 +39,7 @@ def percent(part: float, whole: float) -> float | None:
 
 @attrs.define
 class Totals:
-    """Sums over sentences. As in EVALB, all figures but `f1_with_misses` count valid ones only."""
+    """Sums over sentences. As in EVALB, the figures count valid ones only."""
 
     sentences: int = 0
     errors: int = 0
@@ -53,14 +53,12 @@ class Totals:
     complete: int = 0
     uncrossed: int = 0
     crossed_at_most_twice: int = 0
-    unscored_gold: int = 0
 
     def add(self, score: Score) -> None:
         self.sentences += 1
         if score.status != "valid":
             self.errors += score.status == "error"
             self.skipped += score.status == "skipped"
-            self.unscored_gold += score.gold
             return
         self.gold += score.gold
         self.test += score.test
@@ -87,11 +85,6 @@ class Totals:
     @property
     def f1(self) -> float | None:
         return percent(2 * self.matched, self.gold + self.test)
-
-    @property
-    def f1_with_misses(self) -> float | None:
-        """F1 where a sentence that could not be scored misses all its brackets."""
-        return percent(2 * self.matched, self.gold + self.unscored_gold + self.test)
 
     def summary(self) -> dict[str, float | None]:
         """The figures of EVALB's summary, in its order."""

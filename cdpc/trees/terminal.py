@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
 
 # Control codes, the marks that reorder text on screen, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -20,3 +21,14 @@ def columns(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
+
+
+def aligned(rows: Iterable[Sequence[str]], names: int = 1) -> str:
+    """A table whose first columns hold names, flush left, and whose others are flush right."""
+    cells = [list(map(printable, row)) for row in rows]
+    for number, column in enumerate(zip(*cells, strict=True)):
+        width = max(map(columns, column))
+        for row, cell in zip(cells, column, strict=True):
+            gap = " " * (width - columns(cell))
+            row[number] = cell + gap if number < names else gap + cell
+    return "\n".join(map("  ".join, cells))

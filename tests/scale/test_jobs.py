@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from cdpc.errors import CdpcError
-from cdpc.scale import pacing, workers
+from cdpc.scale import streaming, workers
 
 TEXT = "".join(f"John left. The dog bark {n}.\n\nJohn should have left.\n" for n in range(40))
 PENN = "-g core --format penn"
@@ -21,8 +21,8 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses process grou
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(pacing, "_SMALLEST", 20)
-    monkeypatch.setattr(pacing, "_LARGEST", 200)
+    monkeypatch.setattr(streaming, "_SMALLEST", 20)
+    monkeypatch.setattr(streaming, "_LARGEST", 200)
 
 
 @pytest.mark.parametrize(

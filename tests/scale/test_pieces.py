@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cdpc.errors import InputError
-from cdpc.text.formats import batches_from
+from cdpc.text.formats import Stream
 from cdpc.text.listed import ListedWords
 from cdpc.text.pieces import cut
 
@@ -53,21 +53,21 @@ def test_pieces_read_as_the_whole(input_format, data, size):
     blocks = [text[start : start + size] for start in range(0, len(text), size)]
 
     def in_pieces(warn):
-        for piece in cut(blocks, input_format, "f", LISTED):
+        for piece in cut(Stream(blocks, input_format, "f"), LISTED):
             yield from piece.batches(None, LISTED, warn)
 
-    whole = outcome(lambda warn: batches_from([text], input_format, "f", listed=LISTED, warn=warn))
+    whole = outcome(lambda warn: Stream([text], input_format, "f").batches(None, LISTED, warn))
     assert outcome(in_pieces) == whole
 
 
 @pytest.mark.parametrize("space", [" ", "\n"])
 def test_nearly_all_running_text_is_left_to_the_workers(space):
     block = f"The dog left.{space}" * 200
-    pieces = list(cut([block] * 5, "text", "f", LISTED))
+    pieces = list(cut(Stream([block] * 5, "text", "f"), LISTED))
     assert sum(len(piece.ready) for piece in pieces) <= 10
 
 
 @pytest.mark.parametrize(("input_format", "line"), [("conllu", "no tabs\n"), ("trees", "( (\n")])
 def test_a_fault_is_found_in_endless_input_with_no_place_to_cut(input_format, line):
     with pytest.raises(InputError, match="f:1:"):
-        list(cut(iter(lambda: line * 500, None), input_format, "f", LISTED))
+        list(cut(Stream(iter(lambda: line * 500, None), input_format, "f"), LISTED))

@@ -5,7 +5,7 @@ import pytest
 
 from cdpc import streams
 from cdpc.errors import InputError
-from cdpc.text.formats import batches_from, read_sentences
+from cdpc.text.formats import Stream, read_sentences
 
 ROW = "{}\t{}\t_\t_\t_\t_\t0\troot\t_\t_\n"
 SAMPLES = {
@@ -44,23 +44,23 @@ def test_a_batch_is_given_without_asking_for_more_input(input_format):
         yield SAMPLES[input_format]
         raise AssertionError("the reader waited")
 
-    assert len(next(batches_from(live(), input_format))) == 2
+    assert len(next(Stream(live(), input_format).batches())) == 2
 
 
 def test_endless_text_without_line_ends_gives_sentences():
-    batches = batches_from(itertools.repeat("It rains. "))
+    batches = Stream(itertools.repeat("It rains. ")).batches()
     assert [len(batch) for batch in itertools.islice(batches, 3)] == [1, 1, 1]
 
 
 @pytest.mark.parametrize("input_format", ["lines", "tokens", "tagged"])
 def test_only_line_ends_count_lines_and_blank_lines_stay(input_format):
-    (batch,) = batches_from(["a\x0cb\u2028c\n\n \nd\n"], input_format)
+    (batch,) = Stream(["a\x0cb\u2028c\n\n \nd\n"], input_format).batches()
     assert [s.tokens for s in batch] == [["a", "b", "c"], [], [], ["d"]]
 
 
 def tagged(line, **options):
     warnings = []
-    ((sentence,),) = batches_from([line], "tagged", "f", warn=warnings.append, **options)
+    ((sentence,),) = Stream([line], "tagged", "f").batches(warn=warnings.append, **options)
     return sentence.tokens, sentence.pins, warnings
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cdpc.text import split_sentences, splitter, tokenize
-from cdpc.text.formats import batches_from
+from cdpc.text.formats import Stream
 from cdpc.text.spelling import INVISIBLE, plain_marks
 from cdpc.text.tokens import split_chunk
 
@@ -95,7 +95,7 @@ def test_tokens_are_the_text_at_their_offsets_and_nothing_is_lost(text):
 @given(texts, st.integers(1, 9))
 def test_sentences_do_not_depend_on_how_the_text_arrives(text, size):
     blocks = [text[start : start + size] for start in range(0, len(text), size)]
-    assert [s for batch in batches_from(blocks) for s in batch] == split_sentences(text)
+    assert [s for batch in Stream(blocks).batches() for s in batch] == split_sentences(text)
 
 
 @pytest.mark.parametrize(

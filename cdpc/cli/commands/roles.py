@@ -11,7 +11,6 @@ from cdpc.cli import options
 from cdpc.cli.inputs import Inputs, input_options
 from cdpc.cli.output import ending_quietly, warn, write_lines
 from cdpc.printing.results import marked_roles, roles_as_json
-from cdpc.streams import line_batches
 from cdpc.text.sentence import Sentence
 from cdpc.trees.penn import tree_batches
 
@@ -34,7 +33,7 @@ def command(
     show, load = roles_as_json if output_format == "json" else marked_roles, cache(chosen.load)
     for stream in inputs.streams():
         if chosen.name is None and stream.input_format == "trees":
-            for trees in tree_batches(line_batches(stream.blocks, stream.name), stream.name):
+            for trees in tree_batches(stream.lines(), stream.name):
                 write_lines(show(Result(Sentence(tree.words()), tree), roles) for tree in trees)
             continue
         parser = load()
