@@ -80,6 +80,7 @@ def test_no_everyday_job_compiles_a_kernel(site, tmp_path, command):
     (tmp_path / "tiny.pcfg").write_text("S -> 'a' [0.5] | S S [0.5]\n")
     (tmp_path / "text.txt").write_text(SENTENCE)
     shutil.copy(ROOT / "tests/stored/project/grammars/pets.cdpg", tmp_path)
+    cdpc(site, tmp_path, "compile", "pets.cdpg")
     script = "import sys; sys.modules['numba'] = None; from cdpc.cli import main; main()"
     run(site, tmp_path, "-c", script, *command)
     assert not (tmp_path / "cache").exists()

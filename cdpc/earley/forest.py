@@ -13,7 +13,7 @@ from cdpc.earley.semirings import ABSENT
 from cdpc.earley.storage import BEGIN, END, NODE, Columns
 from cdpc.earley.trie import ROOT, Tables
 from cdpc.earley.weights import Weights
-from cdpc.native.jit import compiled, entry, inlined, kernel
+from cdpc.native.jit import compiled, inlined, kernel, scalar_entry
 
 Item = tuple[int, int, int]
 """A node, its origin and its column."""
@@ -84,7 +84,7 @@ class Forest:
         return Edge(score, None, tuple(parts))
 
 
-@entry
+@scalar_entry
 def _best_rules(view: _View, pending: Array2[np.int64], rules: Array1[np.int64]) -> int:
     """Fill `rules` from the item in `pending[0]`, and return their number; 0 if out of room."""
     tables, scores = view.tables, view.scores
@@ -117,7 +117,7 @@ def _push(pending: np.ndarray, depth: int, node: int, origin: int, column: int) 
     return depth + 1
 
 
-@entry
+@scalar_entry
 def _find_edges(view: _View, node: int, origin: int, column: int) -> int:
     """Fill in a constituent's rules, or where a state's last symbol can start; count them."""
     if node >= len(view.tables.parent):

@@ -6,6 +6,8 @@ is built from its shortest span to its longest, so each weight is final before i
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from cdpc.earley.closure import accumulate, close
@@ -25,10 +27,10 @@ from cdpc.earley.storage import (
 )
 from cdpc.earley.trie import NO_WORD, START, Lists, Tables
 from cdpc.earley.weights import Weights
-from cdpc.native.jit import entry, expanded, inlined, kernel
+from cdpc.native.jit import expanded, inlined, kernel, scalar_entry
 
 
-@entry
+@scalar_entry
 def step(tables: Tables, weights: Weights, chart: Columns, scratch: Scratch, column: int) -> None:
     """Store the staged column and, if it has a next word, stage the column after that."""
     _store(chart, scratch, column)
@@ -132,8 +134,8 @@ def _predict(tables: Tables, chart: Columns, scratch: Scratch, column: int) -> N
 def _fill(tables: Tables, weights: Weights, chart: Columns, scratch: Scratch, column: int) -> None:
     # scan:  [α, i, j-1]  =>  [α w, i, j]
     scanning = chart.first_wait[column - 1, tables.nonterminals]
-    rows = _advance(weights.semiring, chart, scratch, scanning, weights.one, column, np.int64(0))
-    states = _open(tables, weights, scratch, chart.words[column - 1], weights.one, np.int64(0))
+    rows = _advance(weights.semiring, chart, scratch, scanning, weights.one, column, 0)
+    states = _open(tables, weights, scratch, chart.words[column - 1], weights.one, 0)
     for origin in range(column - 1, -1, -1):
         for row in range(rows):
             value = scratch.rows[row, origin]
@@ -167,7 +169,7 @@ def _finish_span(
         if predicted[symbol]:
             _stage(chart, scratch, len(tables.parent) + symbol, origin, value)
             # The states opened here are not completed: the unary closure has done that.
-            states = _open(tables, weights, scratch, np.int64(symbol), value, states)
+            states = _open(tables, weights, scratch, symbol, value, states)
             wait = chart.first_wait[origin, symbol]
             rows = _advance(semiring, chart, scratch, wait, value, column, rows)
     for state in scratch.states[:states]:
@@ -183,7 +185,8 @@ def _complete(
 ) -> int:
     # [α, i, j]  A -> α  =>  [A, i, j]
     semiring, count = weights.semiring, 0
-    for state in scratch.states[:states]:
+    for index in range(states):
+        state = scratch.states[index]
         for rule in listed(tables.completed, state):
             lhs = tables.rule_lhs[rule]
             if predicted[lhs]:
@@ -274,5 +277,5 @@ def _is_viable(
 
 
 @expanded
-def listed(lists: Lists, key: int) -> np.ndarray:
+def listed(lists: Lists, key: int) -> Any:
     return lists.items[lists.starts[key] : lists.starts[key + 1]]

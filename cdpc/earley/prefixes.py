@@ -19,7 +19,7 @@ from cdpc.earley.storage import NONE, Columns
 from cdpc.earley.totals import System, Totals, solve
 from cdpc.earley.trie import START, Tables, Trie
 from cdpc.earley.weights import Weights
-from cdpc.native.jit import compiled, entry, inlined, kernel
+from cdpc.native.jit import compiled, inlined, kernel, scalar_entry
 
 _SUM = Semiring(LOG_SUM)
 
@@ -87,7 +87,7 @@ def prefix_weights(chart: Chart, completions: Completions) -> list[float]:
     return prefixes + [ABSENT] * (chart.length - chart.reached)
 
 
-@entry
+@scalar_entry
 def _read_word(forward: _Forward, column: int) -> float:
     """Fill a column's contexts, and return the prefix weight of its next word."""
     tables, weights, here = forward.tables, forward.weights, forward.contexts[column]

@@ -5,6 +5,7 @@ With a folder, it gets every variant, for a wheel. Without one, the cache gets t
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -19,13 +20,14 @@ from cdpc.native.signatures import declared_signature
 from cdpc.native.sources import is_entry, reached
 
 _ROOT = Path(__file__).parents[2]
+_ENTRY = re.compile(rb"^@\w*entry", re.MULTILINE)
 _WORKERS = 3
 """Two entries take most of the time, and each worker takes half a gigabyte."""
 
 
 def entries() -> list[Callable[..., Any]]:
     """The largest first."""
-    files = [file for file in _ROOT.glob("cdpc/**/*.py") if b"\n@entry" in file.read_bytes()]
+    files = [file for file in _ROOT.glob("cdpc/**/*.py") if _ENTRY.search(file.read_bytes())]
     modules = [import_module(".".join(f.relative_to(_ROOT).with_suffix("").parts)) for f in files]
     found = {value for module in modules for value in vars(module).values() if is_entry(value)}
     return sorted(found, key=lambda kernel: -len(reached(kernel)))

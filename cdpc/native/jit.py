@@ -13,7 +13,6 @@ from cdpc.native.signatures import declared_signature, kind_of
 from cdpc.native.sources import is_entry, mark
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Arrays = TypeVar("Arrays")
 
 
 def kernel(function: Function) -> Function:
@@ -35,14 +34,14 @@ def entry(function: Function) -> Function:
     """Mark a kernel that Python calls, so that the wheel holds its native code.
 
     Each parameter is annotated as a number, an array such as `Array2[np.int32]`, or a named tuple
-    of those. Named tuples arrive as from `by_reference`.
+    of those. A named tuple is passed on as one pointer, and its arrays take no negative index.
     """
     return mark(function, "entry")
 
 
-def by_reference(arrays: Arrays) -> Arrays:
-    """A named tuple that native code passes as one pointer. Its arrays take no negative index."""
-    return arrays
+def scalar_entry(function: Function) -> Function:
+    """Like `entry`, for a kernel that wider vectors do not speed up. It has only the baseline."""
+    return mark(function, "scalar entry")
 
 
 def lowest_bit(mask: int) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 from cdpc.errors import InputError
 from cdpc.files import write_atomically
 from cdpc.native.signatures import Signature
-from cdpc.native.sources import key_of, reached
+from cdpc.native.sources import key_of, reached, role_of
 from cdpc.native.variants import VNNI, Variant, runs_here, variants
 from cdpc.native.vectors import add_products
 
@@ -20,6 +20,8 @@ INSTALLED = Path(__file__).with_name("built")
 
 def useful_variants(kernel: Callable[..., Any]) -> list[Variant]:
     """Only products of bytes gain from VNNI."""
+    if role_of(kernel) == "scalar entry":
+        return variants()[:1]
     multiplies = any(value is add_products for value in reached(kernel).values())
     return [variant for variant in variants() if multiplies or variant.level < VNNI]
 

@@ -17,7 +17,7 @@ import numpy as np
 from cdpc.native.signatures import Signature
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Role = Literal["kernel", "inlined", "expanded", "entry"]
+Role = Literal["kernel", "inlined", "expanded", "entry", "scalar entry"]
 
 _HERE = Path(__file__).parent
 _PLATFORM = sys.platform, platform.machine(), object.__basicsize__
@@ -38,8 +38,12 @@ def mark_of(value: Any) -> Mark | None:
     return vars(value).get("mark") if inspect.isfunction(value) else None
 
 
+def role_of(value: Any) -> Role | None:
+    return found.role if (found := mark_of(value)) else None
+
+
 def is_entry(value: Any) -> bool:
-    return (found := mark_of(value)) is not None and found.role == "entry"
+    return role_of(value) in ("entry", "scalar entry")
 
 
 def reached(kernel: Callable[..., Any]) -> dict[str, Any]:

@@ -31,11 +31,11 @@ def store(array: Array, start: int, lanes: Lanes) -> None:
 
 def larger(left: Lanes, right: Lanes) -> Lanes:
     """Lane by lane. Where the first is NaN, this and `smaller` give the second."""
-    return np.where(left > right, left, right).astype(np.float32)
+    return np.asarray(np.where(left > right, left, right), np.float32)
 
 
 def smaller(left: Lanes, right: Lanes) -> Lanes:
-    return np.where(left < right, left, right).astype(np.float32)
+    return np.asarray(np.where(left < right, left, right), np.float32)
 
 
 def above(left: Lanes, right: Lanes) -> int:

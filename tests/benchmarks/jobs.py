@@ -55,7 +55,7 @@ def main():
         text, output = Path(folder, "text"), Path(folder, "output")
         arguments = ["-g", given.grammar, "--input", given.input, "--format", given.format, text]
         write_text(text, given.conllu, 2000)
-        run(arguments, 1, output)  # fills numba's cache
+        run(arguments, 1, output)  # compiles any kernel that was edited
         write_text(text, given.conllu, given.words)
         rounds = [[run(arguments, jobs, output) for jobs in (1, 2)] for _ in range(given.repeats)]
     one, two = map(min, zip(*rounds, strict=True))

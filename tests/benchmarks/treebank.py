@@ -7,7 +7,7 @@ Times are CPU time, the best of several runs. Exits with 1 if the speed target i
 
 import os
 
-for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA"):
+for library in ("OMP", "OPENBLAS", "MKL", "BLIS"):
     os.environ[f"{library}_NUM_THREADS"] = "1"  # read when the libraries are imported
 
 import argparse  # noqa: E402

@@ -7,7 +7,7 @@ Times are CPU time on one core, the best of several runs. Exits with 1 if a targ
 
 import os
 
-for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA"):
+for library in ("OMP", "OPENBLAS", "MKL", "BLIS"):
     os.environ[f"{library}_NUM_THREADS"] = "1"  # read when the libraries are imported
 
 import argparse  # noqa: E402
@@ -70,11 +70,10 @@ def compare_text_to_json(conllu, folder):
     return compare_commands("treebank, text file to JSON", own, peer, 8)
 
 
-def compare_first_answers(folder, repeats):
-    """With an empty numba cache, as after an install."""
+def compare_first_answers(repeats):
     peer = min(command_seconds([sys.executable, "-c", SPACY_FIRST]) for _ in range(repeats))
     command = [*CDPC, "parse", "-t", "The boy has left."]
-    own = min(command_seconds(command, NUMBA_CACHE_DIR=str(folder)) for _ in range(repeats))
+    own = min(command_seconds(command) for _ in range(repeats))
     for words in (["--help"], ["check", "english"]):
         best = min(command_seconds([*CDPC, *words]) for _ in range(repeats))
         print(f"{'cdpc ' + ' '.join(words):36} {best:>16.2f} s")
@@ -97,7 +96,7 @@ def main():
     print(f"{'':36} {'cdpc':>18} {'spaCy':>18}")
     met = [compare_parsing(*row, given.repeats) for row in rows]
     with tempfile.TemporaryDirectory() as folder:
-        met.append(compare_first_answers(Path(folder), given.repeats))
+        met.append(compare_first_answers(given.repeats))
         met.append(compare_text_to_json(given.conllu, Path(folder)))
     return 0 if all(met) else 1
 

@@ -8,7 +8,7 @@ from cdpc.native.loading import native
 from cdpc.native.signatures import kind_of
 from cdpc.native.variants import runs_here, variants
 from cdpc.program import layout as at
-from cdpc.treebank.kernel import moves
+from cdpc.treebank.kernel import moves, products
 from cdpc.treebank.kernel.decider import (
     GAP_SLOTS,
     NAME_SLOTS,
@@ -49,15 +49,17 @@ def test_products_are_near_the_true_ones(rows, inner, columns):
 
 @pytest.mark.parametrize(("rows", "inner", "columns"), SHAPES)
 @pytest.mark.parametrize("lean", [-3, 0, 3])
-@pytest.mark.parametrize("way", ["plain", *(variant.name for variant in variants())])
-def test_the_worst_inputs_cannot_overflow(rows, inner, columns, lean, way):
+@pytest.mark.parametrize("way", ["plain", "plain vnni", *(variant.name for variant in variants())])
+def test_the_worst_inputs_cannot_overflow(rows, inner, columns, lean, way, monkeypatch):
+    if way == "plain vnni":
+        monkeypatch.setattr(products, "has_vnni", lambda: True)
     weights = np.random.default_rng(1).normal(lean, 1, (inner, columns))
     matrix = new_matrix(weights, 0, ZERO)
     matrix.factors[0], matrix.factors[1] = 1, 0
     strips = matrix.weights[..., None].view(np.int8)
     whole = strips.transpose(1, 3, 0, 2).reshape(-1, matrix.factors.shape[1])[:inner]
     left = 2 * ZERO * np.vstack([whole.T > 0, whole.T < 0])
-    found = product(left, matrix, multiply if way == "plain" else native_multiply(way))
+    found = product(left, matrix, multiply if "plain" in way else native_multiply(way))
     assert (found == left @ whole.astype(np.int64)).all()
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 import numba
-from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.types.containers import BaseNamedTuple
 
 import cdpc.native.lowering.products  # noqa: F401
 from cdpc.native.lowering.functions import link_into, lowered
@@ -22,7 +22,7 @@ from cdpc.native.variants import SYMBOL, Variant
 @cache
 def _whole_module(kernel: Callable[..., Any], signature: Signature) -> Any:
     kinds = [numba.typeof(example(kind)) for kind in signature]
-    passed = tuple(Reference(k) if isinstance(k, types.BaseNamedTuple) else k for k in kinds)
+    passed = tuple(Reference(k) if isinstance(k, BaseNamedTuple) else k for k in kinds)
     result = lowered(kernel, passed)
     module = llvm.parse_assembly(str(Wrapper(kernel, result).module))
     link_into(module, result.library)

@@ -14,8 +14,7 @@ import llvmlite.binding as llvm
 import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, register_jitable
+from numba.extending import register_jitable
 
 from cdpc.native.sources import mark_of, reached
 
@@ -65,15 +64,3 @@ def link_into(module: Any, library: Any) -> None:
         if isinstance(library, _UnlinkedLibrary):
             called = dict.fromkeys(library._linking_libraries)
             libraries += [other for other in called if other not in libraries]
-
-
-def primitive(function: Any, result: Callable[..., Any], *takes: Any) -> Callable[..., Any]:
-    """Register an emitter for a function. `result` maps its arguments' types to its own."""
-
-    @infer_global(function)
-    class _Typing(AbstractTemplate):
-        def generic(self, kinds: tuple[Any, ...], keywords: Any) -> Any:
-            fits = len(kinds) == len(takes) and all(map(isinstance, kinds, takes))
-            return result(*kinds)(*kinds) if fits else None
-
-    return lower_builtin(function, *takes)

@@ -1,4 +1,4 @@
-"""The native form of `by_reference`.
+"""An entry's named tuples, in native code.
 
 numba copies every array of a tuple into every call, and the kernel has some thirty. So it is taught
 to pass a named tuple as one pointer.
@@ -15,9 +15,6 @@ from numba.core.imputils import lower_builtin, lower_getattr_generic
 from numba.core.types.containers import BaseTuple, Tuple
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import models, register_model
-
-from cdpc.native.jit import by_reference
-from cdpc.native.lowering.functions import primitive
 
 
 class Reference(types.Type):
@@ -113,8 +110,3 @@ def address_of(builder: Any, value: Any) -> Any:
     # Through an empty instruction, so that no constant load can move before the store above.
     identity = ir.FunctionType(address.type, [address.type])
     return builder.asm(identity, "", "=r,0,~{memory}", [address], side_effect=True)
-
-
-@primitive(by_reference, Reference, types.BaseNamedTuple)
-def _by_reference(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return address_of(builder, arguments[0])

@@ -9,12 +9,12 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import models, register_model
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
 
 from cdpc.arrays import CACHE_LINE
 from cdpc.native import vectors
 from cdpc.native.jit import lowest_bit
-from cdpc.native.lowering.functions import primitive
 from cdpc.native.vectors import LANES
 
 INT, _LONG, _FLOATS = ir.IntType(32), ir.IntType(64), ir.VectorType(ir.FloatType(), LANES)
@@ -57,27 +57,32 @@ def repeated(builder: Any, number: Any, kind: Any) -> Any:
 
 
 def operation(function: Any, result: Any, *takes: Any) -> Callable[..., Any]:
-    """Like `primitive`, for an emitter that takes a builder and the arguments, made ready."""
+    """Register an emitter, which gets a builder and the arguments of a call to the function.
 
-    def ready(context: Any, builder: Any, taken: Any, kind: Any, value: Any) -> Any:
-        if taken is types.Array:
-            if kind.layout != "C":
-                raise TypeError(f"{function.__name__} takes only contiguous arrays")
-            return context.make_array(kind)(context, builder, value)
-        if taken is types.Number:
-            return repeated(builder, context.cast(builder, value, kind, types.float32), _FLOATS)
-        return context.cast(builder, value, kind, types.intp) if taken is types.Integer else value
+    `result` is a type, or finds it from the arguments' types.
+    """
 
-    def register(emit: Callable[..., Any]) -> None:
-        typer = (lambda *kinds: result) if isinstance(result, types.Type) else result
+    @infer_global(function)
+    class _Typing(AbstractTemplate):
+        def generic(self, kinds: tuple[Any, ...], keywords: Any) -> Any:
+            fits = len(kinds) == len(takes) and all(map(isinstance, kinds, takes))
+            if not fits or any(getattr(kind, "layout", "C") != "C" for kind in kinds):
+                return None
+            return (result if isinstance(result, types.Type) else result(*kinds))(*kinds)
 
-        @primitive(function, typer, *takes)
-        def _lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            given = map(partial(ready, context, builder), takes, signature.args, arguments)
-            value = emit(builder, *given)
-            return context.get_dummy_value() if value is None else value
+    def lower(emit: Any, context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        given = map(partial(_ready, context, builder), takes, signature.args, arguments)
+        return emit(builder, *given) or context.get_dummy_value()
 
-    return register
+    return lambda emit: lower_builtin(function, *takes)(partial(lower, emit))
+
+
+def _ready(context: Any, builder: Any, taken: Any, kind: Any, value: Any) -> Any:
+    if taken is types.Array:
+        return context.make_array(kind)(context, builder, value)
+    if taken is types.Number:
+        return repeated(builder, context.cast(builder, value, kind, types.float32), _FLOATS)
+    return context.cast(builder, value, kind, types.intp) if taken is types.Integer else value
 
 
 def _address(builder: Any, array: Any, start: Any) -> Any:

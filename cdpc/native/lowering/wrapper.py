@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.types.containers import BaseNamedTuple
 from numba.np.arrayobj import populate_array
 
 from cdpc.native.lowering.records import Reference, address_of
@@ -64,7 +65,7 @@ class Wrapper:
     def _unpacked(self, given: Any, kind: Any, name: str) -> Any:
         if isinstance(kind, Reference):
             return address_of(self.builder, self._unpacked(given, kind.target, name))
-        if isinstance(kind, types.BaseNamedTuple):
+        if isinstance(kind, BaseNamedTuple):
             fields = self._fields(given, kind, [f"{name}.{field}" for field in kind.fields], name)
             return self.context.make_tuple(self.builder, kind, fields)
         if isinstance(kind, types.Array):

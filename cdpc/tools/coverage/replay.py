@@ -13,7 +13,7 @@ from cdpc.machine.kernel.matching import literals_hold, look
 from cdpc.machine.kernel.moves import reset
 from cdpc.machine.kernel.packets import first_link, list_members
 from cdpc.machine.kernel.repairs import fire
-from cdpc.native.jit import entry, inlined, kernel, lowest_bit
+from cdpc.native.jit import inlined, kernel, lowest_bit, scalar_entry
 from cdpc.program import layout as at
 from cdpc.program.layout import Batch, State, Tables
 from cdpc.program.program import Program
@@ -61,7 +61,7 @@ def replay(engine: Engine, ranks: Array, sentences: Sequence[Sentence], run: Run
     return found
 
 
-@entry
+@scalar_entry
 def replay_batch(g: Tables, s: State, batch: Batch, found: Replay) -> None:
     row = 0
     for sentence in range(len(batch.outcomes)):

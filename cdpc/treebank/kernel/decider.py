@@ -55,13 +55,13 @@ def short_names(names: Array) -> tuple[Array, float]:
 
 def new_decider(gaps: Array, weights: Array, names: Array, name_step: float = 1.0) -> Decider:
     units, moves = names.shape[2], weights.shape[1]
-    seen = np.zeros(GAP_SLOTS, np.int64), np.zeros(NAME_SLOTS, np.int64)
+    seen: tuple[Array, Array] = np.zeros(GAP_SLOTS, np.int64), np.zeros(NAME_SLOTS, np.int64)
     padded = aligned_copy(np.pad(weights, ((0, 0), (0, -moves % LANES))))
     ceilings = np.full((1 << MOVE_KINDS, padded.shape[1]), -np.inf, np.float32)
     is_allowed = np.arange(len(ceilings))[:, None] >> move_kinds(moves) & 1
     ceilings[:, :moves][is_allowed == 1] = -_LOWEST
     hidden, scores = np.zeros(units, np.float32), np.zeros(padded.shape[1], np.float32)
-    scratch = hidden, np.zeros(units, np.int64), ceilings, scores, scores[:moves]
+    scratch: tuple[Array, ...] = hidden, np.zeros(units, np.int64), ceilings, scores, scores[:moves]
     return Decider(gaps.reshape(-1, GAP_SLOTS, units), names, name_step, padded, *seen, *scratch)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from cdpc.arrays import Array
-from cdpc.native.jit import entry, inlined, kernel
+from cdpc.native.jit import inlined, kernel, scalar_entry
 from cdpc.treebank.roles import nodes as at
 from cdpc.treebank.roles.hashing import hashed, hashed_number, joined
 from cdpc.treebank.roles.nodes import CATEGORY, EDGE, END, FIRST_WORD, START, TOP, WORD, Table
@@ -14,7 +14,7 @@ _CHILDREN_SHOWN, _MOST_COUNTED, _FURTHEST, _LONGEST = 4, 2, 3, 12
 _OFF, _NONE = hashed(b"off"), hashed(b"none")
 
 
-@entry
+@scalar_entry
 def list_features(table: Table, choice: int, verb: int) -> int:
     """Fill `table.features`, and return how many there are.
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdpc.arrays import Array, Array1
-from cdpc.native.jit import compiled, entry, inlined, kernel
+from cdpc.native.jit import compiled, inlined, kernel, scalar_entry
 
 _BASE, _MIXER = 257, 0x2545F4914F6CDD1D
 _SPACE, _NEWLINE, _ZERO, _MINUS = b" \n0-"
@@ -44,7 +44,7 @@ def joined(key: int, value: int) -> int:
     return _multiply_add(key ^ 1, _MIXER, value)
 
 
-@entry
+@scalar_entry
 def hash_lines(text: Array1[np.uint8], keys: Array1[np.int64]) -> None:
     """The key of each line, which is a feature's name and values between spaces."""
     start = line = parts = name = 0
@@ -73,7 +73,7 @@ def weights_of(keys: Array, values: Array) -> Weights:
     return table
 
 
-@entry
+@scalar_entry
 def _fill(table: Weights, pairs: Weights) -> None:
     for pair in range(len(pairs.keys)):
         place = slot(table, pairs.keys[pair])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2
-from cdpc.native.jit import entry, kernel
+from cdpc.native.jit import kernel, scalar_entry
 from cdpc.treebank.roles.hashing import hashed
 from cdpc.trees.tree import EMPTY_TAG, Tree
 
@@ -55,7 +55,7 @@ def blank_table(tree: Tree) -> Table:
     return Table(np.frombuffer(text, np.uint8), nodes, words, features)
 
 
-@entry
+@scalar_entry
 def read_nodes(table: Table) -> int:
     """Returns the number of words."""
     nodes, text = table.nodes, table.text

@@ -10,7 +10,7 @@ import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2
 from cdpc.errors import InputError
-from cdpc.native.jit import compiled, entry, kernel
+from cdpc.native.jit import compiled, kernel, scalar_entry
 from cdpc.program.tensor_file import read_tensors, write_tensors
 from cdpc.treebank.roles.features import list_features
 from cdpc.treebank.roles.hashing import Weights, hash_lines, slot, weights_of
@@ -53,7 +53,7 @@ class _Search(NamedTuple):
     """By node: -log of the probability of all the choices down to it."""
 
 
-@entry
+@scalar_entry
 def _find_roles(
     table: Table, model: RoleModel, search: _Search, found: Array2[np.int64]
 ) -> tuple[int, int]:

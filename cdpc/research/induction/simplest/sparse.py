@@ -62,8 +62,8 @@ def expect(weights: Table, sample: Sample) -> Expectation:
     symbols, longest = len(weights.root), np.diff(sample.starts).max(initial=0)
     lefts, rights, parents = used = np.nonzero(weights.binary)
     columns = np.searchsorted(lefts, np.arange(symbols + 1)), rights, parents
-    firsts, rights, parents = (column.astype(np.uint32) for column in columns)
-    rules = _Rules(firsts, rights, parents, weights.binary[used], np.zeros(len(lefts)))
+    unsigned = [column.astype(np.uint32) for column in columns]
+    rules = _Rules._make([*unsigned, weights.binary[used], np.zeros(len(lefts))])
     chart = _Chart(*np.empty((2, longest, longest + 1, symbols)))
     gradient = Table(*(np.zeros(part.shape) for part in weights))
     probabilities, edges = np.zeros(len(sample.repeats)), np.zeros((2, len(weights.lexical)))
