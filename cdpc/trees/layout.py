@@ -99,8 +99,8 @@ class TreeSplitter:
     def _do_faults_cancel(self, parts: list[Lines]) -> bool:
         """Whether one tree's surplus bracket has closed an earlier tree that lacks one."""
         first, last = ("".join(line for _, line in parts[n]) for n in (0, -1))
-        if sum(map(len, parts)) == 2 and _last_label(first) != _last_label(last):
-            return False  # more likely one tree, wrapped once
+        if sum(map(len, parts)) == 2 and (self._eager or _last_label(first) != _last_label(last)):
+            return False  # a sound tree may be wrapped once
         like_roots = sum(_label(part[0][1]) in self._roots for part in parts[1:])
         return last.count(")") == last.count("(") + 1 and 2 * like_roots >= len(parts)
 

@@ -96,12 +96,15 @@ def test_each_faulty_tree_is_counted_and_costs_only_itself(tmp_path, layout, gap
             text = gap.join(map(LAYOUTS[layout], written))
             sound = [tree for n, tree in enumerate(SENTENCES) if n not in faulty]
             assert read_with_faults(tmp_path / "a.mrg", text) == (sound, len(faulty)), text
-            with pytest.raises(InputError):
-                list(read_treebank(tmp_path / "a.mrg"))
+            # Two lines whose slips cancel are also one sound tree.
+            if (layout, places) != ("one a line", (1, 2)) or text.count("(") != text.count(")"):
+                with pytest.raises(InputError):
+                    list(read_treebank(tmp_path / "a.mrg"))
 
 
 def test_a_wrapped_tree_is_not_taken_for_two_faulty_ones():
     assert read_tree("(NP (NP (NN cap)) (, ,)\n(NP (NN fit)))").words() == ["cap", ",", "fit"]
+    assert read_tree("(NP (NP (NN cap))\n(NP (NN fit)))").words() == ["cap", "fit"]
 
 
 @given(st.randoms())
