@@ -48,6 +48,19 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
+def rewrite(path: Path, text: str, change: Callable[[str], str]) -> None:
+    """Replace the file in one step, unless it no longer holds `text`.
+
+    `text` is as `read_text` gave it; `change` gets the content with its BOM and line ends.
+    """
+    file = path.resolve()  # a link stays a link
+    if not file.is_file() or not os.access(file, os.W_OK):
+        raise InputError(path, None, "cannot write: this is not a writable file")
+    if read_text(file) != text:
+        raise InputError(path, None, "the file changed during the run; run it again")
+    write_atomically(file, change(file.read_bytes().decode()).encode())
+
+
 @contextmanager
 def replacing(path: Path, draft_folder: Path | None = None) -> Iterator[Path]:
     """An empty draft, which takes the file's place and permissions if the block succeeds."""

@@ -3,26 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 
+from cdpc.graphs import reachable
 from cdpc.language.diagnostics import Diagnostic
 from cdpc.program.formula import EMPTY, atom, negation, packet_atom
 from cdpc.program.program import Program, Rule, Test
 
 _STACK_CHANGE = {"create": 1, "drop": -1}
 _PLACE_AT_HEIGHT = {0: "current", -1: "parent"}
-
-
-def reachable(roots: Iterable[str], successors: Mapping[str, Iterable[str]]) -> list[str]:
-    """The roots and all that they lead to, nearest first."""
-    found = list(dict.fromkeys(roots))
-    seen = set(found)
-    for name in found:
-        for successor in successors.get(name, ()):
-            if successor not in seen:
-                seen.add(successor)
-                found.append(successor)
-    return found
 
 
 def reachable_packets(program: Program) -> set[str]:

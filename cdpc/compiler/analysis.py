@@ -32,7 +32,7 @@ class Analysis:
     """Without the alternatives that cannot match."""
     lexicon: Lexicon
     alternatives: list[list[Alternative]]
-    """Of each rule."""
+    """For each rule, those that can match."""
     possible: Possible
     warnings: list[Diagnostic]
 

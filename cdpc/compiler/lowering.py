@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cdpc.compiler.actions import ActionLowering
-from cdpc.compiler.active_packets import reachable
 from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.legality import preconditions
 from cdpc.compiler.patterns import PatternLowering
 from cdpc.compiler.symbols import Symbols
 from cdpc.compiler.words import LexiconLowering
+from cdpc.graphs import reachable
 from cdpc.language.diagnostics import GrammarError, Span, distinct_in_order, fault
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node, leaves

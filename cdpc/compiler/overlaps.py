@@ -68,6 +68,7 @@ class Overlaps:
         return compatible
 
     def _readings_beside(self, name: str) -> int:
+        """All readings of the words that have some reading with this atom."""
         having = self.words.having.get(name, 0)
         return union(filter(having.__and__, self.words.classes)) if having else 0
 
@@ -85,7 +86,7 @@ class Overlaps:
     def _ways_to_differ(
         self, places: frozenset[str], feature: str, we_agree: bool
     ) -> Iterator[tuple[dict[str, Formula], dict[str, Formula]]]:
-        """What more each rule asks, if a word is to agree by one reading and not by another."""
+        """Extra tests for each rule, by which one reading of a word agrees and another differs."""
         values = list(map(atom, self.values[feature]))
         for word, value in product(sorted(places.intersection(CELLS)), values):
             (other,) = places - {word}

@@ -1,4 +1,7 @@
-"""What a place can hold. None means provably nothing; an example may occur in no real parse."""
+"""Finding an example of what a place can hold under some demands.
+
+None proves that nothing meets them. An example does not prove that a real parse gets there.
+"""
 
 from __future__ import annotations
 

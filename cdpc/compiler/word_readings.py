@@ -29,7 +29,7 @@ class WordReadings:
                 self.having[name] |= mask
         self.all = (1 << len(listed)) - 1
         self.listed = (1 << len(lexicon.all_readings)) - 1 or self.all
-        """Without those that only a pin or a word with no guess has, unless no word is listed."""
+        """The readings of entries and guesses; or all, if the lexicon has none."""
         self._allowing, self._of_word = cache(self._allowing_anew), cache(self._of_word_anew)
 
     def first(self, mask: int) -> Reading:
@@ -92,6 +92,7 @@ class WordReadings:
         return spellings
 
     def _of_word_anew(self, word: str) -> int:
+        """The readings of a quoted word, in any case."""
         text = word[1:-1]
         forms = {text, text.capitalize(), text.upper(), *self._capitalised.get(text, ())}
         return union(self._of_form(form, initial) for form in forms for initial in (False, True))

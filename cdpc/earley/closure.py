@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cdpc.arrays import Array1
-from cdpc.earley.graphs import components
 from cdpc.earley.semirings import ABSENT, Semiring, plus, times
 from cdpc.earley.trie import Lists, pack
+from cdpc.graphs import components
 from cdpc.native.jit import inlined, kernel
 
 Graph = dict[int, dict[int, float]]

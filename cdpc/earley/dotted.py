@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from cdpc.earley.chart import Chart
 from cdpc.earley.grammar import Rule, Word
-from cdpc.earley.graphs import reachable
 from cdpc.earley.semirings import ABSENT
 from cdpc.earley.trie import NO_WORD, START, Trie, members
+from cdpc.graphs import reachable
 
 _LISTED = 12
 
@@ -89,7 +89,7 @@ class Explainer:
                 for symbol, child in trie.children[state].items():
                     if symbol not in wanted and predicted[members(trie.tables.owners, child)].any():
                         wanted.add(symbol)
-        return reachable(wanted, self._corners)
+        return set(reachable(wanted, self._corners))
 
     def expectation(self, chart: Chart) -> str:
         """What could have come at the last column: words if they are few, or else their tags."""

@@ -11,8 +11,8 @@ import math
 import numpy as np
 
 from cdpc.earley.closure import Graph, add_edge, closure_steps, run_steps
-from cdpc.earley.graphs import components
 from cdpc.earley.semirings import ABSENT, BEST, LOG_SUM, Semiring
+from cdpc.graphs import components
 
 Term = tuple[float, tuple[int, ...]]
 """A coefficient, and the symbols whose totals multiply it."""

@@ -15,7 +15,7 @@ import numpy as np
 
 from cdpc.arrays import Array1
 from cdpc.earley.grammar import Grammar, Rule, Symbol, Word
-from cdpc.earley.graphs import derivable, reachable
+from cdpc.graphs import derivable, reachable
 
 ROOT = 0
 START = 0

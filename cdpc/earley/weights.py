@@ -10,10 +10,10 @@ import numpy as np
 
 from cdpc.arrays import Array1
 from cdpc.earley.closure import Graph, Steps, add_edge, closure_steps, pack_steps
-from cdpc.earley.graphs import components
 from cdpc.earley.semirings import ABSENT, Semiring
 from cdpc.earley.totals import System, Totals, solve
 from cdpc.earley.trie import ROOT, Trie
+from cdpc.graphs import components
 
 
 class Weights(NamedTuple):

@@ -75,7 +75,7 @@ def import_candidates(reference: str, importer: Path) -> list[Path]:
 
 
 def find_import(reference: str, importer: Path) -> Path | None:
-    """A file beside the importer or, failing that, a bundled one. None is its own import."""
+    """A file beside the importer or, failing that, a bundled one; never the importer itself."""
     for candidate in import_candidates(reference, importer):
         try:
             if candidate.is_file() and not (importer.exists() and candidate.samefile(importer)):

@@ -51,8 +51,9 @@ def read_sources(path: Path, text: str | None = None, read: Read = read_text) ->
 
     `read` gives the content of any other file, so that an editor can supply its own.
     """
-    reader = _Reader(Sources(path.stem), read)
-    reader.read(path, read(path) if text is None else text, -1, "", ())
+    text = read(path) if text is None else text
+    reader = _Reader(Sources(path.stem, dependencies=[Dependency(-1, "", digest(text))]), read)
+    reader.read(path, text, ())
     if reader.errors:
         raise GrammarError(reader.errors)
     return reader.sources
@@ -65,14 +66,9 @@ class _Reader:
     errors: list[Diagnostic] = attrs.Factory(list)
     seen: set[Path] = attrs.Factory(set)
 
-    def note(self, text: str, importer: int, reference: str) -> int:
-        self.sources.dependencies.append(Dependency(importer, reference, digest(text)))
-        return len(self.sources.dependencies) - 1
-
-    def read(
-        self, path: Path, text: str, importer: int, reference: str, chain: tuple[Path, ...]
-    ) -> None:
-        number = self.note(text, importer, reference)
+    def read(self, path: Path, text: str, chain: tuple[Path, ...]) -> None:
+        """The file is the last of the dependencies so far, and `chain` are its importers."""
+        number = len(self.sources.dependencies) - 1
         try:
             declarations = read_syntax(text, str(path))
         except GrammarError as error:
@@ -103,11 +99,11 @@ class _Reader:
             return
         self.seen.add(path.resolve())
         text = self.text_named(name, path)
+        self.sources.dependencies.append(Dependency(number, name.text, digest(text)))
         if kind == "import":
-            self.read(path, text, number, name.text, chain)
+            self.read(path, text, chain)
         else:
             self.sources.tables.append(Source(str(path), text))
-            self.note(text, number, name.text)
 
     def text_named(self, name: Leaf, path: Path) -> str:
         """If the file cannot be read, the error is shown where it is named."""

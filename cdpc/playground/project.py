@@ -9,12 +9,11 @@ from pathlib import Path
 
 from cdpc.api.load import CONTEXT_FREE_SUFFIXES
 from cdpc.errors import CdpcError, InputError
-from cdpc.files import read_text, write_atomically
+from cdpc.files import read_text, rewrite, write_atomically
 from cdpc.language.diagnostics import Span, fault
 from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, digest, grammars_in
 from cdpc.language.tokens import saved_like
 from cdpc.tools.project import project_grammars
-from cdpc.tools.rewriting import rewrite
 
 BUNDLED = "bundled:"
 SUFFIXES = (SUFFIX, *CONTEXT_FREE_SUFFIXES)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import hypothesis
 from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample, Unsatisfiable
 
+from cdpc.compiler.python_parser import load_parser
 from cdpc.machine.engine import Engine
 from cdpc.machine.net import Net
 from cdpc.program import layout as at
@@ -25,12 +26,11 @@ Symbolic = Callable[[Sequence[str]], str | None]
 
 def symbolic_parser(source: str) -> Symbolic:
     """Run the text of a generated parser.py. A rule that loops counts as no parse."""
-    module: dict[str, Any] = {"__name__": "parser"}
-    exec(compile(source, "parser.py", "exec"), module)
+    module = load_parser(source)
 
     def parse(tokens: Sequence[str]) -> str | None:
-        with suppress(module["RuleLoop"]):
-            return module["parse"](tokens)
+        with suppress(module.RuleLoop):
+            return module.parse(tokens)
         return None
 
     return parse

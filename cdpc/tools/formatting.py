@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cdpc.errors import CdpcError, InputError
-from cdpc.files import read_text
+from cdpc.files import read_text, rewrite
 from cdpc.language.formatter import format_text
 from cdpc.language.locations import (
     BUNDLE,
@@ -18,7 +18,6 @@ from cdpc.language.locations import (
     working_project,
 )
 from cdpc.tools.imports import read_files
-from cdpc.tools.rewriting import rewrite
 
 
 def format_file(path: Path, *, check: bool = False) -> bool:

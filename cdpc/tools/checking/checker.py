@@ -9,9 +9,9 @@ from typing import Any
 
 import attrs
 
-from cdpc.compiler.active_packets import reachable
 from cdpc.compiler.analysis import Analysis, analyse, unchecked
 from cdpc.compiler.symbols import Symbols
+from cdpc.graphs import reachable
 from cdpc.language.diagnostics import Diagnostic, GrammarError, distinct_in_order
 from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, find_source
 from cdpc.language.syntax import Leaf, Node, walk

@@ -50,13 +50,7 @@ class Provided:
                 causes[alternative.pattern.written].append(self._cause(alternative))
             for place, demand in dict.fromkeys(c[0] for c in causes.values() if c[0] and all(c)):
                 explained.update(demand.atoms())
-                message = (
-                    f"rule {rule.name} wants {place} [{demand}], which no word or action provides"
-                )
-                remedy = (
-                    "add a word with such a reading or an action that builds it, or change the test"
-                )
-                yield Diagnostic("unmeetable-test", rule.span, message, remedy, "warning")
+                yield _unmeetable(rule, place, demand)
         yield from self._never_given(self.given | explained)
 
     def _never_given(self, settled: Set[str]) -> Iterator[Diagnostic]:
@@ -99,3 +93,9 @@ class Provided:
         absent = [(f.atom(name), False) for name in tested if name not in self._on_nodes]
         kind = [(f.any_of(map(f.atom, (f.PHRASE, f.EMPTY))), True)] * (place in CELLS)
         return self.possible.node(place, [*demands, *absent, *kind]) is not None
+
+
+def _unmeetable(rule: Rule, place: str, demand: f.Formula) -> Diagnostic:
+    message = f"rule {rule.name} wants {place} [{demand}], which no word or action provides"
+    remedy = "add a word with such a reading or an action that builds it, or change the test"
+    return Diagnostic("unmeetable-test", rule.span, message, remedy, "warning")

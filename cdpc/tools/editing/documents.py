@@ -26,7 +26,7 @@ outline = lru_cache(maxsize=64)(read_with_errors)
 
 
 def plain(text: str) -> str:
-    """As the compiler reads it, and with every character in the editor's line and column."""
+    """The text as the compiler reads it. A BOM becomes a space, so that columns do not move."""
     return LINE_END.sub("\n", text.replace(BOM, " "))
 
 
@@ -48,7 +48,7 @@ class Documents:
         return read_text(path) if text is None else text
 
     def texts_of(self, grammar: Path) -> dict[Path, str]:
-        """Those that can be read, by resolved path."""
+        """The grammar and its imports, by resolved path. One that cannot be read is empty."""
         return {file.resolve(): text for file, text in read_files(grammar, self.read).items()}
 
     def stamps_of(self, grammar: Path) -> dict[Path, Stamp]:

@@ -10,10 +10,9 @@ from pathlib import Path
 import attrs
 
 from cdpc.errors import InputError
-from cdpc.files import read_text
+from cdpc.files import read_text, rewrite
 from cdpc.language.locations import files_in
 from cdpc.language.tokens import LINE_END
-from cdpc.tools.rewriting import rewrite
 from cdpc.tools.testing.layout import indented
 from cdpc.tools.wording import WIDTH
 from cdpc.trees.penn import BracketReader

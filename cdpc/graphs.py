@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, KeysView, Mapping, Sequence
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
 
 
-def reachable(roots: Iterable[Node], successors: Mapping[Node, Iterable[Node]]) -> set[Node]:
-    """The roots and all that they lead to."""
-    pending = list(roots)
-    found = set(pending)
-    while pending:
-        for node in successors.get(pending.pop(), ()):
-            if node not in found:
-                found.add(node)
-                pending.append(node)
-    return found
+def reachable(roots: Iterable[Node], successors: Mapping[Node, Iterable[Node]]) -> KeysView[Node]:
+    """The roots and all that they lead to, nearest first."""
+    found = dict.fromkeys(roots)
+    queue = list(found)
+    for node in queue:
+        for successor in successors.get(node, ()):
+            if successor not in found:
+                found[successor] = None
+                queue.append(successor)
+    return found.keys()
 
 
 def derivable(clauses: Sequence[tuple[Node, Collection[Node]]]) -> set[Node]:
