@@ -8,7 +8,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from cdpc.earley.grammar import Grammar
-from cdpc.progress import Progress, silent
+from cdpc.progress import Progress
 from cdpc.research.determinism import one_thread
 from cdpc.research.induction.checkpoint import Epoch, State, read_checkpoint, write_checkpoint
 from cdpc.research.induction.corpus import Corpus, read_corpus
@@ -27,15 +27,15 @@ def induce(
     sentences: Iterable[Sequence[str]],
     settings: Settings,
     *,
-    checkpoint: Path | None = None,
-    start_over: bool = False,
-    progress: Progress = silent,
-    report: Callable[[str], None] = lambda line: None,
+    checkpoint: Path,
+    start_over: bool,
+    progress: Progress,
+    report: Callable[[str], None],
 ) -> Grammar:
     """Training resumes from `checkpoint` if it exists, and writes it after each epoch."""
     corpus = read_corpus(sentences)
     state = State()
-    if checkpoint is not None and checkpoint.exists() and not start_over:
+    if checkpoint.exists() and not start_over:
         state = read_checkpoint(checkpoint, corpus.fingerprint, settings)
     side = guess_branching(corpus) if settings.branching == "auto" else settings.branching
     report(f"{_describe_text(corpus)}; branching: {side}")
@@ -45,8 +45,7 @@ def induce(
     with one_thread(), threadpool_limits(1):
         trainer = Trainer(corpus, cues, settings)
         for epoch in trainer.train(state, progress):
-            if checkpoint is not None:
-                write_checkpoint(checkpoint, state, corpus.fingerprint, settings)
+            write_checkpoint(checkpoint, state, corpus.fingerprint, settings)
             report(_describe_epoch(epoch))
         report(f"keeping {_describe_epoch(state.best_epoch)}")
         model = trainer.best_model(state)
