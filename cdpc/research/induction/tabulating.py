@@ -15,9 +15,9 @@ import numpy as np
 
 from cdpc.earley.estimation import Production, relative_frequencies, totals_by_symbol
 from cdpc.earley.grammar import Grammar, Word
-from cdpc.earley.graphs import derivable
 from cdpc.earley.induced import ANY_PAUSE, ANY_WORD
 from cdpc.earley.learned import phrase_symbol, remainder_symbol
+from cdpc.graphs import derivable
 from cdpc.progress import Progress
 from cdpc.research.induction.corpus import Corpus, Line, batches
 from cdpc.research.induction.cues import Cues
