@@ -24,8 +24,12 @@ def write_net(path: Path, net: Net) -> None:
     arrays = {f"template_{name}": array for name, array in attrs.asdict(net.templates).items()}
     arrays |= {name: getattr(net.repairs, name) for name in _REPAIR_ARRAYS}
     prototypes = [attrs.astuple(prototype) for prototype in net.repairs.prototypes]
-    header = {"fingerprint": net.fingerprint, "atoms": net.repairs.atoms, "models": prototypes}
-    header["shared_rules"] = net.repairs.shared_rules
+    header = {
+        "fingerprint": net.fingerprint,
+        "atoms": net.repairs.atoms,
+        "models": prototypes,
+        "shared_rules": net.repairs.shared_rules,
+    }
     write_tensors(path, _KIND, _FORMAT_VERSION, header, arrays)
 
 

@@ -82,8 +82,9 @@ class Walker:
         random, sampler = self.random, self.sampler
         if description and (words := description.required_words()):
             return random.choice(words)[1:-1]
-        spellings = map(sampler.spellings.get, description.atoms()) if description else ()
-        tags = [tag for tag in spellings if tag in sampler.by_tag]
+        names = description.atoms() if description else ()
+        spellings = (sampler.spellings.get(name, "") for name in names)
+        tags = [tag for tag in spellings if tag and tag in sampler.by_tag]
         return (
             sampler.by_tag[random.choice(tags)].draw(random) if tags else sampler.any_word(random)
         )
