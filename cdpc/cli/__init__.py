@@ -3,10 +3,20 @@
 import click
 
 from cdpc import __version__
-from cdpc.cli.group import PackageGroup
+from cdpc.cli.group import LazyGroup
 
-main = PackageGroup(
-    "cdpc.cli.commands",
+main = LazyGroup(
+    {
+        "commands.parsing": ["parse", "roles"],
+        "commands.building": ["compile", "train", "verify", "generate", "export"],
+        "commands.authoring": ["init", "check", "fmt"],
+        "commands.testing": ["test", "trace", "coverage", "diff"],
+        "commands.servers": ["serve", "lsp"],
+        "commands.evaluate": ["evaluate"],
+        "commands.learn": ["learn"],
+        "commands.learn.grammars": ["induce"],
+        "completion": ["completion"],
+    },
     name="cdpc",
     help="Compile deterministic grammars into proved neural parsers, and parse with them.",
 )

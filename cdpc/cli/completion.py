@@ -1,12 +1,14 @@
-"""What the shell offers for a grammar or a model. Commands, options and choices come from click."""
+"""Shell completion of grammars and models. Commands, options and choices come from click."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
-from click.shell_completion import CompletionItem
+import click
+from click.shell_completion import CompletionItem, get_completion_class
 
 from cdpc.api.models import BUNDLED_MODELS
+from cdpc.cli.output import write_line
 from cdpc.language.locations import BUNDLE, grammars_in, working_project
 from cdpc.tools.project import project_grammars
 
@@ -28,3 +30,16 @@ def _completions(names: Iterable[str], typed: str) -> list[CompletionItem]:
 
 def _needs_no_quotes(name: str) -> bool:
     return all(character.isalnum() or character in "-_.+" for character in name)
+
+
+@click.command("completion")
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion_command(context: click.Context, shell: str) -> None:
+    """Print the script that makes a shell complete cdpc's arguments.
+
+    In ~/.bashrc, for example: eval "$(cdpc completion bash)"
+    """
+    completer = get_completion_class(shell)
+    assert completer is not None
+    write_line(completer(context.find_root().command, {}, "cdpc", "_CDPC_COMPLETE").source())

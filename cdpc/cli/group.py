@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-import pkgutil
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
@@ -13,25 +13,25 @@ from cdpc.errors import CdpcError, CheckFailed
 INTERRUPTED = 130
 
 
-class PackageGroup(click.Group):
-    """A group with one command for each module of a package, imported on demand.
+class LazyGroup(click.Group):
+    """A group whose commands are imported on demand, from the modules that list them.
 
-    Each module defines `command`, and imports heavy libraries inside it, so that `--help` is quick.
+    Commands import heavy libraries inside their functions, so that `--help` is quick.
     """
 
-    def __init__(self, package: str, **options: Any) -> None:
+    def __init__(self, modules: Mapping[str, Sequence[str]], **options: Any) -> None:
         settings = {"help_option_names": ["-h", "--help"], "show_default": True}
         super().__init__(context_settings=settings, **options)
-        self.package = package
+        self._homes = {name: module for module, names in modules.items() for name in names}
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        folder = importlib.import_module(self.package).__path__
-        return [module.name for module in pkgutil.iter_modules(folder)]
+        return sorted(self._homes)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in self._homes:
             return None
-        return importlib.import_module(f"{self.package}.{cmd_name}").command
+        members = vars(importlib.import_module(f"cdpc.cli.{self._homes[cmd_name]}")).values()
+        return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cdpc
-from cdpc.cli.commands.learn.traces import command
+from cdpc.cli.commands.learn.models import traces_command as command
 from cdpc.compiler.driver import compile_grammar, compile_text
 from cdpc.errors import CdpcError, InputError
 from cdpc.machine.engine import Engine

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import cdpc
-from cdpc.cli.commands.learn.traces import command
+from cdpc.cli.commands.learn.models import traces_command as command
 from cdpc.compiler.driver import compile_grammar
 from cdpc.errors import CdpcError, InputError
 from cdpc.machine.kernel.matching import write_bits

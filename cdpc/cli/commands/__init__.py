@@ -1,1 +1,1 @@
-"""One module for each command."""
+"""The commands, in one module for each job. `cdpc.cli.main` lists them."""

@@ -1,5 +1,10 @@
-"""`cdpc learn`: one module for each kind of thing learned."""
+"""`cdpc learn`."""
 
-from cdpc.cli.group import PackageGroup
+from cdpc.cli.group import LazyGroup
 
-command = PackageGroup(__name__, name="learn", help="Learn a grammar or a model from examples.")
+_MODULES = {
+    "commands.learn.grammars": ["pcfg", "rules", "words"],
+    "commands.learn.models": ["roles", "traces"],
+    "commands.learn.net": ["net"],
+}
+command = LazyGroup(_MODULES, name="learn", help="Learn a grammar or a model from examples.")

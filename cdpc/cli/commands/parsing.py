@@ -1,18 +1,23 @@
-"""`cdpc parse`."""
+"""The commands that parse sentences."""
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 
 import click
 
 from cdpc.api.load import CONTEXT_FREE_SUFFIXES
+from cdpc.api.result import Result
 from cdpc.cli import options
 from cdpc.cli.inputs import Inputs, input_options
-from cdpc.cli.output import CONSOLE, ending_quietly
+from cdpc.cli.output import CONSOLE, ending_quietly, warn, write_lines
 from cdpc.earley.defaults import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
 from cdpc.printing.job import EXPORT_FORMATS, Job
 from cdpc.printing.output import Style
+from cdpc.printing.results import marked_roles, roles_as_json
+from cdpc.text.sentence import Sentence
+from cdpc.trees.penn import tree_batches
 
 _MOST_JOBS = 512
 _EARLEY_EXTRAS = ("probability", "surprisal", "chart")
@@ -67,7 +72,7 @@ _EARLEY_EXTRAS = ("probability", "surprisal", "chart")
 )
 @options.group("style", Style)
 @ending_quietly()
-def command(
+def parse_command(
     chosen: options.ParserChoice,
     inputs: Inputs,
     style: Style,
@@ -126,3 +131,29 @@ def _check_scale_usage(
         raise click.UsageError("--force replaces edited shards, so it needs -o DIR")
     if folder is not None and not inputs.files:
         raise click.UsageError("-o writes one shard for each FILE; give files, and no -t")
+
+
+@click.command("roles")
+@options.parser
+@input_options
+@options.roles
+@options.output_format(
+    ["text", "json"], "The sentence with its roles marked, or one JSON object a line."
+)
+@ending_quietly()
+def roles_command(
+    chosen: options.ParserChoice, inputs: Inputs, roles: str | None, output_format: str
+) -> None:
+    """Mark each sentence's subject and main verb.
+
+    With no -g or -m, a treebank's trees are used as they are and nothing is parsed.
+    """
+    show, load = roles_as_json if output_format == "json" else marked_roles, cache(chosen.load)
+    for stream in inputs.streams():
+        if chosen.name is None and stream.input_format == "trees":
+            for trees in tree_batches(stream.lines(), stream.name):
+                write_lines(show(Result(Sentence(tree.words()), tree), roles) for tree in trees)
+            continue
+        parser = load()
+        for batch in stream.batches(parser.tags, parser.listed_words, warn):
+            write_lines(show(result, roles) for result in parser.parse_batch(batch))

@@ -1,0 +1,95 @@
+"""The commands that work on the text of grammars."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from cdpc.api.models import names_a_model
+from cdpc.cli import options
+from cdpc.cli.memory import collect_rarely
+from cdpc.cli.output import warn, write_line, write_lines
+from cdpc.errors import CdpcError
+from cdpc.language.diagnostics import GrammarError
+from cdpc.tools.project import find_grammars
+from cdpc.tools.wording import counted
+
+
+@click.command("init", short_help="Start a project with a small working grammar.")
+@click.argument("name")
+@options.force
+def init_command(name: str, force: bool) -> None:
+    """Write a grammar, its corpus and a pytest check into the folder NAME."""
+    from cdpc.tools.starter import create_project
+
+    if not name or name != name.encode(errors="replace").decode():
+        raise click.UsageError("NAME must be a folder's name in UTF-8, or . for this folder")
+    folder = Path(name)
+    files = create_project(folder, force=force)
+    place = shlex.quote(f"./{folder}" if name.startswith("-") else str(folder))
+    grammar = files[0].relative_to(folder) if names_a_model(files[0].stem) else files[0].stem
+    steps = [
+        *([] if folder == Path() else [f"cd {place}"]),
+        "cdpc test",
+        "cdpc compile && cdpc train",
+        f'cdpc parse -g {shlex.quote(str(grammar))} -t "The dog chases a cat."',
+    ]
+    write_lines([*(f"wrote {file}" for file in files), "", "Next:", *(f"  {s}" for s in steps)])
+
+
+@click.command("check", short_help="Find errors and dead weight in grammars.")
+@options.grammars
+@options.output_format(["text", "json"], "Text, or one JSON list.")
+def check_command(grammars: tuple[str, ...], output_format: str) -> None:
+    """Check each GRAMMAR, or all of ./grammars/*.cdpg. Exits 1 on warnings and 2 on errors."""
+    from cdpc.tools.check_cache import is_known_clean
+
+    collect_rarely()
+    unknown = [name for name in grammars or find_grammars(()) if not is_known_clean(name)]
+    if not unknown:
+        write_line("[]" if output_format == "json" else "no findings")
+        return
+
+    from cdpc.tools.checking import check_grammar, diagnostic_json
+
+    checked = map(check_grammar, unknown)
+    found = list(dict.fromkeys(diagnostic for some in checked for diagnostic in some))
+    errors = [diagnostic for diagnostic in found if diagnostic.severity == "error"]
+    if output_format == "json":
+        write_line(json.dumps(list(map(diagnostic_json, found))))
+    else:
+        warnings = [f"{diagnostic}\n" for diagnostic in found if diagnostic.severity != "error"]
+        write_lines(warnings)
+        if errors:
+            raise GrammarError(errors)
+        write_line(counted(len(warnings), "warning") if warnings else "no findings")
+    sys.exit(2 if errors else 1 if found else 0)
+
+
+@click.command("fmt", short_help="Give grammar files the standard layout.")
+@options.grammars
+@click.option("--check", is_flag=True, help="Write nothing, and exit 1 if a file would change.")
+def fmt_command(grammars: tuple[str, ...], check: bool) -> None:
+    """Format each GRAMMAR, or all of ./grammars/*.cdpg, with the project's files that they import.
+
+    A file with a syntax error is left as it is, and the exit status is 2.
+    """
+    from cdpc.tools.formatting import files_to_format, format_file
+
+    files, changed, refused = files_to_format(grammars), 0, 0
+    verb = "would change" if check else "changed"
+    for file in files:
+        try:
+            if format_file(file, check=check):
+                changed += 1
+                write_line(f"{verb} {file}")
+        except CdpcError as error:
+            refused += 1
+            warn(f"{error}\n")
+    refusals = f", {refused} refused" if refused else ""
+    write_line(f"{counted(len(files), 'file')}: {changed} {verb}{refusals}")
+    sys.exit(2 if refused else 1 if check and changed else 0)

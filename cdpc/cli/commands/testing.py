@@ -1,0 +1,145 @@
+"""The commands that run a grammar's rules on sentences, to test and debug them."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from cdpc.cli import options
+from cdpc.cli.inputs import Inputs, input_options
+from cdpc.cli.output import ending_quietly, warn, write_line, write_lines
+from cdpc.text.listed import ListedWords
+from cdpc.text.sentence import Sentence
+from cdpc.tools.project import find_grammars
+from cdpc.tools.wording import counted
+
+
+@click.command("test", short_help="Run a grammar's examples and corpus files.")
+@options.grammar_argument("grammar", required=False)
+@click.argument("corpora", metavar="[CORPUS]...", nargs=-1)
+@click.option("--update", is_flag=True, help="Write the trees of accepted, unstarred sentences.")
+def test_command(grammar: str | None, corpora: tuple[str, ...], update: bool) -> None:
+    """Test GRAMMAR, or each of ./grammars/*.cdpg, on its rules' examples and on corpus files.
+
+    Unless some are named, the files are NAME.corpus and NAME/**/*.corpus beside NAME.cdpg.
+    """
+    from cdpc.tools.testing import run_tests
+    from cdpc.tools.workbench import Workbench
+
+    failed = False
+    for path in find_grammars(()) if grammar is None else [grammar]:
+        report = run_tests(Workbench(path), corpora, update=update, warn=warn)
+        write_line(str(report))
+        failed = failed or bool(report.failures)
+    if failed:
+        sys.exit(1)
+
+
+@click.command("trace", short_help="Show each step of a parse.")
+@options.grammar()
+@options.texts("Raw text, in which a word may be pinned as can/MD.", required=True)
+@click.option("--why", metavar="RULE", help="Say at each step what kept this rule from firing.")
+@click.option("--features", is_flag=True, help="Show features and registers too.")
+@options.choice(
+    "--decider",
+    among=["rules", "skip", "scored", "net"],
+    help="What chooses each step. Only net needs generated files.",
+)
+@options.output_format(["text", "json"], "Text, or one JSON object a sentence.")
+@options.group("inputs", Inputs)
+@ending_quietly()
+def trace_command(
+    grammar: str | None,
+    inputs: Inputs,
+    why: str | None,
+    features: bool,
+    decider: str,
+    output_format: str,
+) -> None:
+    """Show each step's stack, buffer and packets, the rule that fired, and its rivals."""
+    from cdpc.tools.tracing import trace, trace_lines
+    from cdpc.tools.workbench import Workbench
+
+    bench = Workbench(options.chosen_grammar(grammar))
+    for number, text in enumerate(inputs.texts):
+        found = trace(bench, bench.sentence(text, warn), decider=decider, why=why)
+        if output_format == "json":
+            write_line(json.dumps(found.as_json()))
+        else:
+            write_lines([*[""] * (number > 0), *trace_lines(found, features=features)])
+
+
+@click.command("coverage", short_help="Count firings, ties and failures over many sentences.")
+@options.grammar()
+@input_options
+@options.number(
+    "--top", least=0, default=20, help="How many ties and causes the text shows; 0 for all."
+)
+@options.output_format(["text", "json"], "Text, or one JSON object.")
+@ending_quietly()
+def coverage_command(grammar: str | None, inputs: Inputs, top: int, output_format: str) -> None:
+    """Run the rules on -t, files or standard input, and group the failures by cause."""
+    from cdpc.tools.coverage import measure_coverage
+    from cdpc.tools.workbench import Workbench
+
+    bench = Workbench(options.chosen_grammar(grammar))
+    coverage = measure_coverage(bench, inputs.sentences(bench.tags, bench.grammar.listed_words))
+    as_json = output_format == "json"
+    write_lines([json.dumps(coverage.as_json())] if as_json else coverage.lines(top or None))
+
+
+@click.command("diff", short_help="Show the sentences that two grammars treat differently.")
+@options.grammar_argument("old")
+@options.grammar_argument("new")
+@input_options
+@options.number(
+    "-n",
+    "--sentences",
+    most=1_000_000,
+    default=3000,
+    help="With no input: how many sentences to generate from each grammar.",
+)
+@options.seed
+@options.output_format(["text", "json"], "Text, or one JSON object a difference.")
+def diff_command(
+    old: str, new: str, inputs: Inputs, sentences: int, seed: int, output_format: str
+) -> None:
+    """Compare the rules of OLD and NEW on -t or files (- is standard input), or else search.
+
+    A .corpus file is read as `cdpc test` reads it. Exits 1 if the grammars differ.
+    """
+    from cdpc.tools.comparing import Comparison, find_differences, summary
+    from cdpc.tools.workbench import Workbench
+
+    comparison = Comparison(Workbench(old), Workbench(new))
+    if is_given := bool(inputs.texts or inputs.files):
+        tags = comparison.old.tags | comparison.new.tags
+        found = comparison.differences(_given(inputs, tags, comparison.new.grammar.listed_words))
+    else:
+        found = iter(find_differences(comparison, sentences=sentences, seed=seed))
+    counts, as_json = Counter[str](), output_format == "json"
+    for difference in found:
+        counts[difference.kind] += 1
+        write_line(json.dumps(difference.as_json()) if as_json else f"{difference}\n")
+    if not as_json:
+        scope = counted(comparison.compared, "sentence") if is_given else "found by search"
+        write_line(f"{scope}: {summary(counts)}")
+    sys.exit(1 if counts else 0)
+
+
+def _given(inputs: Inputs, tags: set[str], listed: ListedWords) -> Iterator[Sentence]:
+    from cdpc.tools.testing.corpus import SUFFIX, read_corpus
+    from cdpc.tools.workbench import tokenize_pinned
+
+    for stream in inputs.streams():
+        if stream.name.lower().endswith(SUFFIX):
+            entries = read_corpus(Path(stream.name)).entries
+            yield from (tokenize_pinned(entry.text, tags, warn) for entry in entries)
+        else:
+            yield from chain.from_iterable(stream.batches(tags, listed, warn))
