@@ -42,8 +42,8 @@ class _Totals:
 
     def add(self, sentences: Sequence[Sentence]) -> None:
         run = self.bench.engine.run(sentences, "rules", logged=True)
-        replayed = replay(self.bench.engine, self.ranks, sentences, run)
-        steps = run.log[: len(replayed.ties), at.STEP]
+        replayed = replay(self.bench.engine, self.ranks, run)
+        steps = run.log[:, at.STEP]
         self.firings += np.bincount(steps[steps != at.NONE], minlength=len(self.firings))
         failed = np.flatnonzero(run.outcomes[:, at.STATUS] != at.PARSED).tolist()
         self.sentences += len(sentences)

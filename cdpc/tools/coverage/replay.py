@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,6 @@ from cdpc.native.jit import inlined, kernel, lowest_bit, scalar_entry
 from cdpc.program import layout as at
 from cdpc.program.layout import Batch, State, Tables
 from cdpc.program.program import Program
-from cdpc.text.sentence import Sentence
 
 PRIORITY, GROUP = range(2)
 MOST_SHOWN_PACKETS = 64
@@ -45,17 +43,16 @@ def template_ranks(program: Program) -> Array:
     return np.array(rows, np.int64).reshape(len(rows), 2)
 
 
-def replay(engine: Engine, ranks: Array, sentences: Sequence[Sentence], run: Run) -> Replay:
-    """`run` is the logged run of the decider `rules` on these sentences."""
-    tables = engine.grammar.tables
-    batch = engine.new_batch(sentences)._replace(outcomes=run.outcomes, log=run.log)
+def replay(engine: Engine, ranks: Array, run: Run) -> Replay:
+    """`run` is a logged run of the decider `rules`."""
+    tables, batch = engine.grammar.tables, run.batch
     steps = np.diff(run.outcomes[:, at.LOG_END], prepend=0)
     items = np.diff(batch.starts) + steps * tables.sizes[at.MOST_NEW_ITEMS]
     found = Replay(
         ranks=ranks,
         ties=np.full(steps.sum(), at.NONE, np.int64),
-        packets=np.full((len(sentences), MOST_SHOWN_PACKETS), at.NONE, np.int64),
-        categories=np.full(len(sentences), at.NONE, np.int64),
+        packets=np.full((len(steps), MOST_SHOWN_PACKETS), at.NONE, np.int64),
+        categories=np.full(len(steps), at.NONE, np.int64),
     )
     engine.runnable(replay_batch)(tables, engine.new_state(int(items.max())), batch, found)
     return found

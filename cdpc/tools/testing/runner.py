@@ -152,10 +152,10 @@ class _Runner:
         return Failure("wrong-tree", parse.place, parse.text, message, lines)
 
     def _rejected(self, parse: _Parse, message: str) -> Failure:
-        details = tuple(self._account(parse)) if parse.sentence.tokens else ("it has no words",)
+        details = tuple(self._explanation(parse)) if parse.sentence.tokens else ("it has no words",)
         return Failure("rejected", parse.place, parse.text, message, details)
 
-    def _account(self, parse: _Parse) -> Iterator[str]:
+    def _explanation(self, parse: _Parse) -> Iterator[str]:
         taken = [number for number in parse.templates if number != at.NONE]
         rules = [self.bench.grammar.templates[number].rule.name for number in taken]
         if taken == parse.templates:
@@ -176,9 +176,8 @@ class _Runner:
             sentences = [self._sentence(place, text) for place, text in batch]
             run = self.bench.engine.run(sentences, "rules", logged=True)
             for n, ((place, text), sentence) in enumerate(zip(batch, sentences, strict=True)):
-                accepted = bool(run.brackets[n] and run.outcomes[n, at.STATUS] == at.PARSED)
                 steps = run.steps(n)[:, at.STEP].tolist()
-                yield _Parse(place, text, sentence, accepted, run.brackets[n], steps)
+                yield _Parse(place, text, sentence, run.accepts(n), run.brackets[n], steps)
 
     def _sentence(self, place: str, text: str) -> Sentence:
         return self.bench.sentence(text, lambda cause: self.warn(f"{place}: {cause}"))
