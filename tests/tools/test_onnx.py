@@ -11,7 +11,7 @@ import cdpc
 from cdpc.cli import main
 from cdpc.errors import CheckFailed
 from cdpc.machine.engine import Engine
-from cdpc.machine.net import NO_FLOOR, untaught_repairs
+from cdpc.machine.net import NO_FLOOR, untrained_repairs
 from cdpc.program import layout as at
 from cdpc.tools.ecosystem.onnx_export import check_model, net_inputs
 from cdpc.tools.ecosystem.onnx_graph import build_model
@@ -44,7 +44,7 @@ def test_linear_and_absent_hidden_layers(parser):
     net = parser.engine.net
     scales = net.repairs.scales.copy()
     scales[at.HIDDEN_FLOOR] = NO_FLOOR
-    for repairs in attrs.evolve(net.repairs, scales=scales), untaught_repairs(parser.grammar):
+    for repairs in attrs.evolve(net.repairs, scales=scales), untrained_repairs(parser.grammar):
         engine = Engine(parser.grammar, attrs.evolve(net, repairs=repairs))
         assert check_model(build_model(engine).SerializeToString(), engine) > 0
 
