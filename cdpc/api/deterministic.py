@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import count, repeat
 
-import numpy as np
-
 from cdpc.api.parser import Parser
 from cdpc.api.result import Problem, Result, Step
 from cdpc.checker.diagnosis import Diagnosis
@@ -86,10 +84,12 @@ class _Batch:
 class DeterministicResult(Result):
     def __init__(self, sentence: Sentence, batch: _Batch, number: int) -> None:
         self.sentence, self._batch, self._number = sentence, batch, number
+        self._tree: Tree | None = None
 
-    @cached_property
+    @property
     def tree(self) -> Tree | None:  # type: ignore[override]
-        return self._batch.run.trees.tree(self._number)
+        self._tree = self._tree or self._batch.run.trees.tree(self._number)
+        return self._tree
 
     @property
     def grammatical(self) -> bool:
@@ -119,32 +119,40 @@ class DeterministicResult(Result):
             for row in self._batch.logged.steps(self._number).tolist()
         ]
 
-    def _distances(self) -> tuple[at.Array, at.Array] | None:
-        """Each step's token, and the distance of its outputs from an ideal win."""
-        if self._batch.parser.decider != "net" or not self.sentence.tokens:
-            return None
+    @cached_property
+    def _distances(self) -> list[tuple[int, float]]:
+        """Each of the net's steps: its token, and the distance of its outputs from an ideal win."""
+        if self._batch.parser.decider != "net":
+            return []
         steps = self._batch.logged.steps(self._number)
-        return steps[:, at.TOKEN], steps[:, at.DISTANCE] / at.DISTANCE_UNIT
+        distances = steps[:, at.DISTANCE] / at.DISTANCE_UNIT
+        return list(zip(steps[:, at.TOKEN].tolist(), distances.tolist(), strict=True))
 
     @property
     def strength(self) -> float | None:
-        found = self._distances()
-        return None if found is None else round(float(1 / found[1].mean()), 4)
+        return _strength([distance for _, distance in self._distances]) if self._distances else None
 
     @property
     def word_strengths(self) -> list[float] | None:
-        if (found := self._distances()) is None:
+        at_token: dict[int, list[float]] = {}
+        for token, distance in self._distances:
+            at_token.setdefault(token, []).append(distance)
+        if not at_token:
             return None
-        tokens, distances = found
-        words = len(self.sentence.tokens)
-        steps, totals = np.bincount(tokens, None, words), np.bincount(tokens, distances, words)
         # A word that was attached together with an earlier one shares its strength.
-        own = np.maximum.accumulate(np.where(steps > 0, np.arange(words), tokens.min()))
-        return list(np.round(steps[own] / totals[own], 4).tolist())
+        strengths = [_strength(at_token[min(at_token)])]
+        for token in range(len(self.sentence.tokens)):
+            strengths.append(_strength(at_token[token]) if token in at_token else strengths[-1])
+        return strengths[1:]
 
     def details(self) -> str | None:
         if self.tree is not None or not self.sentence.tokens:
             return None
         built = f"built so far: {self._batch.logged.brackets[self._number]}"
-        others = self._batch.parser.diagnosis.other_near_rules(self.sentence)
+        steps = self._batch.run.steps(self._number)[:, at.STEP].tolist()
+        others = self._batch.parser.diagnosis.other_near_rules(self.sentence, steps)
         return "\n".join([*(f"also near: {complaint}" for complaint in others), built])
+
+
+def _strength(distances: list[float]) -> float:
+    return round(len(distances) / sum(distances), 4)

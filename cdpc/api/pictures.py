@@ -14,7 +14,7 @@ _CAPTION_COLUMNS = 90
 
 
 def faults_of(result: Result) -> dict[int, str]:
-    """The first message at each token. Further steps at the same word mend the same fault."""
+    """The first message at each token. Later repairs at the same word are for the same fault."""
     faults: dict[int, str] = {}
     for problem in result.problems or ():
         faults.setdefault(problem.token, problem.message)

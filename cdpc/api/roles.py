@@ -20,11 +20,12 @@ def role_finder(method: str | Path) -> Callable[[Tree], Roles]:
     """`heads`, `elimination`, `learned`, or a file that `cdpc learn roles` wrote."""
     if isinstance(method, str) and method in METHODS:
         return METHODS[method]
-    path = _BUNDLED if method == LEARNED else method
-    if not os.path.isfile(path):
+    if method == LEARNED:
+        return _read(_BUNDLED, 0)
+    if not os.path.isfile(method):
         names = ", ".join([*METHODS, LEARNED])
         raise CdpcError(f"unknown method {str(method)!r}; give a role model's file, or: {names}")
-    return _read(path, os.stat(path).st_mtime_ns)
+    return _read(method, os.stat(method).st_mtime_ns)
 
 
 @lru_cache(maxsize=4)

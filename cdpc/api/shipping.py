@@ -4,12 +4,21 @@ from __future__ import annotations
 
 import hashlib
 import io
+import os
 import pickle
 import threading
+from functools import lru_cache
 from typing import Any
 
+import attrs
+
 _SETTING_TYPES = (str, int, float, type(None))
-_latest = threading.local()
+
+
+@attrs.frozen
+class _Recipe:
+    kind: type[Shippable]
+    arguments: bytes = attrs.field(hash=False)  # comparing megabytes is quicker than hashing them
 
 
 class Shippable:
@@ -19,7 +28,7 @@ class Shippable:
     """
 
     _arguments: tuple[tuple[Any, ...], dict[str, Any]]
-    _packed: bytes | None = None
+    _recipe: _Recipe | None = None
 
     def __new__(cls, *arguments: Any, **options: Any) -> Any:
         made = super().__new__(cls)
@@ -27,9 +36,8 @@ class Shippable:
         return made
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._packed is None:
-            self._packed = pickle.dumps(self._arguments)
-        return _rebuild, (type(self), self._packed), self._settings()
+        self._recipe = self._recipe or _Recipe(type(self), pickle.dumps(self._arguments))
+        return _rebuild, (self._recipe,), self._settings()
 
     def _settings(self) -> dict[str, Any]:
         return {
@@ -39,15 +47,19 @@ class Shippable:
         }
 
 
-def _rebuild(kind: type[Shippable], packed: bytes) -> Shippable:
-    """A pool sends the parser with every task, so each thread keeps the last one that it built."""
-    if getattr(_latest, "key", None) != (kind, packed):
-        arguments, options = pickle.loads(packed)
-        _latest.built = kind(*arguments, **options)
-        _latest.built._packed, _latest.key = packed, (kind, packed)
-    copy = kind.__new__(kind)
-    vars(copy).update(vars(_latest.built))
+def _rebuild(recipe: _Recipe) -> Shippable:
+    copy = recipe.kind.__new__(recipe.kind)
+    vars(copy).update(vars(_built(recipe, threading.get_ident())))
     return copy
+
+
+@lru_cache(maxsize=os.cpu_count() or 1)
+def _built(recipe: _Recipe, thread: int) -> Shippable:
+    """Cached, as a pool sends the parser with every task; by thread, as an engine has a lock."""
+    arguments, options = pickle.loads(recipe.arguments)
+    built = recipe.kind(*arguments, **options)
+    built._recipe = recipe
+    return built
 
 
 def content_digest(value: object) -> str:

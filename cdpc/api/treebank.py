@@ -50,7 +50,8 @@ class TreebankResult(Result):
     @property
     def strength(self) -> float | None:
         """The mean of `word_strengths`."""
-        return None if self.tree is None else round(float(self._certainties.mean()), 4)
+        values = self._certainties.tolist()
+        return None if self.tree is None else round(sum(values) / len(values), 4)
 
     @property
     def word_strengths(self) -> list[float] | None:

@@ -1,14 +1,15 @@
 """Naming a fault by finding one small edit that the rules accept.
 
-Rules often take a wrong word in, and stop only later, at a test that says nothing of the fault. The
-step at which the corrected sentence goes another way shows the rule that should have fired. This
-serves the message only; the tree is the net's.
+Rules often accept a wrong word and fail only later, at an unrelated test. The step at which the
+corrected sentence's parse differs shows the rule that should have fired. A correction changes only
+the message, never the tree.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from cdpc.machine.engine import Engine
@@ -18,7 +19,7 @@ from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
 
 _BEHIND, _AHEAD, _MOST_FORMS, _MOST_INSERTED = 2, 2, 8, 16
-_WORDS_TRIED_TOGETHER = 100
+_WORDS_TRIED_TOGETHER, _CACHED_WORDS = 100, 10_000
 _COSTS = {"replace": 1.0, "swap": 1.4, "insert": 2.0, "delete": 2.2}
 _COST_PER_WORD_AWAY, _COST_PER_ODD_READING, _BONUS_FOR_NETS_KIND = 0.7, 1.0, 1.1
 
@@ -37,8 +38,10 @@ class Edit(NamedTuple):
         return edited
 
     def removes_repeat(self, tokens: Sequence[str]) -> bool:
+        if self.kind != "delete":
+            return False
         near = [word.lower() for word in tokens[max(self.position - 1, 0) : self.position + 2]]
-        return self.kind == "delete" and near.count(tokens[self.position].lower()) > 1
+        return near.count(tokens[self.position].lower()) > 1
 
     def advice(self, tokens: Sequence[str]) -> str:
         words = tokens[self.position : self.position + 2]
@@ -63,13 +66,15 @@ class Corrector:
         self.engine, self.inflections = engine, Inflections(engine.grammar)
         stand_ins = (word.word for word in engine.net.repairs.prototypes if word.kept is None)
         self._common = list(dict.fromkeys(stand_ins))[:_MOST_INSERTED]
+        self._forms = lru_cache(_CACHED_WORDS)(self._other_forms)
+        self._is_odd = lru_cache(_CACHED_WORDS)(self._is_odd_reading)
 
     def correct(
-        self, tokens: Sequence[str], blamed: int, mending: Edit | None, taken: list[int]
+        self, tokens: Sequence[str], blamed: int, net_edit: Edit | None, taken: list[int]
     ) -> Correction | None:
-        """`mending` is what the net did, and `taken` the templates that fired before that."""
-        edits = dict.fromkeys([*([mending] if mending else []), *self._edits(tokens, blamed)])
-        costs = {edit: _cost(edit, tokens, blamed, mending) for edit in edits}
+        """`net_edit` is what the net did, and `taken` the templates that fired before that."""
+        edits = dict.fromkeys([*([net_edit] if net_edit else []), *self._edits(tokens, blamed)])
+        costs = {edit: _cost(edit, tokens, blamed, net_edit) for edit in edits}
         accepted = list(self._accepted(tokens, costs))
         if not accepted:
             return None
@@ -92,22 +97,25 @@ class Corrector:
             for number, (edit, words) in enumerate(zip(tried, edited, strict=True)):
                 if tree := run.trees.tree(number, printed=False):
                     limit = min(limit, costs[edit] + _COST_PER_ODD_READING)
-                    # Moving words about can make a sentence by accident; a new form seldom does.
+                    # Other edits often parse only because some word takes a rare tag.
                     odd = 0 if edit.kind == "replace" else self._odd_readings(words, tree)
                     steps = run.steps(number)[:, at.STEP].tolist()
                     yield edit, costs[edit] + _COST_PER_ODD_READING * odd, steps
 
     def _odd_readings(self, words: list[str], tree: Tree) -> int:
         """How many words have a tag other than their preferred one."""
+        tags = [tag for _, tag in tree.tagged_words()]
+        return sum(map(self._is_odd, words, tags, [True] + [False] * len(words)))
+
+    def _is_odd_reading(self, word: str, tag: str, is_first: bool) -> bool:
         lexicon = self.engine.grammar.lexicon
-        return sum(
-            tag not in lexicon.bare or lexicon.readings(word, not n)[0][0] != lexicon.bare[tag][0]
-            for n, (word, (_, tag)) in enumerate(zip(words, tree.tagged_words(), strict=True))
-        )
+        preferred = lexicon.readings(word, is_first)[0][0]
+        return tag not in lexicon.bare or preferred != lexicon.bare[tag][0]
 
     def _edits(self, tokens: Sequence[str], blamed: int) -> Iterator[Edit]:
         for position in range(max(blamed - _BEHIND, 0), min(blamed + _AHEAD + 1, len(tokens))):
-            yield from (Edit("replace", position, form) for form in self._forms(tokens, position))
+            for form in self._forms(tokens[position], position == 0):
+                yield Edit("replace", position, form)
             yield Edit("delete", position)
             if position + 1 < len(tokens):
                 yield Edit("swap", position)
@@ -115,9 +123,9 @@ class Corrector:
             beside = tokens[max(position - 1, 0) : position + 1]
             yield from (Edit("insert", position, w) for w in self._common if w not in beside)
 
-    def _forms(self, tokens: Sequence[str], position: int) -> list[str]:
-        word, lexicon = tokens[position], self.engine.grammar.lexicon
-        is_lowered = position == 0 and word not in lexicon.entries
+    def _other_forms(self, word: str, is_first: bool) -> list[str]:
+        lexicon = self.engine.grammar.lexicon
+        is_lowered = is_first and word not in lexicon.entries
         word = word.lower() if is_lowered else word
         forms: dict[str, None] = {}
         for reading in lexicon.readings(word):
@@ -133,7 +141,7 @@ class Corrector:
     def _failure(
         self, tokens: Sequence[str], taken: list[int], corrected: list[int]
     ) -> list[int] | None:
-        """An early difference after which the two parses meet again is not the fault."""
+        """Why the corrected parse's next rule fails after the last step that the two share."""
         rules = self.engine.grammar.tables.templates[:, at.RULE]
         step = min(len(taken), len(corrected) - 1)
         while step and rules[taken[step - 1]] != rules[corrected[step - 1]]:
@@ -141,7 +149,7 @@ class Corrector:
         return self.engine.why_not(Sentence(tokens), taken[:step], corrected[step])
 
 
-def _cost(edit: Edit, tokens: Sequence[str], blamed: int, mending: Edit | None) -> float:
+def _cost(edit: Edit, tokens: Sequence[str], blamed: int, net_edit: Edit | None) -> float:
     cost = 0 if edit.removes_repeat(tokens) else _COSTS[edit.kind]
-    bonus = _BONUS_FOR_NETS_KIND if mending and mending.kind == edit.kind else 0
+    bonus = _BONUS_FOR_NETS_KIND if net_edit and net_edit.kind == edit.kind else 0
     return cost - bonus + _COST_PER_WORD_AWAY * abs(edit.position - blamed)

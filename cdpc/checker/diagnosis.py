@@ -33,11 +33,11 @@ class Diagnosis:
     def problems(
         self, sentence: Sentence, steps: at.Array, outcome: Sequence[int]
     ) -> list[Problem]:
-        """One for each logged step at which no rule matched. They never go back in the sentence."""
+        """One for each logged step at which no rule matched. Their tokens never decrease."""
         tokens, problems, token = sentence.tokens, list[Problem](), 0
         unmatched = steps[steps[:, at.MATCHED] == at.NONE].tolist()
         for step in unmatched:
-            token, edit = max(token, min(self._blamed(step), len(tokens) - 1)), self._mending(step)
+            token, edit = max(token, min(self._blamed(step), len(tokens) - 1)), self._edit_of(step)
             if not problems and self._may_have_one_fault(sentence, unmatched):
                 taken = steps[: (steps[:, at.MATCHED] == at.NONE).argmax(), at.STEP].tolist()
                 if found := self._corrector.correct(tokens, token, edit, taken):
@@ -50,7 +50,7 @@ class Diagnosis:
         return problems
 
     def _blamed(self, step: list[int]) -> int:
-        """The net's blame is only near; a word beside it that was mended or refused is surer."""
+        """The net's guess, or better a word beside it that was edited or that failed a test."""
         if step[at.UNKNOWN_TOKEN] != at.NONE:
             return step[at.UNKNOWN_TOKEN]
         repair, suspects = self.engine.repair_of(step[at.STEP]), []
@@ -67,7 +67,7 @@ class Diagnosis:
         is_known = unmatched[0][at.UNKNOWN_TOKEN] == at.NONE
         return is_by_net and is_small and is_known and not sentence.pins
 
-    def _mending(self, step: list[int]) -> Edit | None:
+    def _edit_of(self, step: list[int]) -> Edit | None:
         """The edit to the words that a step's repair amounts to, if any."""
         repair, position = self.engine.repair_of(step[at.STEP]), step[at.EDITED_TOKEN]
         if repair and repair.kind == at.SUPPLIES:
@@ -94,14 +94,12 @@ class Diagnosis:
         message = f'"{tokens[token]}": {culprit} loops: the parse ran out of steps'
         return Problem(token, rule, message)
 
-    def other_near_rules(self, sentence: Sentence) -> list[str]:
-        """Where the rules stop, what those after the nearest one want."""
-        if len(sentence.tokens) > _LONGEST_REPLAYED:
+    def other_near_rules(self, sentence: Sentence, steps: list[int]) -> list[str]:
+        """Where the rules are stuck after these steps, what the next nearest rules want."""
+        if len(sentence.tokens) > _LONGEST_REPLAYED or steps[-1] != at.NONE:
             return []
         stepper = Stepper(self.engine, sentence)
-        while not (stepper.is_over or stepper.is_over_budget):
-            if (step := stepper.decide("rules")) is None:
-                others = stepper.near_misses()[1 : 1 + MOST_OTHER_RULES]
-                return [self._complaints.about(row, sentence.tokens, None) for row in others]
+        for step in steps[:-1]:
             stepper.take(step)
-        return []
+        others = stepper.near_misses()[1 : 1 + MOST_OTHER_RULES]
+        return [self._complaints.about(row, sentence.tokens, None) for row in others]

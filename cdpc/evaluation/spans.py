@@ -10,6 +10,7 @@ from cdpc.errors import CdpcError
 from cdpc.evaluation.brackets import Gold, without_markup
 from cdpc.evaluation.report import Report, Tally
 from cdpc.text.punctuation import is_punctuation
+from cdpc.trees.spans import token_spans
 from cdpc.trees.tree import Tree
 
 Span = tuple[int, int]
@@ -35,7 +36,7 @@ def evaluate_spans(parser: Parser, gold: Iterable[Gold]) -> Report:
 def scored_spans(tree: Tree) -> set[Span]:
     """The spans of a tree without its punctuation, but for single words and the whole."""
     place = _places(tree)
-    spans = {(place[start], place[end]) for _, start, end in tree.token_spans()}
+    spans = {(place[start], place[end]) for _, start, end in token_spans(tree)}
     return {(start, end) for start, end in spans if 1 < end - start < place[-1]}
 
 

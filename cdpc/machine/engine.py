@@ -18,7 +18,7 @@ from cdpc.machine.kernel.running import run_batch
 from cdpc.machine.menu import Repair, repair_name
 from cdpc.machine.net import Net, arrange, blank_net
 from cdpc.machine.outputs import net_outputs, rule_outputs
-from cdpc.machine.tree_batch import PackedLabels, TreeBatch
+from cdpc.machine.tree_batch import Labels, TreeBatch
 from cdpc.machine.vocabulary import Vocabulary
 from cdpc.native.jit import Function, compiled, lowest_bit
 from cdpc.program import layout as at
@@ -59,9 +59,8 @@ class Run:
 
     def accepts(self, sentence: int) -> bool:
         """Whether the sentence has words, and templates alone parsed them."""
-        return (
-            len(self.steps(sentence)) > 0 and self.outcomes.item(sentence, at.STATUS) == at.PARSED
-        )
+        has_words = self.batch.starts.item(sentence) < self.batch.starts.item(sentence + 1)
+        return bool(has_words and self.outcomes.item(sentence, at.STATUS) == at.PARSED)
 
     def steps(self, sentence: int) -> Array:
         """A sentence's rows of the log."""
@@ -88,6 +87,7 @@ class Engine:
         self._lock = threading.Lock()
         blocks = grammar.tables.sizes[at.CATEGORY_BLOCKS]
         self._function_mask = grammar.tables.masks[at.FUNCTION_MASK, :blocks]
+        self._known_bits = np.zeros(len(tables.bits) + 1, np.int64)
         self.labels = _labels(grammar.tables, self._function_mask)
 
     def runnable(self, kernel: Function) -> Function:
@@ -129,7 +129,9 @@ class Engine:
 
     def new_batch(self, sentences: Sequence[Sentence]) -> at.Batch:
         """The kernel's input, with the room that steps and nodes usually need."""
-        tokens = _all_tokens(sentences)
+        return self._new_batch(sentences, _all_tokens(sentences))
+
+    def _new_batch(self, sentences: Sequence[Sentence], tokens: list[str]) -> at.Batch:
         starts = np.array([0, *accumulate([len(one.tokens) for one in sentences])], np.int64)
         return at.Batch(
             classes=self.vocabulary.classify(sentences, tokens, starts),
@@ -140,6 +142,7 @@ class Engine:
             node_starts=np.zeros(len(starts), np.int64),
             function_mask=self._function_mask,
             first_function=self.labels.functions.start,
+            known_bits=self._known_bits,
         )
 
     def word_readings(self, sentence: Sentence) -> list[tuple[Reading, ...]]:
@@ -148,8 +151,9 @@ class Engine:
 
     def run(self, sentences: Sequence[Sentence], decider: str, *, logged: bool = False) -> Run:
         """The log has the steps alone, unless it is `logged` as by `explain`."""
+        tokens = _all_tokens(sentences)
         with self._lock:
-            run = self._run(self.new_batch(sentences), decider, _all_tokens(sentences))
+            run = self._run(self._new_batch(sentences, tokens), decider, tokens)
         return self.explain(run) if logged else run
 
     def explain(self, run: Run) -> Run:
@@ -177,16 +181,16 @@ class Engine:
         return set(self.run(sentences, "rules").log[:, at.STEP].tolist()) - {at.NONE}
 
     def _run(self, batch: at.Batch, decider: str, tokens: list[str]) -> Run:
-        items = 8 * max(np.diff(batch.starts).tolist(), default=0) + 200
+        items = 8 * max((batch.starts[1:] - batch.starts[:-1]).tolist(), default=0) + 200
         is_plain, tables, code = self.mode == "plain", self.grammar.tables, DECIDERS[decider]
         run = self.runnable(run_batch)
         while not run(tables, self.new_state(items, self._memo), self.weights, code, batch):
             log = _larger(batch.log) if batch.log.shape[1] == 1 else batch.log
             items, batch = 4 * items, batch._replace(log=log, nodes=_larger(batch.nodes))
-        # Results keep these arrays, so the unused rows are given back.
-        steps = batch.outcomes[-1, at.LOG_END] if len(batch.outcomes) else 0
-        batch.log.resize((steps, batch.log.shape[1]), refcheck=False)
-        batch.nodes.resize((batch.node_starts[-1], self.labels.columns), refcheck=False)
+        if batch.log.shape[1] == 1:  # results keep a run, but need not keep its spare rows
+            steps = batch.outcomes[-1, at.LOG_END] if len(batch.outcomes) else 0
+            log, nodes = batch.log[:steps].copy(), batch.nodes[: batch.node_starts[-1]].copy()
+            batch = batch._replace(log=log, nodes=nodes)
         return Run(decider, batch, TreeBatch(batch, self.labels, tokens, is_plain))
 
 
@@ -204,8 +208,8 @@ def _blank_log(steps: Array | list[int]) -> Array:
     return log
 
 
-def _labels(tables: at.Tables, function_mask: Array) -> PackedLabels:
+def _labels(tables: at.Tables, function_mask: Array) -> Labels:
     text = tables.spellings.tobytes()
     names = [text[start:end].decode() for start, end in tables.names.tolist()]
     bits = sum(block << n * at.ATOMS_PER_BLOCK for n, block in enumerate(function_mask.tolist()))
-    return PackedLabels(names, range(lowest_bit(bits), bits.bit_length()))
+    return Labels(names, range(lowest_bit(bits), bits.bit_length()))

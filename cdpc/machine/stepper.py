@@ -155,9 +155,6 @@ class Stepper:
         nodes.write_nodes(self.state._replace(items=items), batch, 0)
         return TreeBatch(batch, labels, list(self.sentence.tokens), True).tree(0, printed=False)
 
-    def brackets(self) -> str:
-        return str(self.tree() or "")
-
 
 @attrs.define
 class CircleWatch:

@@ -250,6 +250,8 @@ class Batch(NamedTuple):
     """Each tree's first row of `nodes`, and the end. `trees.nodes` has the columns."""
     function_mask: Array1[np.int64]
     first_function: int
+    known_bits: Array1[np.int64]
+    """Scratch for explaining the net's steps: a place for each bit, and one more."""
 
 
 # Batch.outcomes

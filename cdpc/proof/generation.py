@@ -101,17 +101,14 @@ class _Evolution:
         strings = [tokens for tokens in candidates if " ".join(tokens) not in self.seen]
         run = self.engine.run(list(map(Sentence, strings)), "rules")
         all_steps, start, kept = run.log[:, at.STEP], 0, []
-        for number, (tokens, outcome) in enumerate(
-            zip(strings, run.outcomes.tolist(), strict=True)
-        ):
+        trees = [run.trees.tree(number, printed=False) for number in range(len(strings))]
+        for tokens, tree, outcome in zip(strings, trees, run.outcomes.tolist(), strict=True):
             steps, start = all_steps[start : outcome[at.LOG_END]].tolist(), outcome[at.LOG_END]
             tags = candidates[tokens]
-            if outcome[at.STATUS] != at.PARSED:
+            if tree is None:
                 if tags is None and outcome[at.STATUS] == at.STUCK:
                     self.frontier.add(tokens, outcome[at.WORDS_TAKEN], steps[:-1])
             elif tags or keeps_blind or any(self.firings[step] < _RARE for step in steps):
-                tree = run.trees.tree(number, printed=False)
-                assert tree is not None
                 sample = sample_of(tokens, tree)
                 if tags is None or tags == sample.tags or self.is_exploring:
                     self._keep(sample, steps)

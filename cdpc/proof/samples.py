@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+from cdpc.trees.spans import token_spans
 from cdpc.trees.tree import Tree
 
 _INDEX = re.compile(r"(?<=.)-\d+$")
@@ -29,7 +30,7 @@ class Sample(NamedTuple):
 def sample_of(tokens: Sequence[str], tree: Tree) -> Sample:
     phrases = [
         Phrase(_INDEX.sub("", label) if label[-1:].isdigit() else label, start, end)
-        for label, start, end in reversed(tree.token_spans())
+        for label, start, end in reversed(token_spans(tree))
         if start < end
     ]
     phrases.sort(key=attrgetter("end"))

@@ -5,11 +5,8 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 
-import numpy as np
-
 from cdpc.api.deterministic import DeterministicParser, DeterministicResult
 from cdpc.api.result import Result, Step
-from cdpc.arrays import Array
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.research.running import Outcome
 from cdpc.text.sentence import Sentence
@@ -43,8 +40,9 @@ class UnprovedResult(DeterministicResult):
         self, outcome: Outcome, by_rules: DeterministicResult, step_name: StepName | None
     ) -> None:
         super().__init__(by_rules.sentence, by_rules._batch, by_rules._number)
-        self.tree, self._choices = outcome
-        self._step_name = step_name
+        self._tree = outcome.tree
+        self._choices, self._step_name = outcome.choices, step_name
+        self._distances = [(choice.token, choice.distance) for choice in outcome.choices]
 
     @property
     def steps(self) -> list[Step] | None:
@@ -60,8 +58,3 @@ class UnprovedResult(DeterministicResult):
             )
             for choice in self._choices
         ]
-
-    def _distances(self) -> tuple[Array, Array] | None:
-        tokens = np.array([choice.token for choice in self._choices])
-        distances = np.array([choice.distance for choice in self._choices])
-        return (tokens, distances) if self._choices else None

@@ -13,11 +13,12 @@ from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.text.sentence import Sentence
+from cdpc.trees.tree import Tree
 
 
 class Parse(NamedTuple):
     sentence: Sentence
-    brackets: str
+    tree: Tree
     steps: list[int]
     """The template that fired at each step."""
 
@@ -26,9 +27,9 @@ def accepted(engine: Engine, sentences: Sequence[Sentence]) -> list[Parse]:
     """The parses of those sentences that the rules accept."""
     run = engine.run(sentences, "rules")
     return [
-        Parse(sentence, run.brackets[number], run.steps(number)[:, at.STEP].tolist())
+        Parse(sentence, tree, run.steps(number)[:, at.STEP].tolist())
         for number, sentence in enumerate(sentences)
-        if run.accepts(number)
+        if (tree := run.trees.tree(number))
     ]
 
 

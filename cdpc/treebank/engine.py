@@ -5,12 +5,11 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.machine.tree_batch import PackedLabels, TreeBatch
+from cdpc.machine.tree_batch import Labels, TreeBatch
 from cdpc.native.jit import compiled
 from cdpc.native.signatures import blank
 from cdpc.program import layout as at
@@ -26,12 +25,8 @@ from cdpc.trees.tree import Tree
 
 _WORDS_A_BATCH = 8_000
 
-
-class Parse(NamedTuple):
-    tree: Tree | None
-    """None for a sentence with no tokens."""
-    certainties: Array
-    """For each token, the probability of the moves made there."""
+Parse = tuple[Tree | None, Array]
+"""A sentence's tree, if it has tokens, and the probability of the moves made at each token."""
 
 
 def runs(lengths: Sequence[int], most: int) -> Iterator[slice]:
@@ -48,7 +43,7 @@ class Engine:
     def __init__(self, model: Model) -> None:
         labels, arrays = model.labels, model.arrays
         self.labels = labels
-        self._names = PackedLabels([""] * FIRST_PHRASE + labels.phrases + labels.tags)
+        self._names = Labels([""] * FIRST_PHRASE + labels.phrases + labels.tags)
         self._tag_numbers = {tag: number for number, tag in enumerate(labels.tags)}
         first_weights = arrays["input0"] * arrays["factors0"][:, 0].ravel()
         self._embedder = Embedder(model.vocabulary, arrays["embeddings"], first_weights)
@@ -66,7 +61,7 @@ class Engine:
             starts = [0, *accumulate(lengths[stretch])]
             trees, certainties = self._run_batch(sentences[stretch], np.array(starts, np.int64))
             for number, (start, end) in enumerate(pairwise(starts)):
-                yield Parse(trees.tree(number), certainties[start:end])
+                yield trees.tree(number), certainties[start:end]
 
     def _run_batch(self, sentences: Sequence[Sentence], starts: Array) -> tuple[TreeBatch, Array]:
         tokens = list(chain.from_iterable([sentence.tokens for sentence in sentences]))

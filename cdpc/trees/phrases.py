@@ -6,11 +6,12 @@ It knows Penn tags, and the usual names in small grammars, such as `N`, `Verb` a
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 
+from cdpc.trees.nodes import PHRASE, WORD
 from cdpc.trees.normalise import category, function_tags
-from cdpc.trees.tree import EMPTY_TAG, Tree
+from cdpc.trees.tree import Tree
 
 _NOUN = re.compile(r"NNP?S?|N|NP|NOUN|NAME|PN|PROPN|PROPERNOUN|PRP|WP|PRO|PRON|PRONOUN|N_\w+")
 _VERB = re.compile(r"VB[DGNPZ]?|V|VP|VERB|[ITD]V|V[IT]|BES|HVS|COP|V_\w+")
@@ -72,26 +73,15 @@ def _read_label(label: str) -> tuple[str, frozenset[str]]:
 
 def phrases_of(tree: Tree) -> Phrase:
     """An unlabelled phrase whose one child is the tree's root."""
-    top = Phrase("")
-    pending: list[tuple[Phrase, Iterator[Tree | str]]] = [(top, iter([tree]))]
-    position = 0
-    while pending:
-        phrase, rest = pending[-1]
-        for child in rest:
-            if isinstance(child, str):
-                phrase.children.append(Phrase("", child, position))
-            elif child.label == EMPTY_TAG:
-                continue
-            elif len(below := child.children) == 1 and isinstance(below[0], str):
-                phrase.children.append(Phrase(child.label, below[0], position))
-            else:
-                pending.append((Phrase(child.label), iter(below)))
-                break
-            position += 1
-        else:
-            pending.pop()
-            if pending and phrase.children:
-                pending[-1][0].children.append(phrase)
-            elif pending and "SBJ" in phrase.functions:
-                pending[-1][0].lacks_subject = True
-    return top
+    kinds, parents, starts, ends, labels, words = tree.nodes()
+    phrases = {-1: Phrase("")}
+    rows = zip(kinds, parents, starts, ends, labels, strict=True)
+    for number, (kind, parent, start, end, label) in enumerate(rows):
+        if kind == WORD:
+            phrases[parent].children.append(Phrase(label, words[start], start))
+        elif start < end:
+            phrases[number] = Phrase(label)
+            phrases[parent].children.append(phrases[number])
+        elif kind == PHRASE and parent in phrases and "SBJ" in function_tags(label):
+            phrases[parent].lacks_subject = True
+    return phrases[-1]

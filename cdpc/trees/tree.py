@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from cdpc.trees.nodes import PHRASE, TRACE, WORD, Nodes
+
 EMPTY_TAG = "-NONE-"
 SKIPPED_LABEL = "X"
 _PENN_TAGS = """
@@ -57,8 +59,7 @@ class Tree:
         return self._children
 
     def _build(self) -> Tree:
-        (root,) = read_brackets(str(self)) or []
-        return root
+        return (read_brackets(str(self)) or [])[0]
 
     def subtrees(self) -> Iterator[Tree]:
         """This tree and all below it, parents first, left to right."""
@@ -92,23 +93,33 @@ class Tree:
     def words(self) -> list[str]:
         return [word for word, _ in self.tagged_words()]
 
-    def token_spans(self) -> list[tuple[str, int, int]]:
-        """Label, first word and the word after the last of each node above the tags, in order."""
-        spans: list[tuple[str, int, int]] = []
-        pending: list[Tree | str | int] = [self]  # a number is a span that ends there
-        words = 0
+    def nodes(self) -> Nodes:
+        """The nodes as flat lists, parents first."""
+        kinds, parents, starts, ends, labels, words = nodes = Nodes([], [], [], [], [], [])
+        pending: list[tuple[int, Iterator[Tree | str]]] = [(-1, iter([self]))]
         while pending:
-            node = pending.pop()
-            if isinstance(node, int):
-                spans[node] = (*spans[node][:2], words)
-            elif isinstance(node, str):
-                words += 1
-            elif len(below := node.children) == 1 and isinstance(below[0], str):
-                words += node.label != EMPTY_TAG
+            parent, rest = pending[-1]
+            for node in rest:
+                label, below = (
+                    ("", (node,)) if isinstance(node, str) else (node.label, node.children)
+                )
+                kind = TRACE if label == EMPTY_TAG else PHRASE
+                parents.append(parent)
+                starts.append(len(words))
+                if kind == PHRASE and len(below) == 1 and isinstance(below[0], str):
+                    kind = WORD
+                    words.append(below[0])
+                kinds.append(kind)
+                ends.append(len(words))
+                labels.append(" ".join(map(str, below)) if kind == TRACE else label)
+                if kind == PHRASE:
+                    pending.append((len(kinds) - 1, iter(below)))
+                    break
             else:
-                pending += [len(spans), *reversed(below)]
-                spans.append((node.label, words, words))
-        return spans
+                pending.pop()
+                if pending:
+                    ends[parent] = len(words)
+        return nodes
 
     def to_nltk(self) -> Any:
         """The same tree as an `nltk.Tree`."""

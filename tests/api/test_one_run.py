@@ -6,6 +6,9 @@ import pytest
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
 from cdpc.machine.engine import DECIDERS
+from cdpc.machine.stepper import Stepper
+from cdpc.program import layout as at
+from cdpc.text import tokenize
 
 TEXTS = ["John left.", "The dog bark.", "should of John", ""]
 
@@ -23,6 +26,22 @@ def test_no_field_parses_the_sentence_again(decider, monkeypatch):
     assert [result.as_json()["grammatical"] for result in results] == [True, False, False, False]
     assert [bool(result.problems) for result in results] == [False, True, True, False]
     assert bool(results[1].steps) == (decider == "net")
+
+
+def test_logged_margins_are_those_of_the_nets_definition():
+    engine, compared = cdpc.load("core").engine, 0
+    sentences = [tokenize("John should have scheduled the meeting."), tokenize(TEXTS[0])]
+    run = engine.run(sentences, "net", logged=True)
+    for number, sentence in enumerate(sentences):
+        stepper = Stepper(engine, sentence)
+        for step, rival, margin in run.steps(number)[:, [at.STEP, at.RUNNER_UP, at.MARGIN]]:
+            outputs = engine.net.templates.outputs(stepper.bits())
+            # The kernel stops summing an output once it is far below zero.
+            if rival != at.NONE and outputs[rival] > -4 * engine.weights.ranked[rival, 0]:
+                assert margin == round((1 - outputs[rival] / outputs[step]) * at.DISTANCE_UNIT)
+                compared += 1
+            stepper.take(step)
+    assert compared > 10
 
 
 def test_a_broken_net_leaves_the_verdict_to_the_rules():

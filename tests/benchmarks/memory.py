@@ -30,7 +30,6 @@ from cdpc.research.memory.transitions import CLOSE, OPEN, linearise
 from cdpc.research.recording import accepted
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import split_sentences
-from cdpc.trees.tree import Tree
 from tests.research.measures import exact_decoder, was_balanced
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -71,8 +70,8 @@ class Study:
         seen = {tuple(parse.sentence.tokens) for parse in self.training}
         others = generate(self.engine.grammar, TESTED, seed + 1)
         self.unseen = self.accepted(tokens for tokens in others if tuple(tokens) not in seen)
-        shapes = {tuple(linearise(parse.brackets)) for parse in self.training}
-        self.novel = [p for p in self.unseen if tuple(linearise(p.brackets)) not in shapes]
+        shapes = {tuple(linearise(parse.tree)) for parse in self.training}
+        self.novel = [p for p in self.unseen if tuple(linearise(p.tree)) not in shapes]
 
     def accepted(self, token_lists):
         return accepted(self.engine, list(map(Sentence, token_lists)))
@@ -112,16 +111,16 @@ class Study:
 
 def depth(parse):
     """The most phrases above any word or trace."""
-    return max(accumulate({OPEN: 1, CLOSE: -1}.get(m[0], 0) for m in linearise(parse.brackets)))
+    return max(accumulate({OPEN: 1, CLOSE: -1}.get(m[0], 0) for m in linearise(parse.tree)))
 
 
 def branching(parse):
-    return max(len(node.children) for node in Tree.from_printed(parse.brackets).subtrees())
+    return max(len(node.children) for node in parse.tree.subtrees())
 
 
 def matches(parser, parses):
     found = parser.parse_batch([parse.sentence for parse in parses])
-    return np.array([str(a.tree) == b.brackets for a, b in zip(found, parses, strict=True)])
+    return np.array([a.tree == b.tree for a, b in zip(found, parses, strict=True)])
 
 
 def percent(flags):
@@ -164,7 +163,7 @@ def comparison(study):
     words = parsers[-1]
     for name, items in {"unseen": study.unseen, "damaged": twins}.items():
         results = words.parse_batch([item.sentence for item in items])
-        flags = [was_balanced([s.winner for s in r.steps], str(r.tree)) for r in results]
+        flags = [was_balanced([s.winner for s in r.steps], r.tree) for r in results]
         rows.append([f"Needed balancing, {name} (%)", *[""] * 4, percent(flags)])
     seconds = [study.model(m).with_suffix(".seconds").read_text() for m in (None, *MEMORIES)]
     rows.append(["Training (CPU seconds)", "", *seconds])

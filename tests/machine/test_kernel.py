@@ -109,7 +109,7 @@ def test_a_stepper_prints_words_skipped_outside_the_root_any_number_of_times():
     stepper = Stepper(parser.engine, Sentence(tokens))
     while not stepper.is_over:
         stepper.take(stepper.decide("skip"))
-    assert stepper.brackets() == stepper.brackets() == str(parser.parse(tokens).tree)
+    assert stepper.tree() == stepper.tree() == parser.parse(tokens).tree
 
 
 @pytest.mark.parametrize(("seed", "decider"), list(enumerate(["net", "skip"] * 2)))

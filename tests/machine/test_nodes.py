@@ -1,6 +1,7 @@
 """The kernels' arrays of nodes, against what their brackets say."""
 
 import pickle
+import weakref
 
 import pytest
 
@@ -33,10 +34,16 @@ def test_nodes_and_brackets_are_the_same_tree(name):
         read = read_tree(str(tree))
         assert tree.tagged_words() == read.tagged_words()
         assert tree.words() == read.words()
-        assert tree.token_spans() == read.token_spans()
+        assert tree.nodes() == read.nodes()
         assert outline(tree) == outline(read)
         assert pickle.loads(pickle.dumps(tree)) == tree
-        assert tree.rows.base is None, "a tree must not keep its batch alive"
+
+
+def test_a_tree_does_not_keep_its_batch_alive():
+    run = cdpc.load("core").engine.run(list(map(tokenize, TEXTS)), "net")
+    tree, array = run.trees.tree(0), weakref.ref(run.batch.nodes)
+    del run
+    assert array() is None and tree.words()[-1] == "."
 
 
 def test_a_node_names_the_step_that_attached_it():

@@ -18,7 +18,6 @@ from cdpc.net.repair.learner import Learner
 from cdpc.net.training import train_net
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
-from cdpc.trees.tree import Tree
 from tests.machine.grammars import FALLBACK, HEAD, random_grammar, random_strings
 
 MODELS = (
@@ -73,7 +72,7 @@ def test_any_legal_repairs_keep_the_words(seed):
                 step = len(grammar.templates) + random.choice(legal_repairs(stepper))
                 kinds.add(engine.repair_of(step).kind)
             stepper.take(step)
-        assert Tree.from_printed(stepper.brackets()).words() == tokens
+        assert stepper.tree().words() == tokens
     assert kinds >= {at.SKIPS, at.CLOSES, at.SWAPS, at.FORCES, at.SUPPLIES, at.RECASTS}
 
 

@@ -57,10 +57,10 @@ def exact_decoder(net):
     return decodes_exactly
 
 
-def was_balanced(written, brackets):
+def was_balanced(written, tree):
     """Whether the transitions that a net wrote fell short of the tree that was made of them."""
 
     def unnamed(transitions):
         return [CLOSE if one[0] == CLOSE else one for one in transitions]
 
-    return unnamed(written) != unnamed(linearise(brackets))
+    return unnamed(written) != unnamed(linearise(tree))

@@ -26,6 +26,7 @@ from cdpc.research.memory.settings import MEMORIES, Settings
 from cdpc.research.memory.transitions import assemble, linearise
 from cdpc.research.recording import accepted, replay
 from cdpc.text.sentence import Sentence
+from cdpc.trees.penn import read_tree
 from tests.research.measures import exact_decoder, was_balanced
 
 torch = pytest.importorskip("torch")
@@ -74,7 +75,7 @@ def model(request, models):
 def test_a_short_run_learns_much_of_core(memory, engine, parses):
     model, _ = training.train(engine, parses[:200], memory, Settings(width=64, updates=150))
     found = MemoryParser(model).parse_batch([parse.sentence for parse in parses[200:]])
-    same = [str(a.tree) == b.brackets for a, b in zip(found, parses[200:], strict=True)]
+    same = [a.tree == b.tree for a, b in zip(found, parses[200:], strict=True)]
     assert np.mean(same) >= 0.6
 
 
@@ -105,7 +106,7 @@ def test_parsing_scores_steps_as_training_does(model, parses):
 
     def is_right(parse):
         steps = [choice.step for choice in parser.run([parse.sentence])[0].choices]
-        return steps == parse.steps or list(map(net.step_name, steps)) == linearise(parse.brackets)
+        return steps == parse.steps or list(map(net.step_name, steps)) == linearise(parse.tree)
 
     right = list(filter(is_right, parses[:6]))
     batch = list(net.examples(net.engine, right))
@@ -256,8 +257,8 @@ def test_exact_decoding_is_that_of_a_decoder_left_to_itself(models, parses):
 def test_transitions_give_back_the_tree(name):
     engine = cdpc.load(name, decider="rules").engine
     for parse in accepted(engine, list(map(Sentence, generate(engine.grammar, 200)))):
-        tree = assemble(linearise(parse.brackets), parse.sentence.tokens, "F")
-        assert str(tree) == parse.brackets
+        tree = assemble(linearise(parse.tree), parse.sentence.tokens, "F")
+        assert tree == parse.tree
 
 
 @given(st.lists(st.sampled_from(["(A", "(B-1", ")A", "=T", "**-1"])), st.integers(0, 30))
@@ -267,7 +268,7 @@ def test_any_transitions_make_a_tree_with_every_word(transitions, place):
     tree = assemble(transitions, tokens, "F")
     assert tree.words() == [token.replace("(", "-LRB-") for token in tokens]
     assert all(node.children for node in tree.subtrees())
-    assert assemble(linearise(str(tree)), tokens, "G") == tree
+    assert assemble(linearise(tree), tokens, "G") == tree
 
 
 @pytest.mark.parametrize(
@@ -282,7 +283,7 @@ def test_any_transitions_make_a_tree_with_every_word(transitions, place):
 )
 def test_unbalanced_transitions_are_balanced(written, brackets, is_changed):
     assert str(assemble(written.split(), ["w"], "F")) == brackets
-    assert was_balanced(written.split(), brackets) == is_changed
+    assert was_balanced(written.split(), read_tree(brackets)) == is_changed
 
 
 def test_training_stops_early_when_held_out_loss_stalls(engine, parses, monkeypatch):

@@ -62,8 +62,8 @@ def test_the_search_finds_a_shortest_true_difference(change, kind, length):
     assert {difference.kind for difference in found} == {kind}
     assert len(found[0].tokens) == length
     for difference in found:
-        assert difference.old == reference_tree(old, difference.tokens)
-        assert difference.new == reference_tree(new, difference.tokens)
+        assert difference.as_json()["old"] == reference_tree(old, difference.tokens)
+        assert difference.as_json()["new"] == reference_tree(new, difference.tokens)
 
 
 def test_one_word_among_thousands_is_found():

@@ -6,9 +6,10 @@ import math
 
 from cdpc.arrays import Array
 from cdpc.machine.kernel.context import suspect_token
-from cdpc.machine.kernel.network import best_repair, hidden_output, output_above
+from cdpc.machine.kernel.matching import bit_is_on
+from cdpc.machine.kernel.network import best_repair, hidden_output
 from cdpc.machine.kernel.packets import list_members
-from cdpc.native.jit import kernel
+from cdpc.native.jit import inlined, kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
 
@@ -19,18 +20,35 @@ NEIGHBOUR_SHARE = 0.7
 _DEEPEST = 4
 
 
+@inlined
+def _output(g: Tables, s: State, net: Weights, known: Array, output: int, floor: int) -> int:
+    """A template output's value; the sum stops as soon as it is known not to pass `floor`."""
+    value, stamp = net.ranked[output, 0], known[len(g.bits)]
+    for loss in range(net.ranked[output, 1], net.ranked[output, 2]):
+        if value <= floor:
+            break
+        bit = net.losses[loss, 0]
+        if known[bit] < stamp:
+            known[bit] = stamp + bit_is_on(g, s, bit)
+        value -= net.losses[loss, 2] * ((known[bit] - stamp) ^ net.losses[loss, 1])
+    return value
+
+
 @kernel
-def log_template_win(g: Tables, s: State, net: Weights, step: int, row: Array) -> None:
+def log_template_win(g: Tables, s: State, net: Weights, known: Array, row: Array) -> None:
+    """Rivals test the same bits, so `known` keeps each, plus a stamp that rises at every step."""
+    known[len(g.bits)] += 2
+    step = row[at.STEP]
     rival, rival_value, squares = at.NONE, 0, 0.0
     for listed in range(list_members(g, s, g.members)):
         output = s.in_play[listed]
         peak = net.ranked[output, 0]
         if g.templates[output, at.RULE] != g.templates[step, at.RULE] and peak > at.REPAIR_CAP:
-            value = output_above(g, s, net, output, -_DEEPEST * peak)
+            value = _output(g, s, net, known, output, -_DEEPEST * peak)
             squares += (RIVAL_ACTIVATION * 4.0 ** (value / peak - 1)) ** 2
             if rival == at.NONE or value > rival_value:
                 rival, rival_value = output, value
-    value = output_above(g, s, net, step, 0)
+    value = _output(g, s, net, known, step, 0)
     row[at.RUNNER_UP] = rival
     row[at.MARGIN] = round((value - rival_value) / value * at.DISTANCE_UNIT)
     row[at.DISTANCE] = round(math.sqrt(RESTING_DISTANCE**2 + squares) * at.DISTANCE_UNIT)

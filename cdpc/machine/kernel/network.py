@@ -5,24 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from cdpc.machine.kernel.context import list_context
-from cdpc.machine.kernel.matching import bit_is_on
 from cdpc.machine.kernel.repairs import list_legal_repairs
 from cdpc.machine.kernel.search import highest_template
 from cdpc.native.jit import inlined, kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
-
-
-@kernel
-def output_above(g: Tables, s: State, net: Weights, output: int, floor: int) -> int:
-    """A template output's value; the sum stops as soon as it is known not to pass `floor`."""
-    value = net.ranked[output, 0]
-    for loss in range(net.ranked[output, 1], net.ranked[output, 2]):
-        if value <= floor:
-            break
-        if bit_is_on(g, s, net.losses[loss, 0]) != net.losses[loss, 1]:
-            value -= net.losses[loss, 2]
-    return value
 
 
 @kernel

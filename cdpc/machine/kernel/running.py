@@ -69,7 +69,8 @@ def run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) -> 
         outcome = batch.outcomes[sentence]
         reset(g, s, batch.classes[batch.starts[sentence] : batch.starts[sentence + 1]])
         if is_explaining:
-            fits = explain(g, s, net, decider, batch.log[log_start : outcome[at.LOG_END]])
+            log = batch.log[log_start : outcome[at.LOG_END]]
+            fits = explain(g, s, net, decider, log, batch.known_bits)
         else:
             outcome[at.LOG_END] = log_start
             outcome[at.STATUS] = _parse(g, s, net, decider, batch.log, outcome)

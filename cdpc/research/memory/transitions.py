@@ -9,25 +9,24 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from cdpc.trees import nodes
 from cdpc.trees.normalise import category
 from cdpc.trees.tree import EMPTY_TAG, Tree, escape
 
 OPEN, CLOSE, WORD, TRACE, END = "()=*$"
 
-_PIECE = re.compile(r"\(([^ ()]*) ([^ ()]+)\)|\(([^ ()]*)|\)")
 _INDEXED = re.compile(r"(.+?)(-\d+)?")
 
 
-def linearise(brackets: str) -> list[str]:
-    transitions, opened = [], []
-    for tag, leaf, label in _PIECE.findall(brackets):
-        if leaf:
-            transitions.append(TRACE + leaf if tag == EMPTY_TAG else WORD + tag)
-        elif label:
-            transitions.append(OPEN + label)
-            opened.append(label)
-        else:
-            transitions.append(CLOSE + category(opened.pop()))
+def linearise(tree: Tree) -> list[str]:
+    kinds, parents, _, _, labels, _ = tree.nodes()
+    sorts, transitions = {nodes.PHRASE: OPEN, nodes.WORD: WORD, nodes.TRACE: TRACE}, []
+    for node, stays_open in enumerate([*parents[1:], -1]):
+        transitions.append(sorts[kinds[node]] + labels[node])
+        closing = node if kinds[node] == nodes.PHRASE else parents[node]
+        while closing != stays_open:
+            transitions.append(CLOSE + category(labels[closing]))
+            closing = parents[closing]
     return [*transitions, END]
 
 

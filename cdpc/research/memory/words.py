@@ -53,7 +53,7 @@ class WordsNet(MemoryNet):
     def examples(engine: Engine, parses: Sequence[Parse]) -> Iterator[Example]:
         codes = WordCodes(engine)
         for parse in parses:
-            steps = linearise(parse.brackets)
+            steps = linearise(parse.tree)
             positions = np.cumsum([0, *(step[0] == WORD for step in steps[:-1])])
             yield Example(steps, codes.of(parse.sentence)[0], positions)
 

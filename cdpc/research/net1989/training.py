@@ -27,7 +27,6 @@ from cdpc.research.net1989.parser import Net1989Parser
 from cdpc.research.net1989.templates import derive_templates
 from cdpc.research.recording import Parse, accepted, replay
 from cdpc.text.sentence import Sentence
-from cdpc.trees.tree import Tree
 
 _GENERATED, _HELD_OUT_EVERY = 1500, 5
 _MOST_A_WORD, _MOST_VARIANTS = 12, 3000
@@ -80,8 +79,8 @@ def _variants(engine: Engine, examples: Sequence[Sentence], random: Random) -> l
     The other words are pinned, so it also meets them without ambiguity.
     """
     words, found = _words_by_tag(WordSampler(engine.grammar)), []
-    for sentence, brackets, _ in accepted(engine, examples):
-        tags = [tag for _, tag in Tree.from_printed(brackets).tagged_words()]
+    for sentence, tree, _ in accepted(engine, examples):
+        tags = [tag for _, tag in tree.tagged_words()]
         pins = [tag if tag in words else None for tag in tags]
         for position, tag in enumerate(tags):
             others = words.get(tag, [])
@@ -109,7 +108,7 @@ def _disagreement(parser: Net1989Parser, parses: Sequence[Parse]) -> Disagreemen
                 choice = parser.propose(stepper).choice
                 steps.append(choice is None or output_of[choice.step] != output_of[step])
     outcomes = parser.run([parse.sentence for parse in parses])
-    trees = [str(a.tree) != b.brackets for a, b in zip(outcomes, parses, strict=True)]
+    trees = [a.tree != b.tree for a, b in zip(outcomes, parses, strict=True)]
     return Disagreement(sum(steps), len(steps), sum(trees), len(trees))
 
 

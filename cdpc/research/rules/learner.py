@@ -115,11 +115,11 @@ def _reproduced(grammar: CompiledGrammar, trees: Sequence[Tree]) -> tuple[int, d
     """How many trees come out right, and for each rule the shortest of those that fires it."""
     trees = sorted(trees, key=lambda tree: len(tree.words()))
     parses = accepted(Engine(grammar), [Sentence(tree.words()) for tree in trees])
-    steps = {parse.brackets: parse.steps for parse in parses}
-    reproduced, examples = [tree for tree in trees if str(tree) in steps], dict[str, str]()
+    steps = {parse.tree: parse.steps for parse in parses}
+    reproduced, examples = [tree for tree in trees if tree in steps], dict[str, str]()
     for tree in reproduced:
         if text := _as_text(tree.words()):
-            for step in steps[str(tree)]:
+            for step in steps[tree]:
                 examples.setdefault(grammar.templates[step].rule.name, text)
     return len(reproduced), examples
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 from typing import Any, Literal
@@ -23,7 +22,6 @@ KINDS: dict[Kind, str] = {
     "gained": "now accepted",
     "changed": "tree changed",
 }
-_LABEL = re.compile(r"\(([^ ()]*)")
 
 
 @attrs.frozen
@@ -38,9 +36,9 @@ class Fork:
 @attrs.frozen
 class Difference:
     tokens: tuple[str, ...]
-    old: str | None
-    """The tree, or None if the sentence is rejected."""
-    new: str | None
+    old: Tree | None
+    """None if the sentence is rejected."""
+    new: Tree | None
     fork: Fork | None
 
     @property
@@ -54,11 +52,12 @@ class Difference:
             return self.kind, self.fork.old, self.fork.new
         if self.old is None or self.new is None:
             return (self.kind,)
-        labels = zip_longest(_LABEL.findall(self.old), _LABEL.findall(self.new))
+        labels = zip_longest(*([node.label for node in t.subtrees()] for t in (self.old, self.new)))
         return self.kind, *next((pair for pair in labels if pair[0] != pair[1]), ())
 
     def as_json(self) -> dict[str, Any]:
-        return {"kind": self.kind, **attrs.asdict(self)}
+        trees = {"old": self.old and str(self.old), "new": self.new and str(self.new)}
+        return {"kind": self.kind, **attrs.asdict(self), **trees}
 
     def __str__(self) -> str:
         details = []
@@ -66,7 +65,7 @@ class Difference:
             old, new = fork.old or "no rule", fork.new or "no rule"
             details.append(f"step {fork.step}: {old} before, {new} now")
         if self.old and self.new:
-            details += difference(Tree.from_printed(self.old), Tree.from_printed(self.new))
+            details += difference(self.old, self.new)
         else:
             details.append(f"- {self.old}" if self.old else f"+ {self.new}")
         return "\n    ".join([f"{KINDS[self.kind]}: {' '.join(self.tokens)}", *details])
@@ -110,10 +109,9 @@ class _Parses:
         possible = [n for n, s in enumerate(sentences) if set(s.pins or ()) - {None} <= bench.tags]
         self.rows = {n: row for row, n in enumerate(possible)}
         self.run = bench.engine.run([sentences[n] for n in possible], "rules")
-        self.trees: list[str | None] = [None] * len(sentences)
+        self.trees: list[Tree | None] = [None] * len(sentences)
         for n, row in self.rows.items():
-            if self.run.outcomes[row, at.STATUS] == at.PARSED:
-                self.trees[n] = self.run.brackets[row] or None
+            self.trees[n] = self.run.trees.tree(row)
 
     def rules(self, sentence: int) -> list[str]:
         """None fire on a sentence with a word pinned to a tag that this grammar lacks."""

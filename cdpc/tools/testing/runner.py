@@ -71,7 +71,7 @@ class _Parse:
     text: str
     sentence: Sentence
     accepted: bool
-    brackets: str
+    tree: Tree
     """The tree or, where there is none, what was built."""
     templates: list[int]
     """One for each step, and NONE for the step at which the rules stuck."""
@@ -116,7 +116,7 @@ class _Runner:
             if not parse.accepted:
                 self.report.failures.append(self._rejected(parse, f"example of {rule} is rejected"))
             elif all(templates[number].rule.name != rule for number in parse.templates):
-                details = (trace(self.bench, parse.sentence, why=rule).why or "", parse.brackets)
+                details = (trace(self.bench, parse.sentence, why=rule).why or "", str(parse.tree))
                 message = f"example does not fire {rule}"
                 self.report.failures.append(
                     Failure("not-fired", parse.place, parse.text, message, details)
@@ -129,7 +129,7 @@ class _Runner:
         for entry, parse in zip(corpus.entries, self._parses(sentences), strict=True):
             failure = self._judge(entry, parse)
             if update and parse.accepted and not entry.starred and (failure or not entry.tree):
-                changes.append((entry, Tree.from_printed(parse.brackets)))
+                changes.append((entry, parse.tree))
                 if failure:
                     self.report.rewritten.append(attrs.evolve(failure, message="tree rewritten"))
                 else:
@@ -144,10 +144,10 @@ class _Runner:
             return None if entry.starred else self._rejected(parse, "rejected")
         if entry.starred:
             message = "starred, but accepted"
-            return Failure("accepted", parse.place, parse.text, message, (parse.brackets,))
-        if entry.tree is None or str(entry.tree) == parse.brackets:
+            return Failure("accepted", parse.place, parse.text, message, (str(parse.tree),))
+        if entry.tree is None or entry.tree == parse.tree:
             return None
-        lines = tuple(difference(entry.tree, Tree.from_printed(parse.brackets)))
+        lines = tuple(difference(entry.tree, parse.tree))
         message = "wrong tree (- expected, + found)"
         return Failure("wrong-tree", parse.place, parse.text, message, lines)
 
@@ -168,7 +168,7 @@ class _Runner:
         yield state_line(last)
         if last.nearest:
             yield f"nearest {last.nearest.rule}: {last.nearest.message}"
-        yield f"built so far: {parse.brackets}"
+        yield f"built so far: {parse.tree}"
 
     def _parses(self, texts: list[tuple[str, str]]) -> Iterator[_Parse]:
         for start in range(0, len(texts), BATCH_SIZE):
@@ -176,8 +176,9 @@ class _Runner:
             sentences = [self._sentence(place, text) for place, text in batch]
             run = self.bench.engine.run(sentences, "rules", logged=True)
             for n, ((place, text), sentence) in enumerate(zip(batch, sentences, strict=True)):
+                tree = run.trees.tree(n) or Tree("", [])  # a sentence may have no words
                 steps = run.steps(n)[:, at.STEP].tolist()
-                yield _Parse(place, text, sentence, run.accepts(n), run.brackets[n], steps)
+                yield _Parse(place, text, sentence, run.accepts(n), tree, steps)
 
     def _sentence(self, place: str, text: str) -> Sentence:
         return self.bench.sentence(text, lambda cause: self.warn(f"{place}: {cause}"))

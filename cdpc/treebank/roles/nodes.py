@@ -1,4 +1,4 @@
-"""A tree as a table of nodes, read from its brackets. Traces and empty nodes are left out."""
+"""A tree as a table of nodes, for the role features. Traces and empty nodes are left out."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ import numpy as np
 from cdpc.arrays import Array, Array1, Array2
 from cdpc.native.jit import kernel, scalar_entry
 from cdpc.treebank.roles.hashing import hashed
-from cdpc.trees.tree import EMPTY_TAG, Tree
+from cdpc.trees.nodes import WORD as WORD_KIND
+from cdpc.trees.normalise import category
+from cdpc.trees.tree import Tree
 
 EDGE, TOP = range(2)
 """The row that stands for no node, and the row above the root."""
@@ -32,13 +34,15 @@ EDGE, TOP = range(2)
     _COLUMNS,
 ) = range(16)
 
-_OPEN, _CLOSE, _SPACE, _HYPHEN, _EQUALS, _LETTER_A, _LETTER_Z, _EDGE_MARK = b"() -=az#"
-_EMPTY_TAG = hashed(EMPTY_TAG.lower().encode())
+_SPACE, _EDGE_MARK = b" #"
 _FIXED_FEATURES = 32
 
 
 class Table(NamedTuple):
     text: Array1[np.uint8]
+    """Each node's category and then each word, with a space after each."""
+    shape: Array2[np.int64]
+    """A row of the nodes' kinds, and one of their parents."""
     nodes: Array2[np.int64]
     words: Array1[np.int64]
     """The node at each position."""
@@ -48,59 +52,55 @@ class Table(NamedTuple):
 
 def blank_table(tree: Tree) -> Table:
     """For `read_nodes` to fill."""
-    text = str(tree).lower().replace("’", "'").encode("utf-8", "surrogatepass")
-    size = text.count(b" ") + text.count(b"(") + TOP + 1
+    kinds, parents, _, _, labels, leaves = tree.nodes()
+    text = " ".join([*map(category, labels), *leaves, ""]).lower().replace("’", "'")
+    size, shape = len(kinds) + TOP + 1, np.array([kinds, parents], np.int64)
     nodes, words = np.zeros((size, _COLUMNS), np.int64), np.zeros(size, np.int64)
     features = np.empty(2 * size + _FIXED_FEATURES, np.int64)
-    return Table(np.frombuffer(text, np.uint8), nodes, words, features)
+    return Table(
+        np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8),
+        shape,
+        nodes,
+        words,
+        features,
+    )
 
 
 @scalar_entry
 def read_nodes(table: Table) -> int:
     """Returns the number of words."""
-    nodes, text = table.nodes, table.text
+    nodes, count = table.nodes, table.shape.shape[1]
     nodes[EDGE, CATEGORY] = nodes[EDGE, WORD] = nodes[EDGE, FIRST_WORD] = _EDGE_MARK
-    nodes[TOP, PARENT] = node = newest = TOP
+    nodes[TOP, PARENT] = node = TOP
     words = start = 0
-    while start < len(text):
-        end = start + 1
-        while end < len(text) and text[end] not in (_OPEN, _CLOSE, _SPACE):
-            end += 1
-        if text[start] == _OPEN:
-            newest += 1
-            node = _open(nodes, newest, node, words, _category(text[start + 1 : end]))
-        elif text[start] == _CLOSE:
+    for number in range(count):
+        nodes[TOP + 1 + number, CATEGORY], start = _next_hash(table.text, start)
+    for number in range(count + 1):
+        parent = TOP + 1 + table.shape[1, number] if number < count else TOP
+        while node != parent:
             node = _close(table, node, words)
-        elif end > start + 1 and nodes[node, CATEGORY] != _EMPTY_TAG:
-            has_tag = node == newest and text[end] == _CLOSE
-            newest += not has_tag
-            leaf = node if has_tag else _open(nodes, newest, node, words, 0)
-            nodes[leaf, WORD] = hashed(text[start + 1 : end])
-            table.words[words], words = leaf, words + 1
-            if not has_tag:
-                _close(table, leaf, words)
-        start = end
+        if number < count:
+            node = _open(nodes, TOP + 1 + number, parent, words)
+            if table.shape[0, number] == WORD_KIND:
+                nodes[node, WORD], start = _next_hash(table.text, start)
+                table.words[words], words = node, words + 1
     nodes[TOP, END] = words
     return words
 
 
 @kernel
-def _category(label: Array) -> int:
-    """The hash of what `cdpc.trees.normalise.category` gives."""
-    end = 1
-    while end < len(label) and _LETTER_A <= label[end] <= _LETTER_Z:
+def _next_hash(text: Array, start: int) -> tuple[int, int]:
+    """The hash of the text up to a space, and the position after that."""
+    end = start
+    while end < len(text) and text[end] != _SPACE:
         end += 1
-    if 1 < end < len(label) and label[0] == label[end] == _HYPHEN:
-        return hashed(label[: end + 1])
-    while end < len(label) and label[end] not in (_HYPHEN, _EQUALS):
-        end += 1
-    return hashed(label[:end])
+    return hashed(text[start:end]), end + 1
 
 
 @kernel
-def _open(nodes: Array, node: int, parent: int, words: int, category: int) -> int:
+def _open(nodes: Array, node: int, parent: int, words: int) -> int:
     left = nodes[node, LEFT] = nodes[parent, LAST_CHILD]
-    nodes[node, PARENT], nodes[node, START], nodes[node, CATEGORY] = parent, words, category
+    nodes[node, PARENT], nodes[node, START] = parent, words
     nodes[node, WORD_BEFORE] = nodes[left, FIRST_WORD] if left else nodes[parent, WORD_BEFORE]
     return node
 

@@ -35,8 +35,8 @@ class Epoch(NamedTuple):
 def evaluate(model: Model, trees: Sequence[Tree]) -> Totals:
     totals = Totals()
     parses = Engine(model).run([Sentence(tree.words()) for tree in trees])
-    for tree, parse in zip(trees, parses, strict=True):
-        totals.add(score(tree, parse.tree))
+    for tree, (parsed, _) in zip(trees, parses, strict=True):
+        totals.add(score(tree, parsed))
     return totals
 
 
