@@ -23,7 +23,7 @@ def batches(items: Iterable[Any], limit: int) -> Iterator[list[Any]]:
 
 
 def _batches_in_memory(source: Iterator[Any], limit: int) -> Iterator[list[Any]]:
-    while batch := [item[:] if type(item) is list else item for item in islice(source, limit)]:
+    while batch := [tuple(item) if type(item) is list else item for item in islice(source, limit)]:
         yield batch
 
 
@@ -48,7 +48,7 @@ def _fill(batch: list[Any], items: Iterator[Any]) -> bool:
     before = perf_counter()
     for item in items:
         # Lists are copied, since a source may refill the same one.
-        batch.append(item[:] if type(item) is list else item)
+        batch.append(tuple(item) if type(item) is list else item)
         now = perf_counter()
         if now - before > SLOW_SECONDS:
             return True

@@ -60,7 +60,7 @@ class DeterministicParser(Parser):
     def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
         sentences = self.listed_words.join_all(sentences)
         batch = _Batch(self, sentences)
-        return map(DeterministicResult, sentences, repeat(batch), count())
+        return map(DeterministicResult, sentences, batch.run.trees.each(), repeat(batch), count())
 
 
 class _Batch:
@@ -82,14 +82,9 @@ class _Batch:
 
 
 class DeterministicResult(Result):
-    def __init__(self, sentence: Sentence, batch: _Batch, number: int) -> None:
-        self.sentence, self._batch, self._number = sentence, batch, number
-        self._tree: Tree | None = None
-
-    @property
-    def tree(self) -> Tree | None:  # type: ignore[override]
-        self._tree = self._tree or self._batch.run.trees.tree(self._number)
-        return self._tree
+    def __init__(self, sentence: Sentence, tree: Tree | None, batch: _Batch, number: int) -> None:
+        self.sentence, self.tree = sentence, tree
+        self._batch, self._number = batch, number
 
     @property
     def grammatical(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 
 from cdpc.api.batching import batches
 from cdpc.api.inputs import Parsable, as_sentence, as_sentences
@@ -47,18 +48,15 @@ class Parser(Shippable, ABC):
             raise CdpcError("pipe takes many sentences; for running text use split_sentences(text)")
         if batch_size < 1:
             raise CdpcError(f"batch_size must be at least 1, not {batch_size}")
-        return self._pipe(sentences, batch_size)
+        return chain.from_iterable(map(self._piped, batches(sentences, batch_size)))
 
     def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
         """Quick parsers make these one by one, which spares the garbage collector."""
         return self.parse_batch(sentences)
 
-    def _pipe(self, items: Iterable[Parsable], batch_size: int) -> Iterator[Result]:
-        tags = self.tags
-        for batch in batches(items, batch_size):
-            try:
-                sentences = as_sentences(batch, tags)
-            except CdpcError:
-                yield from map(self.parse, batch)  # answers the items before the bad one
-            else:
-                yield from self._results(sentences)
+    def _piped(self, batch: Sequence[Parsable]) -> Iterable[Result]:
+        try:
+            sentences = as_sentences(batch, self.tags)
+        except CdpcError:
+            return map(self.parse, batch)  # answers the items before the bad one
+        return self._results(sentences)

@@ -95,7 +95,7 @@ class Corrector:
             edited = [edit.apply(tokens) for edit in tried]
             run = self.engine.run(list(map(Sentence, edited)), "rules")
             for number, (edit, words) in enumerate(zip(tried, edited, strict=True)):
-                if tree := run.trees.tree(number, printed=False):
+                if tree := run.trees.listed[number]:
                     limit = min(limit, costs[edit] + _COST_PER_ODD_READING)
                     # Other edits often parse only because some word takes a rare tag.
                     odd = 0 if edit.kind == "replace" else self._odd_readings(words, tree)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
 
 import numpy as np
 
@@ -92,7 +92,6 @@ class _Builder:
         longest = max((row[at.CODE_END] - row[at.CODE_START] for row in templates), default=1)
         return [
             self.category_blocks,
-            self.atoms.word_block,
             self.atoms.first_packet,
             self.atoms.number[fragment] if fragment else at.SKIPPED_NAME,
             max(longest, len(self.program.start)),
@@ -122,13 +121,18 @@ class _Builder:
         for part in reversed([part for part in parts if part.op != "is"]):
             if_false = self.branch(part, if_false, if_true)
         names = [part.atom for part in parts if part.op == "is"]
-        masks = enumerate(self.atoms.pack(name for name in names if not is_word_atom(name)))
-        words = ((self.atoms.word_block, self.atoms.number[n]) for n in names if is_word_atom(n))
-        for block, wanted in chain(words, masks):
-            if wanted:
-                row = (block, wanted, if_false, if_true)
-                if_false = self.branches.setdefault(row, len(self.branches))
+        words = [self.atoms.number[name] for name in names if is_word_atom(name)]
+        no_word = if_false
+        for word in words:
+            if_false = self.test(self.atoms.word_block, word, if_false, if_true)
+        if len(words) > 1:  # most items are no quoted word, and skip the list
+            if_false = self.test(self.atoms.word_block, 0, if_false, no_word)
+        for block, mask in enumerate(self.atoms.pack(n for n in names if not is_word_atom(n))):
+            if_false = self.test(block, mask, if_false, if_true) if mask else if_false
         return if_false
+
+    def test(self, block: int, wanted: int, if_false: int, if_true: int) -> int:
+        return self.branches.setdefault((block, wanted, if_false, if_true), len(self.branches))
 
     def agreement(self, agreement: Agreement) -> int:
         places = self.place(agreement.left), self.place(agreement.right)

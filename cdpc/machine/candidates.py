@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -14,10 +14,10 @@ from cdpc.program import layout as at
 from cdpc.program.atoms import blocks_for
 from cdpc.program.layout import Tables
 
-_FEWEST_INDEXED = 16
+_FEWEST_INDEXED = 64
 """A packet with this many outputs that need a certain word first has them looked up by word."""
-_FEWEST_MEMOISED, _MOST_MEMO_BLOCKS = 12, 160
-"""Short lists are quicker to test than to remember, and the memo's rows must stay short."""
+_FEWEST_MEMOISED, _MOST_MEMO_BLOCKS = 2, 160
+"""A lone output is quicker to test than to remember, and the memo's rows must stay short."""
 
 Blocks = dict[int, int]
 """A set of outputs: for each block that has members, their bits."""
@@ -67,13 +67,9 @@ class Candidates:
 
     def _memo_columns(self) -> dict[int, int]:
         """The blocks of the longest lists get two columns each, after a row's key."""
-        columns: dict[int, int] = {}
-        first = 1 + self.g.masks.shape[1]
-        for blocks in sorted(filter(_is_long, self.by_packet + self.word_lists), key=_size)[::-1]:
-            for block in blocks:
-                if len(columns) < _MOST_MEMO_BLOCKS:
-                    columns.setdefault(block, first + 2 * len(columns))
-        return columns
+        longest = sorted(filter(_is_long, self.by_packet + self.word_lists), key=_size)[::-1]
+        blocks = islice(dict.fromkeys(chain.from_iterable(longest)), _MOST_MEMO_BLOCKS)
+        return dict(zip(sorted(blocks), count(1 + self.g.masks.shape[1], 2)))
 
     def packed(self, blocks: Blocks) -> list[int]:
         columns = self.columns if _is_long(blocks) else {}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from itertools import accumulate, chain
 from typing import Literal
 
 import attrs
@@ -18,7 +17,7 @@ from cdpc.machine.kernel.running import run_batch
 from cdpc.machine.menu import Repair, repair_name
 from cdpc.machine.net import Net, arrange, blank_net
 from cdpc.machine.outputs import net_outputs, rule_outputs
-from cdpc.machine.tree_batch import Labels, TreeBatch
+from cdpc.machine.tree_batch import Labels, Tokens, TreeBatch
 from cdpc.machine.vocabulary import Vocabulary
 from cdpc.native.jit import Function, compiled, lowest_bit
 from cdpc.program import layout as at
@@ -32,6 +31,8 @@ DECIDERS = {
     "scored": at.SCORED_DECIDER,
     "net": at.NET_DECIDER,
 }
+
+_USUAL_WORDS = 40_000
 
 Mode = Literal["plain", "compiled"]
 """The kernel as plain Python, to test its native code against, or that code."""
@@ -89,6 +90,7 @@ class Engine:
         self._function_mask = grammar.tables.masks[at.FUNCTION_MASK, :blocks]
         self._known_bits = np.zeros(len(tables.bits) + 1, np.int64)
         self.labels = _labels(grammar.tables, self._function_mask)
+        self._spare = self._room(_USUAL_WORDS)  # reused, since fresh pages cost a tenth of a run
 
     def runnable(self, kernel: Function) -> Function:
         return kernel if self.mode == "plain" else compiled(kernel)
@@ -129,16 +131,23 @@ class Engine:
 
     def new_batch(self, sentences: Sequence[Sentence]) -> at.Batch:
         """The kernel's input, with the room that steps and nodes usually need."""
-        return self._new_batch(sentences, _all_tokens(sentences))
+        tokens = Tokens(sentences)
+        return self._new_batch(sentences, tokens, *self._room(len(tokens.all)))
 
-    def _new_batch(self, sentences: Sequence[Sentence], tokens: list[str]) -> at.Batch:
-        starts = np.array([0, *accumulate([len(one.tokens) for one in sentences])], np.int64)
+    def _room(self, words: int) -> tuple[Array, Array]:
+        log = np.empty((16 * words + 200, 1), np.int64)
+        return log, np.empty((8 * words + 200, self.labels.columns), np.int32)
+
+    def _new_batch(
+        self, sentences: Sequence[Sentence], tokens: Tokens, log: Array, nodes: Array
+    ) -> at.Batch:
+        starts = tokens.starts
         return at.Batch(
-            classes=self.vocabulary.classify(sentences, tokens, starts),
+            classes=self.vocabulary.classify(sentences, tokens.all, starts),
             starts=starts,
             outcomes=np.zeros((len(sentences), at.OUTCOME_COLUMNS), np.int64),
-            log=np.empty((16 * len(tokens) + 200, 1), np.int64),
-            nodes=np.empty((8 * len(tokens) + 200, self.labels.columns), np.int32),
+            log=log,
+            nodes=nodes,
             node_starts=np.zeros(len(starts), np.int64),
             function_mask=self._function_mask,
             first_function=self.labels.functions.start,
@@ -151,16 +160,17 @@ class Engine:
 
     def run(self, sentences: Sequence[Sentence], decider: str, *, logged: bool = False) -> Run:
         """The log has the steps alone, unless it is `logged` as by `explain`."""
-        tokens = _all_tokens(sentences)
+        tokens = Tokens(sentences)
         with self._lock:
-            run = self._run(self._new_batch(sentences, tokens), decider, tokens)
+            room = self._spare if len(tokens.all) <= _USUAL_WORDS else self._room(len(tokens.all))
+            run = self._run(self._new_batch(sentences, tokens, *room), decider, tokens)
         return self.explain(run) if logged else run
 
     def explain(self, run: Run) -> Run:
         """The run with every column of its log, and what was built where `rules` failed."""
         batch = run.batch._replace(
             log=_blank_log(run.log[:, at.STEP]),
-            nodes=np.empty((8 * len(run.trees.tokens) + 200, self.labels.columns), np.int32),
+            nodes=self._room(len(run.batch.classes))[1],
             node_starts=np.zeros_like(run.batch.node_starts),
         )
         with self._lock:
@@ -173,29 +183,24 @@ class Engine:
         with self._lock:
             batch = self.new_batch([sentence])._replace(log=log)
             batch.outcomes[0, at.LOG_END] = len(log)
-            self._run(batch, "rules", list(sentence.tokens))
+            self._run(batch, "rules", Tokens([sentence]))
         return log[-1].tolist() if log[-1, at.NEAREST] == template else None
 
     def fired_templates(self, sentences: Sequence[Sentence]) -> set[int]:
         """The templates that the rules use on these sentences."""
         return set(self.run(sentences, "rules").log[:, at.STEP].tolist()) - {at.NONE}
 
-    def _run(self, batch: at.Batch, decider: str, tokens: list[str]) -> Run:
+    def _run(self, batch: at.Batch, decider: str, tokens: Tokens) -> Run:
         items = 8 * max((batch.starts[1:] - batch.starts[:-1]).tolist(), default=0) + 200
         is_plain, tables, code = self.mode == "plain", self.grammar.tables, DECIDERS[decider]
         run = self.runnable(run_batch)
         while not run(tables, self.new_state(items, self._memo), self.weights, code, batch):
             log = _larger(batch.log) if batch.log.shape[1] == 1 else batch.log
             items, batch = 4 * items, batch._replace(log=log, nodes=_larger(batch.nodes))
-        if batch.log.shape[1] == 1:  # results keep a run, but need not keep its spare rows
-            steps = batch.outcomes[-1, at.LOG_END] if len(batch.outcomes) else 0
-            log, nodes = batch.log[:steps].copy(), batch.nodes[: batch.node_starts[-1]].copy()
-            batch = batch._replace(log=log, nodes=nodes)
-        return Run(decider, batch, TreeBatch(batch, self.labels, tokens, is_plain))
-
-
-def _all_tokens(sentences: Sequence[Sentence]) -> list[str]:
-    return list(chain.from_iterable([sentence.tokens for sentence in sentences]))
+        trees = TreeBatch(batch, self.labels, tokens, is_plain)
+        steps = batch.outcomes[-1, at.LOG_END] if len(batch.outcomes) else 0
+        log = batch.log[:steps].copy() if batch.log.shape[1] == 1 else batch.log
+        return Run(decider, batch._replace(log=log, nodes=trees.nodes), trees)
 
 
 def _larger(array: Array) -> Array:

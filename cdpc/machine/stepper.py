@@ -20,7 +20,7 @@ from cdpc.machine.kernel import (
     repairs,
     running,
 )
-from cdpc.machine.tree_batch import TreeBatch
+from cdpc.machine.tree_batch import Tokens, TreeBatch
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
@@ -153,7 +153,7 @@ class Stepper:
         items, labels = self.state.items.copy(), self.engine.labels  # writing moves skipped words
         batch = self._batch._replace(nodes=np.empty((len(items), labels.columns), np.int32))
         nodes.write_nodes(self.state._replace(items=items), batch, 0)
-        return TreeBatch(batch, labels, list(self.sentence.tokens), True).tree(0, printed=False)
+        return TreeBatch(batch, labels, Tokens([self.sentence]), True).listed[0]
 
 
 @attrs.define

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, reduce
+from itertools import accumulate, repeat
+from operator import iadd
 
 import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.machine.kernel.printing import Printing, print_trees
 from cdpc.native.jit import compiled
-from cdpc.program.layout import Batch
+from cdpc.native.vectors import PIECE
+from cdpc.program.layout import NONE, Batch
+from cdpc.text.sentence import Sentence
 from cdpc.trees import nodes as node
 from cdpc.trees.nodes import Nodes
 from cdpc.trees.tree import EMPTY_TAG, Tree, escape
@@ -21,7 +25,7 @@ _BYTES_PER_NODE = 16
 def _packed(words: Sequence[str]) -> tuple[Array, Array]:
     """The words in UTF-8 with a space after each, and where each starts."""
     spaced = escape(f" {' '.join(words)} ").encode("utf-8", "surrogatepass")
-    text = np.frombuffer(bytearray(spaced), np.uint8)
+    text = np.frombuffer(bytearray(spaced + bytes(PIECE)), np.uint8)
     return text, (text == ord(" ")).nonzero()[0] + 1
 
 
@@ -31,6 +35,11 @@ class Labels(dict[tuple[int, ...], str]):
     def __init__(self, names: Sequence[str], functions: range = range(0)) -> None:
         self.names, self.functions, self.packed = names, functions, _packed(names)
         self.columns = node.FUNCTIONS + len(functions[:: node.FUNCTIONS_PER_COLUMN])
+        sizes = np.diff(self.packed[1])
+        self.most_bytes = (
+            int(2 * sizes.max() + sizes[functions.start : functions.stop].sum()) + 2 * PIECE
+        )
+        """What printing one node may write, its word and closing brackets apart."""
 
     def __missing__(self, key: tuple[int, ...]) -> str:
         name, index, *columns = key
@@ -43,11 +52,13 @@ class Labels(dict[tuple[int, ...], str]):
 class ParsedTree(Tree):
     """A tree that is held as its array of nodes. Subtrees are built only when asked for."""
 
-    __slots__ = ("_data", "_labels", "_nodes", "_words")
+    __slots__ = ("_data", "_labels", "_nodes", "_tokens")
 
-    def __init__(self, data: bytes, labels: Labels, words: bytes, brackets: str | None) -> None:
-        self._data, self._labels, self._words, self._brackets = data, labels, words, brackets
-        self._children = None
+    def __init__(
+        self, data: bytes, labels: Labels, tokens: tuple[str, ...], brackets: str | None
+    ) -> None:
+        self._data, self._labels, self._tokens = data, labels, tokens
+        self._brackets, self._children = brackets, None
         self._nodes: Nodes | None = None
 
     @property
@@ -62,7 +73,7 @@ class ParsedTree(Tree):
         return self._nodes
 
     def words(self) -> list[str]:
-        return self._words.decode("utf-8", "surrogatepass").split(" ")[:-1]
+        return escape(" ".join(self._tokens)).split(" ")
 
     def tagged_words(self) -> list[tuple[str, str]]:
         kinds, _, _, _, labels, words = self.nodes()
@@ -83,41 +94,51 @@ class ParsedTree(Tree):
         return tree
 
 
+class Tokens:
+    """A batch's tokens, sentence by sentence and all together."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self.by_sentence = [tuple(sentence.tokens) for sentence in sentences]
+        self.all: list[str] = reduce(iadd, self.by_sentence, [])
+        self.starts = np.array([0, *accumulate(map(len, self.by_sentence))], np.int64)
+
+
 class TreeBatch:
     def __init__(
-        self, batch: Batch, labels: Labels, tokens: list[str], is_plain: bool = False
+        self, batch: Batch, labels: Labels, tokens: Tokens, is_plain: bool = False
     ) -> None:
-        """`tokens` are those of all the sentences. `is_plain` prints without compiled code."""
-        self._batch, self._labels, self.tokens, self._is_plain = batch, labels, tokens, is_plain
-
-    @cached_property
-    def _words(self) -> tuple[Array, Array]:
-        return _packed(self.tokens)
+        """`is_plain` prints without compiled code."""
+        self._labels, self.tokens, self._is_plain = labels, tokens, is_plain
+        self._starts = batch.node_starts
+        self._data = batch.nodes[: self._starts[-1]].tobytes()  # quick to slice, and its own copy
+        self.nodes = np.frombuffer(self._data, np.int32).reshape(-1, labels.columns)
 
     @cached_property
     def brackets(self) -> list[str]:
         """Empty where there is no tree."""
-        batch, (text, offsets) = self._batch, self._words
-        trees = batch.nodes, batch.node_starts, batch.starts, text, offsets, *self._labels.packed
-        first_function = self._labels.functions.start
+        labels, (text, offsets) = self._labels, _packed(self.tokens.all)
+        trees = self.nodes, self._starts, self.tokens.starts, text, offsets, *labels.packed
         write = print_trees if self._is_plain else compiled(print_trees)
-        output = np.empty(len(text) + _BYTES_PER_NODE * batch.node_starts.item(-1), np.uint8)
-        while (needed := write(Printing(*trees, first_function, output))) > len(output):
-            output = np.empty(needed, np.uint8)
-        return str(output[:needed].data, "utf-8", "surrogatepass").split("\n")[:-1]
+        size, written = len(text) + _BYTES_PER_NODE * len(self.nodes), NONE
+        while written == NONE:
+            output, size = (
+                np.empty(size + labels.most_bytes, np.uint8),
+                4 * size + len(self._starts),
+            )
+            written = write(Printing(*trees, labels.functions.start, labels.most_bytes, output))
+        return str(output[:written].data, "utf-8", "surrogatepass").split("\n")[:-1]
+
+    def each(self, printed: bool = True) -> Iterator[Tree | None]:
+        """Each sentence's tree, which keeps no other alive. Unless `printed`, `str` is slower."""
+        data, labels = self._data, self._labels
+        ends = (self._starts * labels.columns * self.nodes.itemsize).tolist()
+        texts = self.brackets if printed else repeat(None)
+        parts = zip(ends, ends[1:], self.tokens.by_sentence, texts, strict=False)
+        return (
+            ParsedTree(data[start:end], labels, tokens, text) if start < end else None
+            for start, end, tokens, text in parts
+        )
 
     @cached_property
-    def _sources(self) -> tuple[bytes, list[int], bytes, list[int]]:
-        """The nodes and the words as bytes, which are quick to slice, and each sentence's start."""
-        batch, (text, offsets) = self._batch, self._words
-        node_starts = (batch.node_starts * batch.nodes.strides[0]).tolist()
-        data = batch.nodes[: batch.node_starts[-1]].tobytes()
-        return data, node_starts, text.tobytes(), offsets[batch.starts].tolist()
-
-    def tree(self, number: int, printed: bool = True) -> Tree | None:
-        """A sentence's tree, which keeps no other alive. Unless `printed`, its `str` is slower."""
-        data, node_starts, text, word_starts = self._sources
-        if own := data[node_starts[number] : node_starts[number + 1]]:
-            words = text[word_starts[number] : word_starts[number + 1]]
-            return ParsedTree(own, self._labels, words, self.brackets[number] if printed else None)
-        return None
+    def listed(self) -> list[Tree | None]:
+        return list(self.each(printed=False))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import compress, count
+from operator import attrgetter
 
 import numpy as np
 
@@ -24,13 +26,13 @@ _CLASS_BITS = 30
 _CLASS_MASK = (1 << _CLASS_BITS) - 1
 
 
-class _Memo(dict[str, int]):
+class _Memo(dict[str, bytes]):
     """Bounded, so that memory stays flat when every word is new. A hit costs no Python call."""
 
-    def __init__(self, compute: Callable[[str], int]) -> None:
+    def __init__(self, compute: Callable[[str], bytes]) -> None:
         self.compute = compute
 
-    def __missing__(self, token: str) -> int:
+    def __missing__(self, token: str) -> bytes:
         if len(self) >= MOST_REMEMBERED:
             self.clear()
         value = self.compute(token)
@@ -92,20 +94,21 @@ class Vocabulary:
             readings = [(*reading, name) for reading in readings]
         return self.class_of(readings)
 
-    def _code(self, token: str) -> int:
+    def _code(self, token: str) -> bytes:
         """A token's class in mid-sentence, its class at the start, and whether a start follows."""
         usual = self.word_class(token)
         initial = usual if token.islower() else self.word_class(token, initial=True)
-        return usual | initial << _CLASS_BITS | opens_sentence(token) << 2 * _CLASS_BITS
+        code = usual | initial << _CLASS_BITS | opens_sentence(token) << 2 * _CLASS_BITS
+        return code.to_bytes(8, "little")  # bytes are quicker to join than integers
 
     def classify(self, sentences: Sequence[Sentence], tokens: list[str], starts: Array) -> Array:
         """The class of each of the sentences' tokens; `starts` says where each sentence begins."""
-        codes = np.fromiter(map(self._codes.__getitem__, tokens), np.int64, len(tokens))
+        codes = np.frombuffer(b"".join(map(self._codes.__getitem__, tokens)), "<i8")
         initial = np.zeros(len(tokens) + 1, np.int64)
         initial[1:] = codes >> 2 * _CLASS_BITS
         initial[starts] = 1
         classes = codes >> initial[:-1] * _CLASS_BITS & _CLASS_MASK
-        for number in [n for n, sentence in enumerate(sentences) if sentence.pins]:
+        for number in compress(count(), map(attrgetter("pins"), sentences)):
             for position, pin in enumerate(sentences[number].pins or (), start=int(starts[number])):
                 if pin is not None:
                     classes[position] = self.word_class(tokens[position], pin=pin)

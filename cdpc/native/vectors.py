@@ -16,6 +16,7 @@ from cdpc.arrays import Array
 LANES = 32
 QUAD = 4
 """A product reads so many bytes at a time."""
+PIECE = 16
 
 Lanes = Any
 
@@ -54,6 +55,11 @@ def total(lanes: Lanes) -> np.float32:
 def copy_bytes(target: Array, source: Array) -> None:
     """All of `source` to the start of `target`. A loop would take a short row byte by byte."""
     target[: len(source)] = source
+
+
+def copy_piece(target: Array, position: int, source: Array, start: int) -> None:
+    """A fixed number of bytes, which is quicker than stopping at the end of a short text."""
+    target[position : position + PIECE] = source[start : start + PIECE]
 
 
 def prefetch(array: Array) -> None:

@@ -56,7 +56,7 @@ class Tables(NamedTuple):
 
 
 # Tables.sizes
-CATEGORY_BLOCKS, WORD_BLOCK, FIRST_PACKET_ATOM, FRAGMENT_NAME, MOST_NEW_ITEMS = range(5)
+CATEGORY_BLOCKS, FIRST_PACKET_ATOM, FRAGMENT_NAME, MOST_NEW_ITEMS = range(4)
 # Tables.masks, first rows
 INHERITED_MASK, FUNCTION_MASK, INHERITED_REGISTERS = range(3)
 # Tables.names, first rows: the built-in atoms never print, so their numbers are free

@@ -77,24 +77,26 @@ class Lexicon:
         return common + guessed if word.isupper() else guessed + common
 
     def _guessed(self, word: str, capitalised_only: bool = False) -> list[Reading]:
-        """The first guess that fits. One expression finds it, since most rare words come here."""
+        guesses, first = self._first_guess(word, capitalised_only)
+        return self._class(guesses[first][1]) if first < len(guesses) else []
+
+    def _first_guess(self, word: str, capitalised_only: bool) -> tuple[list[tuple[str, int]], int]:
+        """The guesses, and how many fail first. One expression tries all, for speed."""
         kind = word[:1].isupper(), capitalised_only
         if kind not in self._guessers:
             options = [f"(?:{translate(pattern)})()" for pattern, _ in self._guesses(*kind)]
             self._guessers[kind] = re.compile("|".join([*options, ""])), self._guesses(*kind)
         expression, guesses = self._guessers[kind]
         match = expression.match(word.lower())
-        return self._class(guesses[match.lastindex - 1][1]) if match and match.lastindex else []
+        return guesses, match.lastindex - 1 if match and match.lastindex else len(guesses)
 
     def _inherited(self, word: str, initial: bool) -> list[Reading]:
         """From the listed word after the last hyphen, those readings whose tags a guess names."""
-        if "-" not in word or (word[0].isupper() and not initial):
+        start, hyphen, last = word.lower().rpartition("-")
+        if not hyphen or last not in self.entries or (word[0].isupper() and not initial):
             return []
-        lower, tags = word.lower(), set[str]()
-        start, _, last = lower.rpartition("-")
-        for pattern, number in self._guesses(word[0].isupper()):
-            if fnmatchcase(lower, pattern):
-                break
+        (guesses, first), tags = self._first_guess(word, False), set[str]()
+        for pattern, number in guesses[:first]:
             if pattern.endswith(_LISTED_PART) and fnmatchcase(start + _LISTED_PART, pattern):
                 tags.update(reading[0] for reading in self._class(number))
         return [reading for reading in self._class(self.entries.get(last)) if reading[0] in tags]

@@ -101,7 +101,7 @@ class _Evolution:
         strings = [tokens for tokens in candidates if " ".join(tokens) not in self.seen]
         run = self.engine.run(list(map(Sentence, strings)), "rules")
         all_steps, start, kept = run.log[:, at.STEP], 0, []
-        trees = [run.trees.tree(number, printed=False) for number in range(len(strings))]
+        trees = run.trees.listed
         for tokens, tree, outcome in zip(strings, trees, run.outcomes.tolist(), strict=True):
             steps, start = all_steps[start : outcome[at.LOG_END]].tolist(), outcome[at.LOG_END]
             tags = candidates[tokens]

@@ -39,8 +39,7 @@ class UnprovedResult(DeterministicResult):
     def __init__(
         self, outcome: Outcome, by_rules: DeterministicResult, step_name: StepName | None
     ) -> None:
-        super().__init__(by_rules.sentence, by_rules._batch, by_rules._number)
-        self._tree = outcome.tree
+        super().__init__(by_rules.sentence, outcome.tree, by_rules._batch, by_rules._number)
         self._choices, self._step_name = outcome.choices, step_name
         self._distances = [(choice.token, choice.distance) for choice in outcome.choices]
 

@@ -29,7 +29,7 @@ def accepted(engine: Engine, sentences: Sequence[Sentence]) -> list[Parse]:
     return [
         Parse(sentence, tree, run.steps(number)[:, at.STEP].tolist())
         for number, sentence in enumerate(sentences)
-        if (tree := run.trees.tree(number))
+        if (tree := run.trees.listed[number])
     ]
 
 

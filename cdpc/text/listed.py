@@ -33,7 +33,7 @@ class ListedWords:
         return next(filter(self._words.__contains__, spelled), None)
 
     def join_all(self, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
-        return list(map(self.join, sentences)) if self._words else sentences
+        return [self.join(s) if s.offsets else s for s in sentences] if self._words else sentences
 
     def join(self, sentence: Sentence) -> Sentence:
         """A sentence of raw text with each of the words as one token. Given tokens are kept."""

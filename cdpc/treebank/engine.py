@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.machine.tree_batch import Labels, TreeBatch
+from cdpc.machine.tree_batch import Labels, Tokens, TreeBatch
 from cdpc.native.jit import compiled
 from cdpc.native.signatures import blank
 from cdpc.program import layout as at
@@ -58,18 +58,19 @@ class Engine:
     def run(self, sentences: Sequence[Sentence]) -> Iterator[Parse]:
         lengths = [len(sentence.tokens) for sentence in sentences]
         for stretch in runs(lengths, _WORDS_A_BATCH):
-            starts = [0, *accumulate(lengths[stretch])]
-            trees, certainties = self._run_batch(sentences[stretch], np.array(starts, np.int64))
-            for number, (start, end) in enumerate(pairwise(starts)):
-                yield trees.tree(number), certainties[start:end]
+            tokens = Tokens(sentences[stretch])
+            trees, certainties = self._run_batch(sentences[stretch], tokens)
+            spans = pairwise(tokens.starts.tolist())
+            for tree, (start, end) in zip(trees.each(), spans, strict=True):
+                yield tree, certainties[start:end]
 
-    def _run_batch(self, sentences: Sequence[Sentence], starts: Array) -> tuple[TreeBatch, Array]:
-        tokens = list(chain.from_iterable([sentence.tokens for sentence in sentences]))
-        keys, tags = self._pinned(sentences, tokens, starts)
+    def _run_batch(self, sentences: Sequence[Sentence], tokens: Tokens) -> tuple[TreeBatch, Array]:
+        starts = tokens.starts
+        keys, tags = self._pinned(sentences, tokens.all, starts)
         with self._lock:
             sources = self._embedder.sources(keys)
             outputs = encode(self._layers, starts, sources, self._embedder.given)
-        rows = at.FIRST_WORD + most_moves(len(tokens), self.labels.tallest)
+        rows = at.FIRST_WORD + most_moves(len(tags), self.labels.tallest)
         nodes, node_starts = np.empty((rows, self._names.columns), np.int32), np.zeros_like(starts)
         batch = blank(at.Batch)._replace(
             classes=tags, starts=starts, nodes=nodes, node_starts=node_starts

@@ -41,7 +41,7 @@ def test_nodes_and_brackets_are_the_same_tree(name):
 
 def test_a_tree_does_not_keep_its_batch_alive():
     run = cdpc.load("core").engine.run(list(map(tokenize, TEXTS)), "net")
-    tree, array = run.trees.tree(0), weakref.ref(run.batch.nodes)
+    tree, array = next(run.trees.each()), weakref.ref(run.batch.nodes)
     del run
     assert array() is None and tree.words()[-1] == "."
 
@@ -49,7 +49,7 @@ def test_a_tree_does_not_keep_its_batch_alive():
 def test_a_node_names_the_step_that_attached_it():
     engine = cdpc.load("core", "rules").engine
     run = engine.run([tokenize("John left."), tokenize(TEXTS[0])], "rules")
-    rows, steps = run.trees.tree(1).rows.tolist(), run.steps(1)[:, at.STEP]
+    rows, steps = run.trees.listed[1].rows.tolist(), run.steps(1)[:, at.STEP]
     assert nodes.TRACE in [row[nodes.KIND] for row in rows]
     for row in rows:
         done = {

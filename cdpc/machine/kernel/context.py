@@ -63,7 +63,7 @@ def _list_view(
             for reading in range(s.entries[entry, 1]):
                 if readings >> reading & 1:
                     atoms |= s.readings[s.entries[entry, 0] + reading, block]
-        if atoms and block == g.sizes[at.WORD_BLOCK]:
+        if atoms and block == s.atoms.shape[1] - 1:
             _show(net, atoms, view)
             break
         while atoms:

@@ -46,7 +46,7 @@ def describes(g: Tables, description: int, sets: Array, row: int) -> bool:
     while branch >= 0:
         block, wanted = g.branches[branch, 0], g.branches[branch, 1]
         found = sets[row, block]
-        on = found == wanted if block == g.sizes[at.WORD_BLOCK] else found & wanted != 0
+        on = found == wanted if block == sets.shape[1] - 1 else found & wanted != 0
         branch = g.branches[branch, 3 if on else 2]
     return branch == at.HOLDS
 

@@ -10,13 +10,13 @@ from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables
 
 
-@kernel
+@inlined
 def new_item(s: State, kind: int, name: int) -> int:
     item = s.counters[at.ITEM_COUNT]
     s.counters[at.ITEM_COUNT] += 1
     for column in range(s.items.shape[1]):
         s.items[item, column] = 0
-    for block in range(s.atoms.shape[1]):
+    for block in range(0 if kind == at.WORD else s.atoms.shape[1]):  # a word's come as it settles
         s.atoms[item, block] = 0
     s.items[item, at.KIND], s.items[item, at.NAME], s.items[item, at.ALIVE] = kind, name, 1
     s.items[item, at.ENTRY] = s.items[item, at.START] = s.items[item, at.END] = at.NONE
@@ -58,7 +58,7 @@ def reset(g: Tables, s: State, classes: Array) -> None:
         s.items[word, at.NEXT] = word + 1 if token + 1 < len(classes) else at.NOTHING
 
 
-@kernel
+@inlined
 def settle(s: State, item: int) -> None:
     """Give a word the first of its remaining readings for good."""
     entry = s.items[item, at.ENTRY]
@@ -88,7 +88,7 @@ def append_child(s: State, parent: int, child: int) -> None:
             s.items[parent, at.START] = s.items[child, at.START]
 
 
-@kernel
+@inlined
 def adopt(g: Tables, s: State, child: int) -> None:
     """Make an item the newest child of the current node, for rules to see."""
     top, blocks = s.counters[at.TOP], g.sizes[at.CATEGORY_BLOCKS]
@@ -123,7 +123,7 @@ def attach_first(g: Tables, s: State) -> None:
     append_skipped_after(s, cell)
 
 
-@kernel
+@inlined
 def take_first(s: State) -> int:
     item = s.counters[at.HEAD]
     s.counters[at.HEAD] = s.items[item, at.NEXT]

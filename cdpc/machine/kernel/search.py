@@ -72,11 +72,11 @@ def _list_for_word(s: State, index: int, word: int) -> int:
     return 2 * len(s.is_listed) + low if s.index_words[low] == word else at.NONE
 
 
-@kernel
+@inlined
 def highest_template(g: Tables, s: State, by_net: bool) -> int:
     """The template whose output is legal, highest and above the repairs' cap; or NONE."""
     find_cell_rows(s, by_net)
-    word = atoms_block(s, s.places[at.FIRST], 0, g.sizes[at.WORD_BLOCK])
+    word = atoms_block(s, s.places[at.FIRST], 0, s.atoms.shape[1] - 1)
     best, most, link = at.NONE, at.REPAIR_CAP, first_link(s)
     while link:
         own = by_net * len(s.is_listed) + s.links[link, 0]
@@ -91,7 +91,7 @@ def highest_template(g: Tables, s: State, by_net: bool) -> int:
     return at.NONE if best == at.NONE else s.outputs[best, at.TEMPLATE]
 
 
-@inlined
+@kernel
 def matching_template(g: Tables, s: State) -> int:
     """The first template in the total order that matches, or NONE."""
     return highest_template(g, s, False)

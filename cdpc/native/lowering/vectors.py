@@ -105,6 +105,12 @@ def _copy_bytes(builder: Any, target: Any, source: Any) -> None:
     cgutils.raw_memcpy(builder, target.data, source.data, source.nitems, source.itemsize)
 
 
+@operation(vectors.copy_piece, types.void, *(types.Array, types.Integer) * 2)
+def _copy_piece(builder: Any, target: Any, position: Any, source: Any, start: Any) -> None:
+    ends = builder.gep(target.data, [position]), builder.gep(source.data, [start])
+    cgutils.raw_memcpy(builder, *ends, _LONG(vectors.PIECE), 1)
+
+
 @operation(vectors.prefetch, types.void, types.Array)
 def _prefetch(builder: Any, array: Any) -> None:
     first = builder.bitcast(array.data, cgutils.voidptr_t)

@@ -110,8 +110,8 @@ class _Parses:
         self.rows = {n: row for row, n in enumerate(possible)}
         self.run = bench.engine.run([sentences[n] for n in possible], "rules")
         self.trees: list[Tree | None] = [None] * len(sentences)
-        for n, row in self.rows.items():
-            self.trees[n] = self.run.trees.tree(row)
+        for n, tree in zip(possible, self.run.trees.each(), strict=True):
+            self.trees[n] = tree
 
     def rules(self, sentence: int) -> list[str]:
         """None fire on a sentence with a word pinned to a tag that this grammar lacks."""

@@ -176,7 +176,7 @@ class _Runner:
             sentences = [self._sentence(place, text) for place, text in batch]
             run = self.bench.engine.run(sentences, "rules", logged=True)
             for n, ((place, text), sentence) in enumerate(zip(batch, sentences, strict=True)):
-                tree = run.trees.tree(n) or Tree("", [])  # a sentence may have no words
+                tree = run.trees.listed[n] or Tree("", [])  # a sentence may have no words
                 steps = run.steps(n)[:, at.STEP].tolist()
                 yield _Parse(place, text, sentence, run.accepts(n), tree, steps)
 
