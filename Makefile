@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST = OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 GRAMMAR ?= core
 TORCH ?= torch==2.13.0
 DATA ?= ../shared/data
@@ -11,7 +12,7 @@ BENCHMARKS = "deterministic.py -g core" "deterministic.py -g english" \
 	"tokeniser.py $(DATA)/ud/en_ewt-ud-dev.conllu" earley.py large_grammars.py \
 	"first_job.py $(DATA)/ud/en_ewt-ud-dev.conllu"
 
-.PHONY: run test lint check-generated benchmark
+.PHONY: run test test-slow lint check-generated benchmark
 
 run: $(VENV)/.installed
 	$(BIN)/cdpc compile
@@ -19,7 +20,11 @@ run: $(VENV)/.installed
 	$(BIN)/cdpc parse -g $(GRAMMAR) -t "John should have scheduled the meeting."
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest
+	$(PYTEST) -m "not slow"
+
+# Long training, installs and cross-compiling. CI runs these too.
+test-slow: $(VENV)/.installed-dev
+	$(PYTEST) -m slow
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check

@@ -19,6 +19,7 @@ from cdpc.net.repair.options import RepairOptions
 from cdpc.net.training import train_net
 from cdpc.proof.samples import sample_of
 from cdpc.proof.words import WordSampler
+from cdpc.trees.penn import read_tree
 
 # No word, tag or label of English, and no example.
 TOY = """
@@ -93,7 +94,7 @@ def test_f1_is_over_untouched_words_and_leaves_out_x(core):
     words = [Word("The", 0), Word("boy", 1), Word("um", None), Word("left", 2), Word(".", 3)]
     tree = "(S (NP-SBJ (DT The)) (VP (NN boy) (X (NN um)) (NP (NN um0)) (VBD left)) (. .))"
     words.insert(3, Word("um0", None))
-    result = cdpc.Result(repair.Twin(clean, words).sentence, tree)
+    result = cdpc.Result(repair.Twin(clean, words).sentence, read_tree(tree))
     assert repair.bracket_counts(repair.Twin(clean, words), result) == {"matched": 1, "brackets": 6}
 
 

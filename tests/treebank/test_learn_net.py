@@ -137,11 +137,12 @@ def test_an_interrupted_run_leaves_the_old_model(tmp_path, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    (tmp_path / "model").write_text("old")
+    assert learn(tmp_path).exit_code == 0
+    old = (tmp_path / "model").read_bytes()
     monkeypatch.setattr(training, "evaluate", interrupt)
     assert learn(tmp_path).exit_code == 130
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "trees.mrg"]
-    assert (tmp_path / "model").read_text() == "old"
+    assert (tmp_path / "model").read_bytes() == old
 
 
 @pytest.mark.parametrize(
