@@ -48,7 +48,7 @@ class Corpus:
             texts = [Sentence([word.text for word in case.words]) for case in batch]
             trees = engine.run(texts, "rules").trees
             for number, (case, text) in enumerate(zip(batch, texts, strict=True)):
-                if tree := trees.tree(number, printed=False):
+                if tree := trees.listed[number]:
                     self.accepted.append(sample_of(text.tokens, tree))
                 else:
                     self.rejected.append(case)

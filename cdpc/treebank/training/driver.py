@@ -11,7 +11,7 @@ from cdpc.progress import Progress, silent
 from cdpc.text.sentence import Sentence
 from cdpc.treebank.engine import Engine, runs
 from cdpc.treebank.model import Model
-from cdpc.treebank.training.examples import DEPENDENCIES, Example, Material, plan_course
+from cdpc.treebank.training.examples import DEPENDENCIES, Corpus, Example, build_dataset
 from cdpc.treebank.training.network import Gradients, Network
 from cdpc.treebank.training.optimiser import Adam
 from cdpc.treebank.training.rounding import rounded_arrays
@@ -41,22 +41,22 @@ def evaluate(model: Model, trees: Sequence[Tree]) -> Totals:
 
 
 def train(
-    material: Material, dev: Sequence[Tree], settings: Settings, progress: Progress = silent
+    corpus: Corpus, dev: Sequence[Tree], settings: Settings, progress: Progress = silent
 ) -> Iterator[Epoch]:
     """The model after each epoch. The rate falls to zero, so the last is the one to keep."""
-    course, random = plan_course(material), np.random.default_rng(settings.seed)
-    network = Network(course, settings, random)
+    dataset, random = build_dataset(corpus), np.random.default_rng(settings.seed)
+    network = Network(dataset, settings, random)
     adam = Adam(network.parameters, settings.decay)
     advance = progress("training", 1000 * settings.epochs)
     for epoch in range(settings.epochs):
-        batches = _batches(course.examples, settings, random)
+        batches = _batches(dataset.examples, settings, random)
         for number, batch in enumerate(batches):
             done = (epoch + (number + 0.5) / len(batches)) / settings.epochs
             gradients = network.gradients(batch, settings.exploration if epoch else 0)
             _update(adam, gradients, settings.rate * min(done / _WARM_UP, 1 - done))
             advance(1000 * (number + 1) // len(batches) - 1000 * number // len(batches))
-        arrays = rounded_arrays(network.parameters, len(course.labels.tags))
-        model = Model(course.labels, course.vocabulary, arrays)
+        arrays = rounded_arrays(network.parameters, len(dataset.labels.tags))
+        model = Model(dataset.labels, dataset.vocabulary, arrays)
         yield Epoch(epoch + 1, model, evaluate(model, dev))
 
 

@@ -23,7 +23,7 @@ _NO_BRACKETS, _NO_FLAGS = np.zeros((0, 3), np.int64), np.zeros(0, np.uint8)
 
 
 @attrs.frozen
-class Material:
+class Corpus:
     """Everything to learn from."""
 
     trees: Sequence[Tree]
@@ -36,7 +36,7 @@ class Material:
 class Example(NamedTuple):
     kind: int
     words: Array
-    """Rows of `Course.word_rows`."""
+    """Rows of `Dataset.word_rows`."""
     tags: Array
     relations: Array
     brackets: Array
@@ -45,7 +45,7 @@ class Example(NamedTuple):
     """In place of brackets, `span_flags`, flattened."""
 
 
-class Course(NamedTuple):
+class Dataset(NamedTuple):
     labels: Labels
     vocabulary: Vocabulary
     examples: list[Example]
@@ -71,21 +71,21 @@ def brackets_of(tree: Tree) -> list[tuple[int, int, str]]:
     return sorted(found, key=lambda bracket: bracket[0])
 
 
-def plan_course(material: Material) -> Course:
-    trees = [*material.trees, *material.silver]
+def build_dataset(corpus: Corpus) -> Dataset:
+    trees = [*corpus.trees, *corpus.silver]
     tagged, brackets = [tree.tagged_words() for tree in trees], list(map(brackets_of, trees))
     labels = _labels(tagged, brackets)
     counts = Counter(word for pairs in tagged for word, _ in pairs)
-    counts.update(word.form for words in material.dependencies for word in words)
-    vocabulary, form_counts = _vocabulary(counts, material.classes)
+    counts.update(word.form for words in corpus.dependencies for word in words)
+    vocabulary, form_counts = _vocabulary(counts, corpus.classes)
     numbering = _Numbering(counts, labels)
-    kinds = [GOLD] * len(material.trees) + [SILVER] * len(material.silver)
+    kinds = [GOLD] * len(corpus.trees) + [SILVER] * len(corpus.silver)
     examples = [
         *map(numbering.from_tree, kinds, tagged, brackets),
-        *map(numbering.from_dependencies, material.dependencies),
+        *map(numbering.from_dependencies, corpus.dependencies),
     ]
     word_rows = vocabulary.rows(counts)
-    return Course(labels, vocabulary, examples, word_rows, form_counts, len(numbering.relations))
+    return Dataset(labels, vocabulary, examples, word_rows, form_counts, len(numbering.relations))
 
 
 def _labels(

@@ -15,7 +15,7 @@ from cdpc.treebank.kernel.embedding import add_to, sum_rows
 from cdpc.treebank.kernel.encoder import gaps
 from cdpc.treebank.kernel.moves import most_moves, new_state
 from cdpc.treebank.model import LAYERS
-from cdpc.treebank.training.examples import UNKNOWN, Course, Example
+from cdpc.treebank.training.examples import UNKNOWN, Dataset, Example
 from cdpc.treebank.training.layout import Layout, lay_out
 from cdpc.treebank.training.oracle import Lesson, Record, practise, spread_errors
 from cdpc.treebank.training.recurrence import Recurrence
@@ -34,14 +34,14 @@ class Gradients(NamedTuple):
 
 
 def initial_parameters(
-    course: Course, settings: Settings, random: np.random.Generator
+    dataset: Dataset, settings: Settings, random: np.random.Generator
 ) -> dict[str, Array]:
     def normal(spread: float, *shape: int) -> Array:
         return spread * random.standard_normal(shape, np.float32)
 
-    labels, units, hidden = course.labels, settings.units, settings.hidden
-    classes = len(labels.tags) + course.relation_count
-    rows = course.vocabulary.unpinned + 1 + len(labels.tags)
+    labels, units, hidden = dataset.labels, settings.units, settings.hidden
+    classes = len(labels.tags) + dataset.relation_count
+    rows = dataset.vocabulary.unpinned + 1 + len(labels.tags)
     parameters = {
         "embeddings": normal(0.08, rows, settings.width),
         "tags": normal(0.05, 2 * units, classes),
@@ -79,9 +79,9 @@ def softmax_errors(scores: Array, answers: Array) -> Array:
 
 
 class Network:
-    def __init__(self, course: Course, settings: Settings, random: np.random.Generator) -> None:
-        self.course, self.settings, self._random = course, settings, random
-        self.parameters = initial_parameters(course, settings, random)
+    def __init__(self, dataset: Dataset, settings: Settings, random: np.random.Generator) -> None:
+        self.dataset, self.settings, self._random = dataset, settings, random
+        self.parameters = initial_parameters(dataset, settings, random)
         kept = random.random(_MASK_POOL) >= settings.dropout
         self._masks = (kept / (1 - settings.dropout)).astype(np.float32)
 
@@ -116,13 +116,13 @@ class Network:
         return np.where(self._random.random(len(tags)) < shares, tags, UNKNOWN)
 
     def _embed(self, batch: Sequence[Example], layout: Layout, pins: Array) -> tuple[Array, Array]:
-        course, rarity = self.course, self.settings.word_dropout
+        dataset, rarity = self.dataset, self.settings.word_dropout
         words = np.concatenate([example.words for example in batch])
         # Some pinned words are swapped for others, so that a pin outweighs a word's usual tag.
         is_swapped = (pins != UNKNOWN) & (self._random.random(len(words)) < _SWAPPED_PINS)
         words = np.where(is_swapped, self._random.permutation(words), words)
-        rows = np.column_stack([course.word_rows[words], course.vocabulary.unpinned + 1 + pins])
-        is_hidden = self._random.random(len(words)) < rarity / (rarity + course.form_counts[words])
+        rows = np.column_stack([dataset.word_rows[words], dataset.vocabulary.unpinned + 1 + pins])
+        is_hidden = self._random.random(len(words)) < rarity / (rarity + dataset.form_counts[words])
         rows[is_hidden, FORM_COLUMN] = FORM_COLUMN
         sums = np.zeros((len(words), self.settings.width), np.float32)
         compiled(sum_rows)(self.parameters["embeddings"], rows, sums)
@@ -156,7 +156,7 @@ class Network:
         self, batch: Sequence[Example], layout: Layout, outputs: Array, found: dict[str, Array]
     ) -> tuple[Array, Array]:
         """Each row's likeliest tag, and the errors at the outputs. Relations are a side task."""
-        weights, count = self.parameters["tags"], len(self.course.labels.tags)
+        weights, count = self.parameters["tags"], len(self.dataset.labels.tags)
         scores = outputs @ weights + self.parameters["tag_bias"]
         tags, relations = np.full((2, layout.rows), UNKNOWN)
         tags[layout.words] = np.concatenate([example.tags for example in batch])
@@ -175,19 +175,19 @@ class Network:
         explores, chances = self._random.random((2, 2 * layout.rows))
         return Lesson(
             sentences=np.column_stack([kinds, layout.firsts, layout.lengths, ends]),
-            tags=tags + self.course.labels.first_tag,
+            tags=tags + self.dataset.labels.first_tag,
             brackets=np.concatenate([example.brackets for example in batch]),
             flags=np.concatenate([example.flags for example in batch]),
             weights=np.array([1, self.settings.silver_weight, self.settings.dependency_weight]),
             chances=np.where(explores < exploration, chances, 1),
-            right=np.zeros(self.course.labels.move_count, np.bool_),
+            right=np.zeros(self.dataset.labels.move_count, np.bool_),
         )
 
     def _learn_moves(
         self, lesson: Lesson, layout: Layout, outputs: Array, found: dict[str, Array]
     ) -> Array:
         """The errors at the gaps."""
-        parameters, tallest = self.parameters, self.course.labels.tallest
+        parameters, tallest = self.parameters, self.dataset.labels.tallest
         moves, seen = parameters["moves"], gaps(outputs)
         decider = new_decider(seen @ parameters["gaps"], moves, parameters["names"])
         record = _new_record(most_moves(len(layout.words), tallest), *moves[:-1].shape)

@@ -1,4 +1,4 @@
-"""From the files that a user names to material for training."""
+"""From the files that a user names to corpus for training."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cdpc.errors import CdpcError
 from cdpc.treebank.training.conventions import penn_trees, penn_words
-from cdpc.treebank.training.examples import Material
+from cdpc.treebank.training.examples import Corpus
 from cdpc.treebank.training.reading import read_dependencies, read_trees
 from cdpc.treebank.training.word_classes import wordnet_classes
 from cdpc.trees.penn import FaultHandler
@@ -28,9 +28,9 @@ class Sources(NamedTuple):
     """Whether to convert to the conventions of Penn Treebank II."""
 
 
-def read_material(
+def read_corpus(
     sources: Sources, on_fault: FaultHandler | None = None
-) -> tuple[Material, Sequence[Tree]]:
+) -> tuple[Corpus, Sequence[Tree]]:
     """What to train on, and the trees to score on: the same ones if there are too few to spare."""
 
     def trees_of(paths: Sequence[Path]) -> list[Tree]:
@@ -46,7 +46,7 @@ def read_material(
     if sources.penn:
         sentences = list(map(penn_words, sentences))
     classes = {} if sources.wordnet is None else wordnet_classes(sources.wordnet)
-    return Material(trees, silver, sentences, classes), dev or trees
+    return Corpus(trees, silver, sentences, classes), dev or trees
 
 
 def hold_out(trees: Sequence[Tree]) -> tuple[list[Tree], list[Tree]]:

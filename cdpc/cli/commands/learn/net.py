@@ -59,17 +59,17 @@ def command(
     """
     from cdpc.treebank.model import KIND, write_model
     from cdpc.treebank.training.driver import train
-    from cdpc.treebank.training.sources import Sources, read_material
+    from cdpc.treebank.training.sources import Sources, read_corpus
 
     sources = Sources(**given)
     inputs = *sources.treebanks, *sources.dev, *sources.silver, *sources.dependencies, notice
     target.check_model(inputs, KIND)
     credits = "" if notice is None else read_text(notice)
-    material, scored = read_material(sources, on_fault)
-    title = "dev" if sources.dev or scored is not material.trees else "training"
-    write_line(f"{len(material.trees):,} trees; scoring on {len(scored):,} {title} trees")
+    corpus, scored = read_corpus(sources, on_fault)
+    title = "dev" if sources.dev or scored is not corpus.trees else "training"
+    write_line(f"{len(corpus.trees):,} trees; scoring on {len(scored):,} {title} trees")
     with progress_bars(target.path.name) as progress:
-        for epoch in train(material, scored, settings, progress):
+        for epoch in train(corpus, scored, settings, progress):
             figures = epoch.totals.summary()
             f1, tags = figures["f1"] or 0, figures["tagging_accuracy"] or 0
             write_line(f"epoch {epoch.number}: {title} F1 {f1:.1f}, tags {tags:.1f}")
