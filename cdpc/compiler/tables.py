@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -26,6 +26,12 @@ def _matrix(rows: Sequence[Sequence[int]], columns: int) -> at.Array:
     return np.array(rows, dtype=np.int64).reshape(len(rows), columns)
 
 
+def _formulas(program: Program) -> Iterator[Formula]:
+    for template in program.templates:
+        yield from map(template.pattern.description, CELLS)
+        yield from (test.formula for test in template.pattern.tests + template.rule.preconditions)
+
+
 class _Builder:
     def __init__(self, program: Program, encoding: Encoding) -> None:
         self.program, self.encoding = program, encoding
@@ -44,13 +50,16 @@ class _Builder:
         ]
         self.mask_rows: dict[tuple[int, ...], int] = {}
         self.branches: dict[tuple[int, int, int, int], int] = {}
-        self.descriptions: dict[Formula, int] = {}
+        wordless = dict.fromkeys(f for f in _formulas(program) if not f.required_words())
+        self.descriptions = {formula: number for number, formula in enumerate(wordless)}
+        self.wordless = len(wordless)
         self.joints: dict[AgreementBit, int] = {}
         self.joint_rows: list[list[int]] = []
         self.agreements: list[list[int]] = []
         self.literals: list[tuple[int, bool]] = []
         self.wants: list[list[int]] = []
         self.code: list[list[int]] = []
+        self.code_ranges: dict[tuple[Action, ...], tuple[int, int]] = {}
 
     def tables(self) -> at.Tables:
         in_play = {bit: self.packets[name] for name, bit in self.encoding.packet_bits.items()}
@@ -95,6 +104,7 @@ class _Builder:
             self.atoms.first_packet,
             self.atoms.number[fragment] if fragment else at.SKIPPED_NAME,
             max(longest, len(self.program.start)),
+            self.wordless,
         ]
 
     def mask(self, atoms: Sequence[str]) -> int:
@@ -174,12 +184,7 @@ class _Builder:
             self.wants.append(
                 [at.WANT_AGREEMENT, self.blamed(agreement), self.agreement(agreement)]
             )
-        row += [len(self.wants), len(self.code)]
-        for action in template.rule.actions:
-            self.code += self.packet_code(action) or [
-                self.instruction(action) + self.blocks(action)
-            ]
-        row.append(len(self.code))
+        row += [len(self.wants), *self.code_range(template.rule.actions)]
         row.append(self.joint(agreement_bit(pattern)) if pattern.agreements else at.NONE)
         described = {test.place for test in pattern.tests if test.mode == "is"}
         return row + [
@@ -191,6 +196,16 @@ class _Builder:
         """A failed agreement is laid at the later cell."""
         cells = [place for place in (agreement.left, agreement.right) if place in CELLS]
         return self.place(max(cells, default=agreement.left))
+
+    def code_range(self, actions: tuple[Action, ...]) -> tuple[int, int]:
+        """Rules that do the same share their code, except that each `insert` has its own number."""
+        if actions not in self.code_ranges or any(action.op == "insert" for action in actions):
+            start = len(self.code)
+            for action in actions:
+                packets = self.packet_code(action)
+                self.code += packets or [self.instruction(action) + self.blocks(action)]
+            self.code_ranges[actions] = start, len(self.code)
+        return self.code_ranges[actions]
 
     def packet_code(self, action: Action) -> list[list[int]]:
         """An instruction for each packet. The last comes first, for lists grow at their heads."""

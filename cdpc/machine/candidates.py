@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain, count, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,10 +15,20 @@ from cdpc.program import layout as at
 from cdpc.program.atoms import blocks_for
 from cdpc.program.layout import Tables
 
-_FEWEST_INDEXED = 64
-"""A packet with this many outputs that need a certain word first has them looked up by word."""
-_FEWEST_MEMOISED, _MOST_MEMO_BLOCKS = 2, 160
-"""A lone output is quicker to test than to remember, and the memo's rows must stay short."""
+_MOST_MEMO_BLOCKS = 160
+
+
+class Thresholds(NamedTuple):
+    indexed: int
+    """A packet with this many outputs that need a certain word first has them looked up by word."""
+    memoised: int
+    """A shorter list is tested afresh each time."""
+
+
+def thresholds(templates: int) -> Thresholds:
+    """A small grammar's memo stays in the processor's cache, and so pays even for short lists."""
+    return Thresholds(64, 2) if templates <= 2500 else Thresholds(12, 24)
+
 
 Blocks = dict[int, int]
 """A set of outputs: for each block that has members, their bits."""
@@ -28,7 +39,7 @@ class Candidates:
 
     def __init__(self, g: Tables, outputs: Outputs, first: int) -> None:
         self.g, self.outputs, self.first = g, outputs, first
-        uses = at.unpack_lists(g.uses)
+        self.fewest, uses = thresholds(len(g.templates)), at.unpack_lists(g.uses)
         own, self.by_word = self._file(len(uses))
         # Outputs that no packet gates were filed last, and are in play under every packet.
         self.uses = [[*used, len(uses)] for used in uses]
@@ -44,10 +55,9 @@ class Candidates:
         by_word = [defaultdict[int, Blocks](dict) for _ in counts]
         for rank, packet in enumerate(gates[outputs.highest > at.REPAIR_CAP].tolist()):
             block, bit = divmod(rank, at.ATOMS_PER_BLOCK)
-            is_indexed = rank in words and counts[packet] >= _FEWEST_INDEXED
-            for blocks in (
-                [by_word[packet][w] for w in words[rank]] if is_indexed else [own[packet]]
-            ):
+            is_indexed = rank in words and counts[packet] >= self.fewest.indexed
+            lists = [by_word[packet][word] for word in words[rank]] if is_indexed else [own[packet]]
+            for blocks in lists:
                 blocks[block] = blocks.get(block, 0) | 1 << bit
         return own, [dict(sorted(index.items())) for index in by_word]
 
@@ -65,14 +75,17 @@ class Candidates:
     def word_lists(self) -> list[Blocks]:
         return [blocks for index in self.by_word for blocks in index.values()]
 
+    def _is_long(self, blocks: Blocks) -> bool:
+        return _size(blocks) >= self.fewest.memoised
+
     def _memo_columns(self) -> dict[int, int]:
         """The blocks of the longest lists get two columns each, after a row's key."""
-        longest = sorted(filter(_is_long, self.by_packet + self.word_lists), key=_size)[::-1]
+        longest = sorted(filter(self._is_long, self.by_packet + self.word_lists), key=_size)[::-1]
         blocks = islice(dict.fromkeys(chain.from_iterable(longest)), _MOST_MEMO_BLOCKS)
         return dict(zip(sorted(blocks), count(1 + self.g.masks.shape[1], 2)))
 
     def packed(self, blocks: Blocks) -> list[int]:
-        columns = self.columns if _is_long(blocks) else {}
+        columns = self.columns if self._is_long(blocks) else {}
         rows = (
             (self.first + block * at.ATOMS_PER_BLOCK, members, columns.get(block, 0))
             for block, members in sorted(blocks.items())
@@ -112,10 +125,6 @@ def _union(sets: Iterable[Blocks]) -> Blocks:
 
 def _size(blocks: Blocks) -> int:
     return sum(map(int.bit_count, blocks.values()))
-
-
-def _is_long(blocks: Blocks) -> bool:
-    return _size(blocks) >= _FEWEST_MEMOISED
 
 
 def _indexes(both: Iterable[Candidates]) -> dict[str, Array]:

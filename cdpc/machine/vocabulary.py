@@ -56,7 +56,9 @@ class Vocabulary:
         self.entries = np.zeros((1, 2), np.int64)
         self.readings = np.zeros((1, grammar.atoms.blocks), np.int64)
         self.reading_tags = np.zeros(1, np.int64)
-        columns = min(len(grammar.tables.descriptions), _CACHED_DESCRIPTIONS)
+        columns = len(grammar.tables.descriptions)
+        if columns > _CACHED_DESCRIPTIONS:  # a word is as quick to compare as to look up
+            columns = min(grammar.tables.sizes[at.WORDLESS], _CACHED_DESCRIPTIONS)
         self.satisfying = np.zeros((_CACHED_CLASSES, columns), np.int32)
         self._reading_count = 0
         self._numbers: dict[tuple[Reading, ...], int] = {}

@@ -28,7 +28,7 @@ class Tables(NamedTuple):
     branches: Array2[np.int64]
     """Formulas as decision diagrams: block, atoms or a word, next if none is on, next if one is."""
     descriptions: Array1[np.int64]
-    """The first branch of each formula."""
+    """The first branch of each formula. The first WORDLESS need no quoted word."""
     bits: Array2[np.int64]
     """Place and description, JOINT and a row of `joints`, or IN_PLAY and a packet."""
     bit_words: Array1[np.int64]
@@ -56,7 +56,7 @@ class Tables(NamedTuple):
 
 
 # Tables.sizes
-CATEGORY_BLOCKS, FIRST_PACKET_ATOM, FRAGMENT_NAME, MOST_NEW_ITEMS = range(4)
+CATEGORY_BLOCKS, FIRST_PACKET_ATOM, FRAGMENT_NAME, MOST_NEW_ITEMS, WORDLESS = range(5)
 # Tables.masks, first rows
 INHERITED_MASK, FUNCTION_MASK, INHERITED_REGISTERS = range(3)
 # Tables.names, first rows: the built-in atoms never print, so their numbers are free

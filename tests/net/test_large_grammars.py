@@ -42,8 +42,8 @@ def test_the_rules_and_the_net_parse_commands_as_the_generated_parser_does():
     ("indexed", "memoised", "cached"), [(1, 1, 1), (1, 1000, 1000), (1000, 1, 2)]
 )
 def test_indexes_and_caches_change_no_tree(indexed, memoised, cached, monkeypatch):
-    monkeypatch.setattr(candidates, "_FEWEST_INDEXED", indexed)
-    monkeypatch.setattr(candidates, "_FEWEST_MEMOISED", memoised)
+    chosen = candidates.Thresholds(indexed, memoised)
+    monkeypatch.setattr(candidates, "thresholds", lambda _: chosen)
     monkeypatch.setattr(vocabulary, "_CACHED_CLASSES", cached)
     monkeypatch.setattr(vocabulary, "_CACHED_DESCRIPTIONS", 3 * cached)
     for seed in range(6):
