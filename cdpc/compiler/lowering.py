@@ -12,37 +12,18 @@ from cdpc.compiler.symbols import Symbols
 from cdpc.compiler.words import LexiconLowering
 from cdpc.graphs import reachable
 from cdpc.language.diagnostics import GrammarError, Span, distinct_in_order, fault
+from cdpc.language.limits import MOST_TEMPLATES, too_many_templates
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node, leaves
 from cdpc.program.lexicon import Lexicon
 from cdpc.program.program import Feature, Packet, Program, Rule
 
 DEFAULT_PRIORITY = 10
-MOST_TEMPLATES = 200_000
-MOST_PACKETS = 50_000
 MOST_USES = 1_000_000
-
-
-def _check_size(sources: Sources) -> None:
-    """Before any other work. Each rule is at least one template."""
-    packets = sources.of_kind("packet", "ordered_packet")
-    if len(packets) > MOST_PACKETS:
-        message = f"a grammar may have {MOST_PACKETS:,} packets"
-        remedy = "merge packets that are always active together"
-        raise fault("limit", packets[MOST_PACKETS].parts[0].span, message, remedy)
-    rules = [rule for _, rule in sources.members("rule")]
-    if len(rules) > MOST_TEMPLATES:
-        raise _too_many_templates(rules[MOST_TEMPLATES].parts[0].span)
-
-
-def _too_many_templates(span: Span) -> GrammarError:
-    message = f"the grammar expands to more than {MOST_TEMPLATES:,} templates"
-    return fault("limit", span, message, "use fewer rules or alternatives")
 
 
 class Lowering:
     def __init__(self, sources: Sources) -> None:
-        _check_size(sources)
         self.sources, self.symbols = sources, Symbols(sources)
         self.words = LexiconLowering(sources, self.symbols)
         self.patterns = PatternLowering(self.symbols, self.words.listed())
@@ -79,7 +60,7 @@ class Lowering:
                 rule = self.rule(packet.text, node, priorities.get(packet.text))
                 templates += len(rule.patterns)
                 if templates > MOST_TEMPLATES:
-                    raise _too_many_templates(rule.span)
+                    raise too_many_templates(rule.span)
                 yield rule
             if templates > MOST_TEMPLATES:
                 return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import attrs
 from cdpc.errors import InputError
 from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, GrammarError, fault
+from cdpc.language.limits import count_headings
 from cdpc.language.locations import digest, find_import
 from cdpc.language.reader import read_syntax
 from cdpc.language.syntax import Leaf, Node, Source
@@ -65,11 +67,13 @@ class _Reader:
     text_of: Read
     errors: list[Diagnostic] = attrs.Factory(list)
     seen: set[Path] = attrs.Factory(set)
+    headings: Counter[str] = attrs.Factory(Counter)
 
     def read(self, path: Path, text: str, chain: tuple[Path, ...]) -> None:
         """The file is the last of the dependencies so far, and `chain` are its importers."""
         number = len(self.sources.dependencies) - 1
         try:
+            count_headings(Source(str(path), text), self.headings)
             declarations = read_syntax(text, str(path))
         except GrammarError as error:
             self.errors += error.diagnostics

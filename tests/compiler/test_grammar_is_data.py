@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from cdpc.cli import main
 from cdpc.compiler.driver import analyse
-from cdpc.compiler.lowering import MOST_PACKETS
 from cdpc.compiler.python_parser import load_parser, python_parser
 from cdpc.language.diagnostics import GrammarError
+from cdpc.language.limits import MOST_PACKETS
 from cdpc.language.parser import TERMINALS
 from cdpc.language.sources import DEEPEST_IMPORT, read_sources
 from cdpc.language.tokens import TOKEN

@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from cdpc.api.deterministic import DeterministicParser
-from cdpc.compiler import lowering
 from cdpc.compiler.driver import compile_text
 from cdpc.language.diagnostics import GrammarError
 from cdpc.machine import candidates, vocabulary
@@ -93,9 +92,28 @@ def test_repairs_with_shared_weights_are_stored_and_skip_a_doubled_word(tmp_path
 
 @pytest.mark.parametrize(
     ("limit", "words"),
-    [("MOST_TEMPLATES", "templates"), ("MOST_PACKETS", "packets"), ("MOST_USES", "use one")],
+    [
+        ("language.limits.MOST_TEMPLATES", "templates"),
+        ("compiler.lowering.MOST_TEMPLATES", "templates"),
+        ("language.limits.MOST_PACKETS", "packets"),
+        ("compiler.lowering.MOST_USES", "use one"),
+    ],
 )
 def test_a_grammar_past_a_limit_is_refused(limit, words, monkeypatch):
-    monkeypatch.setattr(lowering, limit, 20)
+    monkeypatch.setattr(f"cdpc.{limit}", 20)
     with pytest.raises(GrammarError, match=words):
         compile_text(command_grammar(100)[0])
+
+
+def test_only_declared_rules_and_packets_count_towards_the_limits(monkeypatch):
+    monkeypatch.setattr("cdpc.language.limits.MOST_TEMPLATES", 1)
+    monkeypatch.setattr("cdpc.language.limits.MOST_PACKETS", 1)
+    text = """clause S tag W start top  # rule a { packet b {
+    packet top { }
+    extend packet top {
+      rule # the only one
+        one priority 1 { [W] => create S; attach 1st; finish message "rule b { packet c {" }
+    }"""
+    assert len(compile_text(text).templates) == 1
+    with pytest.raises(GrammarError, match="templates"):
+        compile_text(text.replace("top { }", "top { rule two{ [W] => create S } }"))
