@@ -14,7 +14,7 @@ from cdpc.native.objects import best_variant, object_code
 from cdpc.native.signatures import Signature
 from cdpc.native.variants import SYMBOL, Variant
 
-_Wrapper = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.py_object, ctypes.py_object)
+_Wrapper = ctypes.PYFUNCTYPE(ctypes.py_object, *[ctypes.py_object] * 4)
 
 
 @cache
@@ -29,4 +29,4 @@ def native(
     engine.finalize_object()
     wrapper = _Wrapper(engine.get_function_address(SYMBOL))
     engine.detach()  # the code must outlive daemon threads that are still in it at exit
-    return lambda *arguments: wrapper(arguments, np.ndarray)
+    return lambda *arguments: wrapper(arguments, np.ndarray, TypeError, RuntimeError)

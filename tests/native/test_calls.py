@@ -1,6 +1,9 @@
 """Calling native code: what it accepts, what it refuses, and what other threads can do."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +53,15 @@ def test_native_code_gives_what_plain_python_does():
 def test_an_array_of_another_type_or_layout_is_refused(rows):
     with pytest.raises(TypeError, match=r"scaled\.rows must be a C-contiguous array of int32"):
         compiled(row_sum)(Scaled(rows, 1.0), 0)
+
+
+def test_a_wrong_argument_is_refused_in_a_process_without_numba():
+    compiled(row_sum)  # into the cache
+    code = "from tests.native.test_calls import *; sys.modules['numba'] = None; compiled(row_sum)()"
+    root = Path(__file__).parents[2]
+    done = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "TypeError: row_sum: its arguments must be 2 values" in done.stderr
 
 
 @pytest.mark.parametrize(

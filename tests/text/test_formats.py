@@ -85,7 +85,7 @@ def test_a_mistyped_pin_is_a_word_with_a_warning(token):
     ("name", "content", "input_format", "message"),
     [
         ("a", b"ok\ncaf\xe9\n", "text", ":2: this is not UTF-8"),
-        ("a.gz", gzip.compress(b"ok " * 99)[:-9], "text", "ended before"),
+        ("a.gz", gzip.compress(b"ok " * 99, mtime=0)[:-9], "text", "ended before"),
         ("a.gz", b"plain", "text", "Not a gzipped file"),
         ("a", b"# c\n1 word\n", "conllu", ":2: CoNLL-U has 10"),
         ("a", ROW.format(1, "a").encode() * 2, "conllu", ":2: expected word 2"),

@@ -29,14 +29,18 @@ _SWAPPED = np.dtype(int).newbyteorder().byteorder
 
 
 class Wrapper:
-    """Takes the tuple of arguments, and the type `np.ndarray`."""
+    """Takes the tuple of arguments, and the types `np.ndarray`, `TypeError` and `RuntimeError`.
+
+    The errors are not linked by name, since numba gives their symbols another meaning when loaded.
+    """
 
     def __init__(self, kernel: Any, lowered: Any) -> None:
         self.name, self.context = kernel.__name__, lowered.target_context
         self.module = self.context.create_module("wrapper")
-        function = ir.Function(self.module, ir.FunctionType(_POINTER, [_POINTER] * 2), SYMBOL)
+        function = ir.Function(self.module, ir.FunctionType(_POINTER, [_POINTER] * 4), SYMBOL)
         self.builder = builder = ir.IRBuilder(function.append_basic_block())
-        self.python, (given, self.ndarray) = self.context.get_python_api(builder), function.args
+        self.python = self.context.get_python_api(builder)
+        given, self.ndarray, self.type_error, runtime_error = function.args
         signature, names = lowered.signature, list(inspect.signature(kernel).parameters)
         arguments = self._fields(given, signature.args, names, "its arguments")
         thread = self.python.save_thread()
@@ -44,12 +48,12 @@ class Wrapper:
             builder, lowered.fndesc, signature, arguments
         )
         self.python.restore_thread(thread)
-        self._require(status.is_ok, "the kernel raised an exception", "PyExc_RuntimeError")
+        self._require(status.is_ok, "the kernel raised an exception", runtime_error)
         builder.ret(self.python.from_native_value(signature.return_type, result))
 
-    def _require(self, holds: Any, message: str, error: str = "PyExc_TypeError") -> None:
+    def _require(self, holds: Any, message: str, error: Any = None) -> None:
         with cgutils.if_unlikely(self.builder, self.builder.not_(holds)):
-            self.python.err_set_string(error, f"{self.name}: {message}")
+            self.python.err_set_string(error or self.type_error, f"{self.name}: {message}")
             self.builder.ret(_POINTER(None))
 
     def _require_equal(self, value: Any, wanted: int, message: str) -> None:
