@@ -14,6 +14,7 @@ EXTRAS = {
     "onnx": ["onnx>=1.16", "onnxruntime>=1.18"],
     "serve": ["django>=5.2", "django-ace>=1.44,<2", "waitress>=3.0.2"],
     "spacy": ["spacy>=3.8"],
+    "teach": ["torch>=2.6,<3", "transformers>=4.45"],
     "torch": ["torch>=2.6,<3"],
     "words": ["lemminflect==0.2.3"],
 }

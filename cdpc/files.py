@@ -42,6 +42,11 @@ def without_nul(text: str, name: str | Path, first_line: int = 1) -> str:
     return text
 
 
+def cache_folder() -> Path:
+    """For what is slow to make, and can be made again."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "cdpc")
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that an interrupted run leaves the old one whole."""
     with replacing(path) as draft:

@@ -28,6 +28,11 @@ class Parser(Shippable, ABC):
         return None
 
     @property
+    def has_dependencies(self) -> bool:
+        """Whether its results have heads, relations and UPOS."""
+        return False
+
+    @property
     def listed_words(self) -> ListedWords:
         """The grammar's words that the tokeniser splits. In raw text they are joined again."""
         return NO_WORDS

@@ -7,12 +7,18 @@ from typing import Any
 
 import attrs
 
-from cdpc.api.roles import role_finder
+from cdpc.api.roles import DEPENDENCIES, role_finder
 from cdpc.checker.problem import Problem
+from cdpc.errors import CdpcError
 from cdpc.text.sentence import Sentence
+from cdpc.trees.dependencies import Dependencies, dependency_roles
 from cdpc.trees.roles import DEFAULT_METHOD, Roles
 from cdpc.trees.spans import Constituent, constituents, joined_offsets
 from cdpc.trees.tree import Tree
+
+NEEDS_DEPENDENCIES = (
+    "needs dependencies, and this parser has none; give a model that learned them from CoNLL-U"
+)
 
 
 @attrs.frozen
@@ -34,7 +40,7 @@ class Result:
     """
 
     role_method = DEFAULT_METHOD
-    """How `subjects` and `verbs` are found: "heads", "elimination", "learned" or a path."""
+    """How `subjects` and `verbs` are found: a method's name, or a role model's path."""
     _found_roles: tuple[str, Roles] | None = None
 
     def __init__(self, sentence: Sentence, tree: Tree | None) -> None:
@@ -61,6 +67,31 @@ class Result:
     def constituents(self) -> list[Constituent] | None:
         """The label and characters of each node above the tags, in the order of the brackets."""
         return None if self.tree is None else constituents(self.tree, self.offsets)
+
+    @property
+    def dependencies(self) -> Dependencies | None:
+        """The next four fields together, from a model that learned Universal Dependencies."""
+        return None
+
+    @property
+    def heads(self) -> list[int] | None:
+        """The position of each token's head, or -1 for the root."""
+        return None if (found := self.dependencies) is None else found.heads
+
+    @property
+    def relations(self) -> list[str] | None:
+        """Each token's relation to its head."""
+        return None if (found := self.dependencies) is None else found.relations
+
+    @property
+    def lemmas(self) -> list[str] | None:
+        """Each token's dictionary form."""
+        return None if (found := self.dependencies) is None else found.lemmas
+
+    @property
+    def upos(self) -> list[str] | None:
+        """Each token's universal part of speech."""
+        return None if (found := self.dependencies) is None else found.upos
 
     @property
     def grammatical(self) -> bool | None:
@@ -105,8 +136,15 @@ class Result:
         if self.tree is None:
             return None
         if self._found_roles is None or self._found_roles[0] != method:
-            self._found_roles = method, role_finder(method)(self.tree)
+            self._found_roles = method, self._find_roles(method, self.tree)
         return self._found_roles[1]
+
+    def _find_roles(self, method: str, tree: Tree) -> Roles:
+        if method != DEPENDENCIES:
+            return role_finder(method)(tree)
+        if (found := self.dependencies) is None:
+            raise CdpcError(f"the role method {method!r} {NEEDS_DEPENDENCIES}")
+        return dependency_roles(found)
 
     @property
     def parses(self) -> int | None:
@@ -139,6 +177,10 @@ class Result:
             "log2_probability": self.log2_probability,
             "offsets": self.offsets,
             "constituents": self.constituents,
+            "heads": self.heads,
+            "relations": self.relations,
+            "lemmas": self.lemmas,
+            "upos": self.upos,
         }
 
     def _repr_svg_(self) -> str:

@@ -12,7 +12,8 @@ from cdpc.language.locations import BUNDLE
 from cdpc.trees.roles import METHODS, Roles
 from cdpc.trees.tree import Tree
 
-LEARNED = "learned"
+LEARNED, DEPENDENCIES = "learned", "dependencies"
+"""The second reads no tree, so `Result` answers for it."""
 _BUNDLED = BUNDLE / "generated" / "treebank" / "roles.safetensors"
 
 
@@ -23,7 +24,7 @@ def role_finder(method: str | Path) -> Callable[[Tree], Roles]:
     if method == LEARNED:
         return _read(_BUNDLED, 0)
     if not os.path.isfile(method):
-        names = ", ".join([*METHODS, LEARNED])
+        names = ", ".join([*METHODS, LEARNED, DEPENDENCIES])
         raise CdpcError(f"unknown method {str(method)!r}; give a role model's file, or: {names}")
     return _read(method, os.stat(method).st_mtime_ns)
 

@@ -27,11 +27,12 @@ class StoredResult(Result):
     grammatical, problems, strength, word_strengths, steps, parses, log2_probability = map(
         _stored, _FIELDS
     )
+    dependencies = _stored("dependencies")
 
     def __init__(self, result: Result) -> None:
         super().__init__(result.sentence, result.tree)
         self.role_method = result.role_method
-        self._fields = {name: getattr(result, name) for name in _FIELDS}
+        self._fields = {name: getattr(result, name) for name in (*_FIELDS, "dependencies")}
         self._details = result.details()
 
     def details(self) -> str | None:

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from cdpc.api.parser import Parser
 from cdpc.api.result import Result
-from cdpc.api.roles import LEARNED
+from cdpc.api.roles import DEPENDENCIES, LEARNED
 from cdpc.text.sentence import Sentence
 from cdpc.treebank.engine import Engine, Parse
 from cdpc.treebank.model import Model, read_model
+from cdpc.trees.dependencies import Dependencies
 from cdpc.trees.roles import DEFAULT_METHOD
 
 _PENN_NAMES = frozenset({"S", "VP", "SBAR", "VBZ", "PRP"})
@@ -28,7 +29,12 @@ class TreebankParser(Parser):
         """The model's credits and licence."""
         self._engine, self._tags = Engine(model), frozenset(model.labels.tags)
         is_penn = _PENN_NAMES.issubset([*model.labels.phrases, *model.labels.tags])
-        self._role_method = LEARNED if is_penn else DEFAULT_METHOD
+        from_tree = LEARNED if is_penn else DEFAULT_METHOD
+        self._role_method = DEPENDENCIES if self.has_dependencies else from_tree
+
+    @property
+    def has_dependencies(self) -> bool:
+        return bool(self._engine.labels.relations)
 
     @property
     def tags(self) -> Collection[str]:
@@ -45,7 +51,11 @@ class TreebankParser(Parser):
 class TreebankResult(Result):
     def __init__(self, sentence: Sentence, parse: Parse, role_method: str) -> None:
         self.sentence, self.role_method = sentence, role_method
-        self.tree, self._certainties = parse
+        self.tree, self._certainties, self._batch, self._number = parse
+
+    @property
+    def dependencies(self) -> Dependencies | None:
+        return self._batch.dependencies(self._number)
 
     @property
     def strength(self) -> float | None:

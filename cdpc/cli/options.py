@@ -13,7 +13,7 @@ import click
 from cdpc.api.load import load
 from cdpc.api.models import load_model
 from cdpc.api.parser import Parser
-from cdpc.api.roles import role_finder
+from cdpc.api.roles import DEPENDENCIES, role_finder
 from cdpc.cli.completion import complete_grammar, complete_model
 from cdpc.cli.output import warn_of_faulty_tree
 from cdpc.text.formats import FORMATS
@@ -90,7 +90,7 @@ def texts(help: str, **more: Any) -> Decorator:
 
 
 def _checked_roles(_context: click.Context, _option: click.Parameter, method: str | None) -> Any:
-    if method is not None:
+    if method is not None and method != DEPENDENCIES:
         role_finder(method)
     return method
 
@@ -107,10 +107,10 @@ skip_faults = click.option(
 )
 roles = click.option(
     "--roles",
-    metavar="[heads|elimination|learned|FILE]",
+    metavar="[heads|elimination|learned|dependencies|FILE]",
     callback=_checked_roles,
     help="How the subject and main verb are found; FILE comes from cdpc learn roles.  "
-    "[default: learned for a Penn treebank model, else heads]",
+    "[default: dependencies if the model has them, learned if its labels are Penn's, else heads]",
 )
 force = click.option(
     "--force", is_flag=True, help="Replace output that was written or edited by hand."

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 from cdpc.errors import InputError
-from cdpc.files import write_atomically
+from cdpc.files import cache_folder, write_atomically
 from cdpc.native.signatures import Signature
 from cdpc.native.sources import key_of, reached, role_of
 from cdpc.native.variants import VNNI, Variant, runs_here, variants
@@ -37,7 +36,7 @@ def object_name(kernel: Callable[..., Any], signature: Signature, variant: Varia
 def object_code(kernel: Callable[..., Any], signature: Signature, variant: Variant) -> bytes:
     """Where the cache cannot be written, each process compiles for itself."""
     name = object_name(kernel, signature, variant)
-    cached = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "cdpc", name)
+    cached = cache_folder() / name
     for path in (INSTALLED / name, cached):
         with suppress(OSError):
             return path.read_bytes()

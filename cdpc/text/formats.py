@@ -68,7 +68,10 @@ class Stream(NamedTuple):
                 return self._tagged(PENN_TAGS if tags is None else tags, warn)
             case "conllu":
                 return (
-                    [Sentence([word.form for word in words]) for words in batch]
+                    [
+                        Sentence([w.form for w in words], written=[w.written for w in words])
+                        for words in batch
+                    ]
                     for batch in conllu_batches(lines, name)
                 )
             case "trees":

@@ -71,11 +71,11 @@ def split_chunk(chunk: str) -> list[str]:
     """Tokens that join up to exactly `chunk`."""
     word, mark = chunk[:-1], chunk[-1:]
     if mark in ",.?!" and word.isalpha() and word.lower() not in _ABBREVIATIONS:
-        return [*_split_word(word), mark]  # the commonest case, made quick
+        return [*split_word(word), mark]  # the commonest case, made quick
     tokens: list[str] = []
     for match in _TOKEN.finditer(chunk):
         if match["word"]:
-            tokens += _split_word(match[0])
+            tokens += split_word(match[0])
         else:
             tokens.append(match[0])
     return tokens
@@ -87,7 +87,8 @@ def spans_of(pieces: Iterable[str]) -> list[tuple[int, int]]:
     return [(end, end := end + len(piece)) for piece in pieces]
 
 
-def _split_word(word: str) -> list[str]:
+def split_word(word: str) -> list[str]:
+    """The word, or its parts if it has clitics or is fused."""
     if parts := FUSED_WORDS.get(word.lower()):
         return [word[start:end] for start, end in spans_of(parts)]
     if word.isalpha():

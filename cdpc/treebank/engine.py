@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -14,19 +15,40 @@ from cdpc.native.jit import compiled
 from cdpc.native.signatures import blank
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
+from cdpc.treebank.dependency_parser import DependencyParser, Encoded
 from cdpc.treebank.kernel.decider import new_decider, short_names
 from cdpc.treebank.kernel.embedding import Embedder, Key
-from cdpc.treebank.kernel.encoder import STEP, ZERO, encode, gaps, layer_matrix
+from cdpc.treebank.kernel.encoder import encode, gaps
 from cdpc.treebank.kernel.moves import FIRST_PHRASE, most_moves, new_state
-from cdpc.treebank.kernel.products import Matrix, new_matrix, new_products
+from cdpc.treebank.kernel.products import new_products
 from cdpc.treebank.kernel.running import Reading, parse_sentences
-from cdpc.treebank.model import LAYERS, LEVELS, Model
+from cdpc.treebank.matrices import layer_matrices, output_matrix
+from cdpc.treebank.model import LAYERS, Model
+from cdpc.trees.dependencies import Dependencies
 from cdpc.trees.tree import Tree
 
 _WORDS_A_BATCH = 8_000
 
-Parse = tuple[Tree | None, Array]
-"""A sentence's tree, if it has tokens, and the probability of the moves made at each token."""
+
+class LazyOutputs:
+    """The outputs other than brackets, worked out for a whole batch when the first is read."""
+
+    def __init__(self, engine: Engine, encoded: Encoded) -> None:
+        self._source = (engine, encoded) if engine.labels.relations else None
+        self._found: list[Dependencies] = []
+
+    def dependencies(self, number: int) -> Dependencies | None:
+        """None from a net without dependencies, and for a sentence with no tokens."""
+        if source := self._source:
+            engine, encoded = source
+            self._found = engine.dependency_parser.run(encoded)
+            self._source = None
+        return self._found[number] if self._found and self._found[number].heads else None
+
+
+Parse = tuple[Tree | None, Array, LazyOutputs, int]
+"""A sentence's tree, if it has tokens; the probability of the moves made at each token; and its
+batch's other outputs, with its number among them."""
 
 
 def runs(lengths: Sequence[int], most: int) -> Iterator[slice]:
@@ -42,29 +64,30 @@ def runs(lengths: Sequence[int], most: int) -> Iterator[slice]:
 class Engine:
     def __init__(self, model: Model) -> None:
         labels, arrays = model.labels, model.arrays
-        self.labels = labels
+        self.labels, self._model = labels, model
         self._names = Labels([""] * FIRST_PHRASE + labels.phrases + labels.tags)
         self._tag_numbers = {tag: number for number, tag in enumerate(labels.tags)}
         first_weights = arrays["input0"] * arrays["factors0"][:, 0].ravel()
         self._embedder = Embedder(model.vocabulary, arrays["embeddings"], first_weights)
-        self._layers = [_layer_matrices(arrays, layer) for layer in range(LAYERS)]
+        self._layers = [layer_matrices(arrays, layer) for layer in range(LAYERS)]
         self._matrices = (
-            _output_matrix(arrays["tags"], *arrays["tag_factors"]),
-            _output_matrix(arrays["gaps"], arrays["gap_scales"], 0),
+            output_matrix(arrays["tags"], *arrays["tag_factors"]),
+            output_matrix(arrays["gaps"], arrays["gap_scales"], 0),
         )
         self._decider_weights = arrays["moves"].astype(np.float32), *short_names(arrays["names"])
         self._lock = threading.Lock()
 
+    @cached_property
+    def dependency_parser(self) -> DependencyParser:
+        return DependencyParser(self._model)
+
     def run(self, sentences: Sequence[Sentence]) -> Iterator[Parse]:
         lengths = [len(sentence.tokens) for sentence in sentences]
         for stretch in runs(lengths, _WORDS_A_BATCH):
-            tokens = Tokens(sentences[stretch])
-            trees, certainties = self._run_batch(sentences[stretch], tokens)
-            spans = pairwise(tokens.starts.tolist())
-            for tree, (start, end) in zip(trees.each(), spans, strict=True):
-                yield tree, certainties[start:end]
+            yield from self._run_batch(sentences[stretch])
 
-    def _run_batch(self, sentences: Sequence[Sentence], tokens: Tokens) -> tuple[TreeBatch, Array]:
+    def _run_batch(self, sentences: Sequence[Sentence]) -> Iterator[Parse]:
+        tokens = Tokens(sentences)
         starts = tokens.starts
         keys, tags = self._pinned(sentences, tokens.all, starts)
         with self._lock:
@@ -76,7 +99,11 @@ class Engine:
             classes=tags, starts=starts, nodes=nodes, node_starts=node_starts
         )
         certainties = self._parse(outputs, batch)
-        return TreeBatch(batch, self._names, tokens), certainties
+        trees = TreeBatch(batch, self._names, tokens)
+        others = LazyOutputs(self, Encoded(tokens.all, starts, outputs, tags))
+        spans = pairwise(starts.tolist())
+        for number, (tree, (start, end)) in enumerate(zip(trees.each(), spans, strict=True)):
+            yield tree, certainties[start:end], others, number
 
     def _pinned(
         self, sentences: Sequence[Sentence], tokens: list[str], starts: Array
@@ -100,16 +127,3 @@ class Engine:
         decider = new_decider(gap_levels, *self._decider_weights)
         compiled(parse_sentences)(new_state(longest, labels.tallest), decider, reading, batch)
         return certainties
-
-
-def _layer_matrices(arrays: dict[str, Array], layer: int) -> list[Matrix]:
-    parts = np.hsplit(arrays[f"input{layer}"], 2), arrays[f"loop{layer}"], arrays[f"factors{layer}"]
-    return [
-        layer_matrix(loop * loop_scales * LEVELS, inputs * scales * LEVELS if layer else None, bias)
-        for inputs, loop, (scales, loop_scales, bias) in zip(*parts, strict=True)
-    ]
-
-
-def _output_matrix(weights: Array, scales: Array, bias: Array | float) -> Matrix:
-    """For the sum of the layers' states."""
-    return new_matrix(weights * scales * LEVELS * STEP, bias, LAYERS * ZERO)

@@ -14,12 +14,16 @@ from cdpc.arrays import Array
 from cdpc.errors import InputError
 from cdpc.native.vectors import LANES
 from cdpc.program.tensor_file import read_tensors, write_tensors
+from cdpc.treebank.kernel.arcs import FIRST_UPOS, REACH, SIZE
 from cdpc.treebank.kernel.decider import GAP_SLOTS, LENGTH_CLASSES, NAME_SLOTS
 from cdpc.treebank.kernel.moves import FIRST_CREATE, FIRST_PHRASE
+from cdpc.treebank.lemmas import Rule, Rules
 from cdpc.treebank.words import CLASS_COLUMNS, COLUMNS, Vocabulary
+from cdpc.trees.dependencies import ROOT_RELATION
 
-KIND, FORMAT_VERSION = "treebank net", 1
+KIND, FORMAT_VERSION = "treebank net", 2
 LAYERS = 2
+"""Of the encoder, which every output shares. Dependencies have one more to themselves."""
 MOST_TALLEST = 16
 LEVELS = np.float32(127)
 """Stored weights are whole numbers up to this, and their scales take a state of 1 to be this."""
@@ -32,6 +36,15 @@ class Labels:
     tags: list[str]
     tallest: int
     """The most phrases that may span the same words."""
+    upos: list[str] = attrs.Factory(list)
+    relations: list[str] = attrs.Factory(list)
+    """Both are empty in a net without dependencies. The root's relation is not among them."""
+
+    def of_arcs(self, answers: Array) -> tuple[list[int], list[str], list[str]]:
+        """The heads, relations and UPOS that `find_arcs` chose."""
+        heads, relations, upos = answers.T.tolist()
+        names = [*self.relations, ROOT_RELATION]
+        return heads, [names[number] for number in relations], [self.upos[tag] for tag in upos]
 
     @property
     def first_tag(self) -> int:
@@ -52,17 +65,21 @@ class Model:
     labels: Labels
     vocabulary: Vocabulary
     arrays: dict[str, Array]
-    """As `shapes` lists them. Large ones have 8 bits, and their scales are in the others."""
+    """As `_shapes` lists them. Large ones have 8 bits, and their scales are in the others."""
     notice: str = ""
     """Credits and licence, which travel with the weights."""
+    lemmas: Rules = attrs.Factory(dict)
 
 
-def shapes(
-    labels: Labels, vocabulary: Vocabulary, width: int, units: int, hidden: int
-) -> dict[str, tuple[int, ...]]:
-    """`width` is that of an embedding, `units` of a direction, and `hidden` of the decider."""
-    found: dict[str, tuple[int, ...]] = {
-        "embeddings": (vocabulary.unpinned + 1 + len(labels.tags), width),
+def _shapes(model: Model) -> dict[str, tuple[int, ...]]:
+    """What each array's shape must be, given the labels and the sizes of a few of them."""
+    labels, arrays = model.labels, model.arrays
+    width, hidden = arrays["embeddings"].shape[1], arrays["names"].shape[2]
+    units = arrays["loop0"].shape[1]
+    found = {
+        "embeddings": (model.vocabulary.unpinned + 1 + len(labels.tags), width),
+        **_layer_shapes(0, width, units),
+        **_layer_shapes(1, 2 * units, units),
         "tags": (2 * units, len(labels.tags)),
         "tag_factors": (2, len(labels.tags)),
         "gaps": (2 * units, GAP_SLOTS * hidden),
@@ -70,11 +87,20 @@ def shapes(
         "names": (NAME_SLOTS, labels.name_count, hidden),
         "moves": (hidden + 1, labels.move_count),
     }
-    for layer in range(LAYERS):
-        found[f"input{layer}"] = (2 * units if layer else width, 6 * units)
-        found[f"loop{layer}"] = (2, units, 3 * units)
-        found[f"factors{layer}"] = (2, 3, 3 * units)
+    if labels.relations:
+        own, outputs = arrays[f"loop{LAYERS}"].shape[1], FIRST_UPOS + len(labels.upos)
+        found |= _layer_shapes(LAYERS, 2 * units, own)
+        found |= {"arcs": (2 * (units + own), outputs), "arc_factors": (2, outputs)}
+        found |= {"distances": (2 * REACH + 1,), "relations": (len(labels.relations), SIZE + 1)}
     return found
+
+
+def _layer_shapes(layer: int, inputs: int, units: int) -> dict[str, tuple[int, ...]]:
+    return {
+        f"input{layer}": (inputs, 6 * units),
+        f"loop{layer}": (2, units, 3 * units),
+        f"factors{layer}": (2, 3, 3 * units),
+    }
 
 
 def write_model(path: Path, model: Model) -> None:
@@ -83,16 +109,17 @@ def write_model(path: Path, model: Model) -> None:
         forms.setdefault(classes, []).append(form)
     listed = [(classes, " ".join(sorted(forms[classes]))) for classes in sorted(forms)]
     words = zlib.compress(json.dumps([model.vocabulary.values, listed]).encode())
-    header = {"labels": attrs.asdict(model.labels), "notice": model.notice}
+    header = {"labels": attrs.asdict(model.labels), "notice": model.notice, "lemmas": model.lemmas}
     arrays = {**model.arrays, _WORDS: np.frombuffer(words, np.uint8)}
     write_tensors(path, KIND, FORMAT_VERSION, header, arrays)
 
 
 def read_model(path: Path) -> Model:
-    header, arrays = read_tensors(path, KIND, FORMAT_VERSION)
+    header, arrays = read_tensors(path, KIND, FORMAT_VERSION, oldest=1)
     try:
         vocabulary = _read_vocabulary(*json.loads(zlib.decompress(arrays.pop(_WORDS).tobytes())))
-        model = Model(Labels(**header["labels"]), vocabulary, arrays, header["notice"])
+        lemmas = {tag: _read_rules(rules) for tag, rules in header.get("lemmas", {}).items()}
+        model = Model(Labels(**header["labels"]), vocabulary, arrays, header["notice"], lemmas)
         if _is_sound(model):
             return model
     except (zlib.error, ValueError, LookupError, TypeError, AttributeError):
@@ -109,19 +136,20 @@ def _read_vocabulary(values: list[list[str]], listed: list[Any]) -> Vocabulary:
     return Vocabulary(values, classes)
 
 
+def _read_rules(rules: dict[str, list[Any]]) -> dict[str, Rule]:
+    return {ending: (bool(keep), int(cut), str(add)) for ending, (keep, cut, add) in rules.items()}
+
+
 def _is_sound(model: Model) -> bool:
     """The kernel checks no bounds."""
     labels, arrays = model.labels, model.arrays
-    sizes = arrays["embeddings"].shape[1], arrays["loop0"].shape[1], arrays["names"].shape[2]
-    names = [*labels.phrases, *labels.tags]
+    names = [*labels.phrases, *labels.tags, *labels.upos, *labels.relations]
     return (
-        bool(labels.phrases and labels.tags)
+        bool(labels.phrases and labels.tags and (labels.upos or not labels.relations))
         and all(name.split() == [name] for name in names)
         and isinstance(labels.tallest, int)
-        and sizes[2] % LANES == 0
-        and min(sizes) > 0
+        and arrays["names"].shape[2] % LANES == 0
         and 1 <= labels.tallest <= MOST_TALLEST
-        and {name: a.shape for name, a in arrays.items()}
-        == shapes(labels, model.vocabulary, *sizes)
-        and all(np.isfinite(array).all() for array in arrays.values())
+        and {name: a.shape for name, a in arrays.items()} == _shapes(model)
+        and all(array.size and np.isfinite(array).all() for array in arrays.values())
     )

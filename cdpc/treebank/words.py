@@ -38,9 +38,14 @@ _REPEATS = re.compile(r"(.)\1\1+")
 _ENDS = 12
 
 
+def printed_form(word: str) -> str:
+    """A bracket, quotation mark or dash as running text has it, and not as treebanks do."""
+    return _PENN_SPELLINGS.get(word, word)
+
+
 def plain_form(word: str) -> str:
     """One spelling for all cases, digits, quotation marks and ways of writing a bracket."""
-    return _PENN_SPELLINGS.get(word, word).lower().translate(_DIGITS_AND_QUOTES)
+    return printed_form(word).lower().translate(_DIGITS_AND_QUOTES)
 
 
 class _Kinds(dict[int, str]):
@@ -57,7 +62,7 @@ _KINDS = _Kinds()
 
 def shape(word: str) -> str:
     """`Xxx-00` for `Covid-19`. The middle of a long word is left out."""
-    word = _PENN_SPELLINGS.get(word, word)
+    word = printed_form(word)
     ends = word if len(word) <= 2 * _ENDS else word[:_ENDS] + word[-_ENDS:]
     return _shortened(ends.translate(_KINDS))
 

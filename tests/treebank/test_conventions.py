@@ -31,7 +31,7 @@ def test_penn_conventions(given, expected):
     assert list(map(str, converted)) == expected
 
 
-@pytest.mark.parametrize(("count", "held"), [(19, 0), (100, 5), (30_000, 300)])
+@pytest.mark.parametrize(("count", "held"), [(19, 0), (100, 5), (30_000, 500)])
 def test_held_out_trees_are_not_trained_on(count, held):
     kept, dev = hold_out(range(count))
     assert len(dev) == held

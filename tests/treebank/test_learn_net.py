@@ -5,15 +5,14 @@ import random
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 import cdpc
-from cdpc.cli import main
 from cdpc.program.tensor_file import read_tensors, write_tensors
 from cdpc.treebank.model import FORMAT_VERSION, KIND
 from cdpc.treebank.training import driver as training
 from cdpc.trees.normalise import normalise
 from cdpc.trees.penn import read_tree
+from tests.treebank.small_english import run
 
 NOUNS, VERBS = ["猫", "犬", "鳥", "魚", "人"], ["見る", "追う", "知る"]
 
@@ -34,10 +33,6 @@ def clause(rng):
 def treebank(count, seed):
     rng = random.Random(seed)
     return [f"( {clause(rng)} )" for _ in range(count)]
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def learn(folder, *options, trees=None, name="model"):
@@ -95,7 +90,7 @@ def test_silver_trees_dependencies_and_a_notice_are_taken_in(tmp_path):
     for option, text in files.items():
         (tmp_path / option).write_text(text, encoding="utf-8")
     result = learn(tmp_path, *(f"{option}={tmp_path / option}" for option in files))
-    assert result.stdout.startswith("60 trees; scoring on 1 dev trees")
+    assert result.stdout.startswith("70 trees; scoring on 1 dev trees")
     parser = cdpc.load(tmp_path / "model")
     assert (set(parser.tags), parser.notice) == ({"名", "助", "動", "感"}, "CC0")
 
@@ -139,7 +134,7 @@ def test_an_interrupted_run_leaves_the_old_model(tmp_path, monkeypatch):
 
     assert learn(tmp_path).exit_code == 0
     old = (tmp_path / "model").read_bytes()
-    monkeypatch.setattr(training, "evaluate", interrupt)
+    monkeypatch.setattr(training, "annotate", interrupt)
     assert learn(tmp_path).exit_code == 130
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "trees.mrg"]
     assert (tmp_path / "model").read_bytes() == old

@@ -9,7 +9,7 @@ from cdpc.program import layout as at
 from cdpc.text.conllu import Word
 from cdpc.treebank.kernel import moves
 from cdpc.treebank.training import dependencies as span
-from cdpc.treebank.training.examples import brackets_of
+from cdpc.treebank.training.annotations import from_tree
 from cdpc.treebank.training.oracle import mark_by_brackets, mark_by_flags, set_unary_moves_aside
 from cdpc.trees.penn import read_tree
 from cdpc.trees.tree import Tree
@@ -33,7 +33,7 @@ def random_tree(rng, words, height=0):
 
 
 def numbered(tree):
-    return np.array([(i, j, PHRASES.index(label)) for i, j, label in brackets_of(tree)])
+    return np.array([(i, j, PHRASES.index(label)) for i, j, label in from_tree(tree).brackets])
 
 
 def run(words, choose):
@@ -72,7 +72,7 @@ def test_the_bracket_oracle_rebuilds_any_tree():
             return move
 
         built = run(len(tree.words()), choose)
-        assert sorted(built) == sorted(brackets_of(tree))
+        assert sorted(built) == sorted(from_tree(tree).brackets)
 
 
 def test_after_mistakes_the_oracle_builds_every_phrase_that_lies_ahead():
@@ -89,7 +89,9 @@ def test_after_mistakes_the_oracle_builds_every_phrase_that_lies_ahead():
             return rng.choice([move for move in legal if move in right] or legal)
 
         built = run(len(tree.words()), choose)
-        assert {bracket for bracket in brackets_of(tree) if bracket[0] >= reached[0]} <= set(built)
+        assert {bracket for bracket in from_tree(tree).brackets if bracket[0] >= reached[0]} <= set(
+            built
+        )
 
 
 def words_of(text):

@@ -10,6 +10,7 @@ import click
 from cdpc.cli import options
 from cdpc.cli.output import ending_quietly, warn, write_line, write_lines
 from cdpc.evaluation.brackets import evaluate_parser, evaluate_trees, read_gold
+from cdpc.evaluation.dependencies import evaluate_dependencies
 from cdpc.evaluation.pairs import evaluate_pairs, read_pairs
 from cdpc.evaluation.report import Report
 from cdpc.evaluation.roles import evaluate_roles, read_role_items
@@ -141,6 +142,15 @@ def roles(
     """Score subjects and main verbs against CoNLL-U files."""
     items = (item for path in paths for item in read_role_items(path))
     display.print(evaluate_roles(chosen.load(), items, roles))
+
+
+@measure
+def dependencies(chosen: options.ParserChoice, display: Display, paths: tuple[str, ...]) -> None:
+    """Score dependencies, UPOS and lemmas against CoNLL-U files.
+
+    The measures are those of CoNLL 2018, from the files' own words.
+    """
+    display.print(evaluate_dependencies(chosen.load(), paths))
 
 
 @command.command()

@@ -8,11 +8,12 @@ from pathlib import Path
 import click
 
 from cdpc.api.load import CONTEXT_FREE_SUFFIXES
-from cdpc.api.result import Result
+from cdpc.api.result import NEEDS_DEPENDENCIES, Result
 from cdpc.cli import options
 from cdpc.cli.inputs import Inputs, input_options
 from cdpc.cli.output import CONSOLE, ending_quietly, warn, write_lines
 from cdpc.earley.defaults import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
+from cdpc.errors import CdpcError
 from cdpc.printing.job import EXPORT_FORMATS, Job
 from cdpc.printing.output import Style
 from cdpc.printing.results import marked_roles, roles_as_json
@@ -28,9 +29,9 @@ _EARLEY_EXTRAS = ("probability", "surprisal", "chart")
 @input_options
 @options.roles
 @options.output_format(
-    ["tree", "penn", "json", "steps", *EXPORT_FORMATS],
-    "A drawing, Penn brackets or a JSON object on one line, the net's choice and runner-up "
-    "at each step, one SVG image, or LaTeX forests.",
+    ["tree", "penn", "json", "conllu", "steps", *EXPORT_FORMATS],
+    "A drawing, Penn brackets or a JSON object on one line, dependencies in CoNLL-U, "
+    "the net's choice and runner-up at each step, one SVG image, or LaTeX forests.",
 )
 @options.number(
     "-j",
@@ -90,6 +91,8 @@ def parse_command(
     if style.all and (jobs != 1 or folder is not None):
         raise click.UsageError("--all may never end; with --jobs or -o give --best K")
     job = Job(chosen.load(**limits), style._replace(is_earley=is_earley))
+    if style.output_format == "conllu" and not job.parser.has_dependencies:
+        raise CdpcError(f"--format conllu {NEEDS_DEPENDENCIES}")
     if folder is not None:
         from cdpc.scale.sharding import Destination, write_shards
 

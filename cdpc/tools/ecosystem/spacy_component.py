@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
 from cdpc.text.spelling import INVISIBLE, plain_marks
 from cdpc.text.splitter import split_sentences, tokenize
+from cdpc.tools.ecosystem.spacy_dependencies import add_noun_chunks, head_token, set_attributes
 from cdpc.trees.tree import EMPTY_TAG, Tree, escape
 
 FIELDS = ("tree", "grammatical", "problems", "strength", "subject", "verb")
@@ -32,12 +34,16 @@ _LEAF = re.compile(r"\(([^ ()]+) [^ ()]+\)|(?<= )[^ ()]+")
     "cdpc", default_config={"grammar": DEFAULT_GRAMMAR, "decider": "net", "prefix": ""}
 )
 def make_component(nlp: Language, name: str, grammar: str, decider: str, prefix: str) -> Any:
-    return Component(load(grammar, decider), prefix)
+    parser = load(grammar, decider)
+    if parser.has_dependencies:
+        add_noun_chunks(nlp.vocab)
+    return Component(parser, prefix)
 
 
 class Component:
     """Parses each sentence of a Doc, and gives it the attributes in `FIELDS`, after `prefix`.
 
+    A parser with dependencies also sets those of spaCy's own attributes that are still unset.
     What it stores is plain data, so a Doc can still be serialised and sent between processes.
     """
 
@@ -62,8 +68,12 @@ class Component:
         spans = [span for doc in docs for span in _sentences(doc, listed)]
         rows = [_words(span, listed) for span in spans]
         sentences = [Sentence(["".join(map(_text, word)) for word in row]) for row in rows]
-        for span, row, result in zip(spans, rows, self.parser.parse_batch(sentences), strict=True):
+        parsed = list(zip(self.parser.parse_batch(sentences), spans, rows, strict=True))
+        for result, span, row in parsed:
             span.doc.user_data[_key(self.prefix, span)] = _plain(result, span, row)
+        if self.parser.has_dependencies:
+            for doc, own in groupby(parsed, lambda sentence: sentence[1].doc):
+                set_attributes(doc, own)
 
 
 def _sentences(doc: Doc, listed: ListedWords) -> Iterable[Span]:
@@ -110,7 +120,7 @@ def _key(prefix: str, span: Span) -> Any:
 def _plain(result: Result, span: Span, words: list[list[Token]]) -> dict[str, Any]:
     """Positions now count spaCy's tokens from the sentence's start, white space included."""
     starts = [word[0].i - span.start for word in words] + [len(span)]
-    heads = [_head(word).i - span.start for word in words]
+    heads = [head_token(word).i - span.start for word in words]
     problems = result.problems
     return {
         "tree": None if result.tree is None else _over_tokens(result.tree, words),
@@ -120,10 +130,6 @@ def _plain(result: Result, span: Span, words: list[list[Token]]) -> dict[str, An
         "subject": heads[subjects[0]] if (subjects := result.subjects) else None,
         "verb": heads[verbs[0]] if (verbs := result.verbs) else None,
     }
-
-
-def _head(word: list[Token]) -> Token:
-    return next((token for token in reversed(word) if token.is_alpha), word[0])
 
 
 def _over_tokens(tree: Tree, words: list[list[Token]]) -> str:

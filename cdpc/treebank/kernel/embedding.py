@@ -8,7 +8,7 @@ from itertools import repeat
 import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2
-from cdpc.native.jit import compiled, entry, inlined, kernel
+from cdpc.native.jit import compiled, entry
 from cdpc.treebank.kernel.encoder import GIVEN_STEP, ZERO, clipped
 from cdpc.treebank.kernel.products import (
     TILE_ROWS,
@@ -31,23 +31,14 @@ Key = str | tuple[str, int]
 """A word, with the number of its tag if it is pinned."""
 
 
-@inlined
-def add_to(total: Array, more: Array) -> None:
-    for unit in range(len(total)):
-        total[unit] += more[unit]
-
-
-@kernel
-def sum_rows(table: Array, rows: Array, sums: Array) -> None:
+@entry
+def _sum_rows(table: Array2[np.int8], rows: Array2[np.int64], sums: Array2[np.int16]) -> None:
     """Add to each of `sums` the rows of the table that are listed for it."""
     for item in range(len(rows)):
         for row in rows[item]:
-            add_to(sums[item], table[row])
-
-
-@entry
-def _sum_bytes(table: Array2[np.int8], rows: Array2[np.int64], sums: Array2[np.int16]) -> None:
-    sum_rows(table, rows, sums)
+            total, more = sums[item], table[row]
+            for unit in range(len(total)):
+                total[unit] += more[unit]
 
 
 @entry
@@ -104,7 +95,7 @@ class Embedder:
     def _embed(self, words: list[str], pins: Array, given: Array) -> None:
         rows = np.column_stack([self._vocabulary.rows(words), self._vocabulary.unpinned + pins])
         sums = np.zeros((len(words), self._table.shape[1]), np.int16)
-        compiled(_sum_bytes)(self._table, rows, sums)
+        compiled(_sum_rows)(self._table, rows, sums)
         steps = abs(sums).max(axis=1, initial=1) / np.float32(_ZERO)
         inputs = new_inputs(*sums.shape)
         inputs[: len(words)] = sums / steps[:, None] + np.float32(_ZERO + 0.5)

@@ -8,13 +8,13 @@ Direction 0 reads backwards and direction 1 forwards.
 from __future__ import annotations
 
 import math
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2, Array3, aligned
 from cdpc.native.jit import compiled, entry, inlined, kernel
+from cdpc.native.signatures import blank
 from cdpc.native.vectors import copy_bytes, prefetch
 from cdpc.treebank.kernel.products import Matrix, multiply, new_inputs, new_matrix, new_products
 
@@ -62,7 +62,7 @@ class _Reader(NamedTuple):
     direction: int
     matrix: Matrix
     inputs: Array2[np.uint8]
-    """The state and then, above the first layer, both states of the layer below."""
+    """The state and then, above the first layer, what the layer reads from below."""
     gates: Array2[np.float32]
     cells: Array2[np.float32]
 
@@ -76,7 +76,7 @@ class _Words(NamedTuple):
     given: Array3[np.int16]
     """(rows, 2, 3H)"""
     below: Array2[np.uint8]
-    """(R, 2H); no rows in the first layer."""
+    """A row of bytes for each of the R; no rows in the first layer."""
     outputs: Array3[np.uint8]
     """(R, 2, H)"""
 
@@ -142,22 +142,30 @@ def _read(r: _Reader, words: _Words) -> None:
         _read_together(r, words, words.order[first : first + _TOGETHER])
 
 
-def layer_matrix(loop: Array, inputs: Array | None, bias: Array) -> Matrix:
-    """One direction's weights from its own state and, above the first layer, from below."""
-    return new_matrix(STEP * (loop if inputs is None else np.vstack([loop, inputs])), bias, ZERO)
+def layer_matrix(loop: Array, inputs: Array, bias: Array, zero: int = ZERO) -> Matrix:
+    """One direction's weights from its own state, and from inputs below that have this zero."""
+    zeros = np.repeat([ZERO, zero], [len(loop), len(inputs)])
+    return new_matrix(STEP * np.vstack([loop, inputs]), bias, zeros)
 
 
 def encode(layers: list[list[Matrix]], starts: Array, sources: Array, given: Array) -> Array:
     """(R, 2H): the sum of the layers' states. Word w gives the first layer `given[sources[w]]`."""
-    units, rows = given.shape[2] // 3, len(sources) + len(starts)
+    units = given.shape[2] // 3
+    first = _layer(layers[0], units, starts, blank(_Words)._replace(sources=sources, given=given))
+    return first + read_above(layers[1], units, starts, first)
+
+
+def read_above(matrices: list[Matrix], units: int, starts: Array, below: Array) -> Array:
+    """(R, 2H): the states of a layer that reads others' states."""
+    return _layer(matrices, units, starts, blank(_Words)._replace(below=below))
+
+
+def _layer(matrices: list[Matrix], units: int, starts: Array, words: _Words) -> Array:
+    outputs = new_inputs(starts[-1] + len(starts), 2 * units, ZERO)
     order = np.argsort(starts[:-1] - starts[1:])
-    states = [np.empty((0, 2 * units), np.uint8)]
-    for matrices in layers:
-        outputs = new_inputs(rows, 2 * units, ZERO)
-        words = _Words(order, starts, sources, given, states[-1], outputs.reshape(-1, 2, units))
-        for direction, matrix in enumerate(matrices):
-            inputs, gates = new_inputs(_TOGETHER, 3 * units), new_products(_TOGETHER, matrix)
-            cells = aligned((_TOGETHER, units), np.float32)
-            compiled(_read)(_Reader(direction, matrix, inputs, gates, cells), words)
-        states.append(outputs)
-    return reduce(np.add, states[1:])
+    words = words._replace(order=order, starts=starts, outputs=outputs.reshape(-1, 2, units))
+    for direction, matrix in enumerate(matrices):
+        inputs = new_inputs(_TOGETHER, units + words.below.shape[1])
+        gates, cells = new_products(_TOGETHER, matrix), aligned((_TOGETHER, units), np.float32)
+        compiled(_read)(_Reader(direction, matrix, inputs, gates, cells), words)
+    return outputs

@@ -42,14 +42,14 @@ def rounded_up(size: int, step: int) -> int:
     return size + -size % step
 
 
-def new_matrix(weights: Array, bias: Array | float, zero: int) -> Matrix:
+def new_matrix(weights: Array, bias: Array | float, zero: Array | int) -> Matrix:
     """For `(inputs - zero) @ weights + bias`, where inputs run from 0 to twice `zero`."""
     rows, columns = weights.shape
     spare = (0, -rows % QUAD), (0, -columns % LANES)
     padded = np.pad(weights.astype(np.float64), spare)
-    scales = _safe_scales(padded, 2 * zero)
+    scales = _safe_scales(padded, 2 * int(np.max(zero)))
     whole = np.rint(padded / scales)
-    biases = -zero * whole.sum(axis=0) * scales
+    biases = -(np.broadcast_to(zero, rows) @ whole[:rows]) * scales
     biases[:columns] += bias
     factors = np.array([scales, biases], np.float32)
     strips = whole.astype(np.int8).reshape(len(whole) // QUAD, QUAD, -1, LANES)
@@ -111,3 +111,12 @@ def _tile(inputs: Array, weights: Array) -> tuple[Lanes, Lanes, Lanes, Lanes]:
 @inlined
 def _put(out: Array, factors: Array, column: int, sums: Lanes) -> None:
     store(out, column, sums * load(factors[0], column) + load(factors[1], column))
+
+
+@inlined
+def best_of(scores: Array, count: int) -> int:
+    best, top = 0, scores[0]
+    for number in range(count):
+        best = number if scores[number] > top else best
+        top = max(top, scores[number])
+    return best

@@ -13,7 +13,7 @@ from cdpc.program import layout as at
 from cdpc.program.layout import Batch, State
 from cdpc.treebank.kernel.decider import Decider, look, weigh
 from cdpc.treebank.kernel.moves import make, start
-from cdpc.treebank.kernel.products import Matrix, multiply
+from cdpc.treebank.kernel.products import Matrix, best_of, multiply
 
 
 class Reading(NamedTuple):
@@ -40,12 +40,7 @@ def _tag(r: Reading, row: int, tags: Array) -> None:
     multiply(r.at_words[row:], r.tag_matrix, r.tag_scores, len(tags))
     for token in range(len(tags)):
         if tags[token] == at.NONE:
-            scores = r.tag_scores[token]
-            best, top = 0, scores[0]
-            for tag in range(r.tag_count):
-                best = tag if scores[tag] > top else best
-                top = max(top, scores[tag])
-            tags[token] = r.first_tag + best
+            tags[token] = r.first_tag + best_of(r.tag_scores[token], r.tag_count)
 
 
 @kernel

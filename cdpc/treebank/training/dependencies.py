@@ -64,9 +64,15 @@ def _phrases(arcs: list[tuple[int, str]]) -> tuple[Array, Array]:
     positions = np.arange(len(arcs) + 1)
     possible = positions - positions[:, None] - _words_with_heads_inside(arcs) <= 1
     required = np.zeros_like(possible)
-    for start, end in _yields(arcs):
-        required[start, end] = True
-        possible[:start, start + 1 : end] = possible[start + 1 : end, end + 1 :] = False
+    for word, start, end in unbroken_yields([head for head, _ in arcs]):
+        relation = arcs[word][1]
+        if (
+            end - start > 1
+            and relation.partition(":")[0] in _PHRASAL
+            and relation != _PARTS_OF_NAMES
+        ):
+            required[start, end] = True
+            possible[:start, start + 1 : end] = possible[start + 1 : end, end + 1 :] = False
     return required, possible
 
 
@@ -84,18 +90,19 @@ def _words_with_heads_inside(arcs: list[tuple[int, str]]) -> Array:
     return counts[::-1].cumsum(axis=0)[::-1].cumsum(axis=1)
 
 
-def _yields(arcs: list[tuple[int, str]]) -> Iterator[tuple[int, int]]:
-    """The unbroken stretches of several words that hang from a phrasal relation."""
-    size = [1] * len(arcs)
-    first, last = list(range(len(arcs))), list(range(len(arcs)))
-    waiting = np.bincount([head + 1 for head, _ in arcs], minlength=len(arcs) + 1)[1:].tolist()
+def unbroken_yields(heads: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+    """Each word that makes one stretch with all that hang from it, and that stretch's limits.
+
+    A word in a cycle has none.
+    """
+    size = [1] * len(heads)
+    first, last = list(range(len(heads))), list(range(len(heads)))
+    waiting = np.bincount([head + 1 for head in heads], minlength=len(heads) + 1)[1:].tolist()
     ready = [word for word, count in enumerate(waiting) if not count]
     for word in ready:
-        head, relation = arcs[word]
-        is_phrasal = relation.partition(":")[0] in _PHRASAL and relation != _PARTS_OF_NAMES
-        if is_phrasal and 1 < size[word] == last[word] + 1 - first[word]:
-            yield first[word], last[word] + 1
-        if head >= 0:
+        if size[word] == last[word] + 1 - first[word]:
+            yield word, first[word], last[word] + 1
+        if (head := heads[word]) >= 0:
             first[head], last[head] = min(first[head], first[word]), max(last[head], last[word])
             size[head] += size[word]
             waiting[head] -= 1

@@ -1,86 +1,78 @@
-"""The training loop: batches, the schedule, and a score after each epoch."""
+"""Training from end to end: the teacher's stages if there is one, and then the student."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
-import numpy as np
+import torch
 
 from cdpc.progress import Progress, silent
 from cdpc.text.sentence import Sentence
-from cdpc.treebank.engine import Engine, runs
+from cdpc.treebank.engine import Engine
+from cdpc.treebank.lemmas import Rules, learn_lemmas
 from cdpc.treebank.model import Model
-from cdpc.treebank.training.examples import DEPENDENCIES, Corpus, Example, build_dataset
-from cdpc.treebank.training.network import Gradients, Network
-from cdpc.treebank.training.optimiser import Adam
+from cdpc.treebank.training.annotations import Annotation, from_tree, labels_of, tag_of
+from cdpc.treebank.training.fitting import Schedule, digest, fit
 from cdpc.treebank.training.rounding import rounded_arrays
-from cdpc.treebank.training.settings import Settings
-from cdpc.trees.scoring import Totals, score
-from cdpc.trees.tree import Tree
+from cdpc.treebank.training.scores import scores
+from cdpc.treebank.training.settings import Settings, Teaching
+from cdpc.treebank.training.sources import Corpus
+from cdpc.treebank.training.student import Student
+from cdpc.treebank.training.vocabulary import known_words
+from cdpc.treebank.words import FORM_COLUMN
 
-_WARM_UP = 0.03
-_LEAST_BATCHES = 40
-"""In an epoch. A small treebank gets small batches, or it would have too few updates."""
-_LENGTH_JITTER = 0.25
-
-
-class Epoch(NamedTuple):
-    number: int
-    model: Model
-    totals: Totals
-    """Of this model on the development trees."""
-
-
-def evaluate(model: Model, trees: Sequence[Tree]) -> Totals:
-    totals = Totals()
-    parses = Engine(model).run([Sentence(tree.words()) for tree in trees])
-    for tree, (parsed, _) in zip(trees, parses, strict=True):
-        totals.add(score(tree, parsed))
-    return totals
+_WORDS_AT_FULL_DROPOUT = 400_000
+"""With more words than these, the net is in less danger of learning them by heart."""
 
 
 def train(
-    corpus: Corpus, dev: Sequence[Tree], settings: Settings, progress: Progress = silent
-) -> Iterator[Epoch]:
-    """The model after each epoch. The rate falls to zero, so the last is the one to keep."""
-    dataset, random = build_dataset(corpus), np.random.default_rng(settings.seed)
-    network = Network(dataset, settings, random)
-    adam = Adam(network.parameters, settings.decay)
-    advance = progress("training", 1000 * settings.epochs)
-    for epoch in range(settings.epochs):
-        batches = _batches(dataset.examples, settings, random)
-        for number, batch in enumerate(batches):
-            done = (epoch + (number + 0.5) / len(batches)) / settings.epochs
-            gradients = network.gradients(batch, settings.exploration if epoch else 0)
-            _update(adam, gradients, settings.rate * min(done / _WARM_UP, 1 - done))
-            advance(1000 * (number + 1) // len(batches) - 1000 * number // len(batches))
-        arrays = rounded_arrays(network.parameters, len(dataset.labels.tags))
-        model = Model(dataset.labels, dataset.vocabulary, arrays)
-        yield Epoch(epoch + 1, model, evaluate(model, dev))
+    corpus: Corpus,
+    settings: Settings,
+    teaching: Teaching,
+    report: Callable[[str], None],
+    progress: Progress = silent,
+) -> Model:
+    """Reports the scores after each epoch. The rate falls to zero, so the last model is kept."""
+    examples, folder, word_vectors = corpus.examples, None, None
+    if teaching.teacher is not None:
+        from cdpc.treebank.training.teaching import teach
 
-
-def _update(adam: Adam, gradients: Gradients, rate: float) -> None:
-    for name, gradient in gradients.arrays.items():
-        adam.update(
-            name, gradient, rate, gradients.embedding_rows if name == "embeddings" else None
+        examples, folder, word_vectors = teach(corpus, teaching, report, progress)
+    student, lemmas = _new_student(corpus, examples, settings), _lemmas(corpus)
+    if word_vectors and (forms := student.words.vocabulary.values[FORM_COLUMN]):
+        student.start_forms_from(word_vectors(forms, settings.width))
+    name = folder and digest(settings, examples, student.words.vocabulary.values)
+    checkpoint = folder and folder / f"student-{name}.safetensors"
+    schedule = Schedule("student", settings.epochs, settings.batch_words, settings.seed, checkpoint)
+    title, scored = corpus.scored
+    for epoch in fit(student, student.optimisers(), student.loss, examples, schedule, progress):
+        model = Model(
+            student.labels, student.words.vocabulary, rounded_arrays(student), lemmas=lemmas
         )
+        report(f"epoch {epoch}: {title} {scores(scored, annotate(model, scored))}")
+    return model
 
 
-def _batches(
-    examples: Sequence[Example], settings: Settings, random: np.random.Generator
-) -> list[list[Example]]:
-    """In random order. Each has sentences of about one length, longest first."""
-    chosen = [
-        example
-        for example, chance in zip(examples, random.random(len(examples)), strict=True)
-        if example.kind != DEPENDENCIES or chance < settings.dependency_share
-    ]
-    lengths = np.array([len(example.words) for example in chosen])
-    order = np.argsort(lengths * random.lognormal(0, _LENGTH_JITTER, len(lengths)))
-    size = min(settings.batch_words, int(lengths.sum()) // _LEAST_BATCHES)
-    batches = [
-        sorted((chosen[number] for number in order[run]), key=lambda example: -len(example.words))
-        for run in runs(lengths[order].tolist(), size)
-    ]
-    return [batches[number] for number in random.permutation(len(batches))]
+def _new_student(corpus: Corpus, examples: Sequence[Annotation], settings: Settings) -> Student:
+    torch.manual_seed(hash((settings.seed,)))
+    scarcity = min(1, _WORDS_AT_FULL_DROPOUT / sum(len(known.words) for known in examples))
+    settings = settings._replace(dropout=settings.dropout * scarcity**0.5)
+    return Student(labels_of(corpus.examples), known_words(examples, corpus.classes), settings)
+
+
+def _lemmas(corpus: Corpus) -> Rules:
+    words = [word for words in corpus.lemmatised for word in words if word.lemma.strip("_ ")]
+    return learn_lemmas((tag, w.form, w.lemma) for w in words for tag in (tag_of(w), w.upos))
+
+
+def annotate(model: Model, sentences: Sequence[Annotation]) -> list[Annotation]:
+    found = []
+    for tree, _, others, number in Engine(model).run(
+        [Sentence(known.words) for known in sentences]
+    ):
+        assert tree is not None
+        known = from_tree(tree)
+        if arcs := others.dependencies(number):
+            known = known._replace(heads=arcs.heads, relations=arcs.relations, upos=arcs.upos)
+        found.append(known)
+    return found

@@ -13,7 +13,6 @@ from cdpc.native.jit import kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import State
 from cdpc.treebank.kernel.decider import GAP_SLOTS, NAME_SLOTS, SILVER_SLOT, Decider, look, weigh
-from cdpc.treebank.kernel.embedding import add_to
 from cdpc.treebank.kernel.moves import (
     ATTACH,
     ATTACH_AND_DROP,
@@ -24,19 +23,21 @@ from cdpc.treebank.kernel.moves import (
     start,
 )
 from cdpc.treebank.training import dependencies as span
-from cdpc.treebank.training.examples import DEPENDENCIES, SILVER
 
 _START, _END, _PHRASE = range(3)
-KIND, FIRST_ROW, LENGTH, BRACKETS_END, FLAGS_END = range(5)
+GOLD, SILVER, DEPENDENCIES = range(3)
+KIND, LENGTH, BRACKETS_END, FLAGS_END = range(4)
 _LEARNED = 0.999
 """A step whose right moves have this much probability is not worth a gradient."""
 
 
-class Lesson(NamedTuple):
+class Gold(NamedTuple):
+    """What is known of a batch of B sentences, padded to T words."""
+
     sentences: Array
-    """A row each: KIND, FIRST_ROW, LENGTH, and where its brackets and flags end."""
+    """A row each: KIND, LENGTH, and where its brackets and flags end."""
     tags: Array
-    """The name of each row's tag, as the net chose it."""
+    """(B, T): the name of each word's tag, as the net chose it."""
     brackets: Array
     flags: Array
     weights: Array
@@ -47,14 +48,14 @@ class Lesson(NamedTuple):
     """Scratch: which moves are right."""
 
 
-class Record(NamedTuple):
+class Steps(NamedTuple):
     """A row for each step that has something to teach."""
 
     gaps: Array
     names: Array
-    hidden: Array
-    errors: Array
-    """The gradient of the loss at the moves' scores."""
+    is_allowed: Array
+    targets: Array
+    """The odds among the right moves alone, times the step's weight."""
 
 
 @kernel
@@ -154,17 +155,16 @@ def _choose(odds: Array, right: Array, best: int, chance: float) -> int:
 
 
 @kernel
-def _note(d: Decider, right: Array, weight: float, record: Record, step: int) -> bool:
-    """Record the gradient of -log(the probability of the right moves), if there is one."""
+def _note(d: Decider, right: Array, weight: float, record: Steps, step: int) -> bool:
+    """Record the step, if it has something to teach."""
     share = 0.0
     for move in range(len(right)):
         share += d.odds[move] * right[move]
     if not 0 < share < _LEARNED:
         return False
     for move in range(len(right)):
-        record.errors[step, move] = weight * d.odds[move] * (1 - right[move] / share)
-    for unit in range(len(d.hidden)):
-        record.hidden[step, unit] = max(d.hidden[unit], 0)
+        record.is_allowed[step, move] = d.odds[move] > 0
+        record.targets[step, move] = weight * d.odds[move] * right[move] / share
     for slot in range(GAP_SLOTS):
         record.gaps[step, slot] = d.seen_gaps[slot]
     for slot in range(NAME_SLOTS):
@@ -178,35 +178,26 @@ def _tell_source(d: Decider, kind: int) -> None:
 
 
 @kernel
-def practise(s: State, d: Decider, lesson: Lesson, record: Record, tallest: int) -> int:
+def explore(s: State, d: Decider, gold: Gold, record: Steps, tallest: int) -> int:
     """Parse each sentence, and return the number of steps recorded."""
     steps = noted = brackets_start = flags_start = 0
-    for sentence in lesson.sentences:
-        kind, first = sentence[KIND], sentence[FIRST_ROW]
-        start(s, lesson.tags[first : first + sentence[LENGTH]])
+    for number in range(len(gold.sentences)):
+        sentence, first = gold.sentences[number], number * (gold.tags.shape[1] + 1) + 1
+        kind = sentence[KIND]
+        start(s, gold.tags[number][: sentence[LENGTH]])
         _tell_source(d, kind)
         while not s.counters[at.FINISHED]:
             look(s, d, first)
-            best, weight = weigh(s, d, tallest), lesson.weights[kind]
+            best, weight = weigh(s, d, tallest), gold.weights[kind]
             if kind == DEPENDENCIES:
-                mark_by_flags(s, lesson.flags[flags_start : sentence[FLAGS_END]], lesson.right)
+                mark_by_flags(s, gold.flags[flags_start : sentence[FLAGS_END]], gold.right)
                 weight *= set_unary_moves_aside(d.odds, best)
             else:
-                brackets = lesson.brackets[brackets_start : sentence[BRACKETS_END]]
-                mark_by_brackets(s, brackets, lesson.right)
-            noted += _note(d, lesson.right, weight, record, noted)
-            chance = 1.0 if kind == DEPENDENCIES else lesson.chances[steps % len(lesson.chances)]
-            make(s, _choose(d.odds, lesson.right, best, chance))
+                brackets = gold.brackets[brackets_start : sentence[BRACKETS_END]]
+                mark_by_brackets(s, brackets, gold.right)
+            noted += _note(d, gold.right, weight, record, noted)
+            chance = 1.0 if kind == DEPENDENCIES else gold.chances[steps % len(gold.chances)]
+            make(s, _choose(d.odds, gold.right, best, chance))
             steps += 1
         brackets_start, flags_start = sentence[BRACKETS_END], sentence[FLAGS_END]
     return noted
-
-
-@kernel
-def spread_errors(notes: Record, errors: Array, gaps: Array, names: Array) -> None:
-    """Add each step's errors at the hidden layer to the rows that fed it."""
-    for step in range(len(errors)):
-        for slot in range(GAP_SLOTS):
-            add_to(gaps[notes.gaps[step, slot], slot], errors[step])
-        for slot in range(NAME_SLOTS):
-            add_to(names[slot, notes.names[step, slot]], errors[step])

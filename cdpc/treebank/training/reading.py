@@ -8,6 +8,7 @@ from cdpc.errors import InputError
 from cdpc.streams import Source, source_name
 from cdpc.text.conllu import Word, read_conllu
 from cdpc.treebank.model import MOST_TALLEST
+from cdpc.treebank.training.dependencies import unbroken_yields
 from cdpc.trees.normalise import WRAPPER_LABELS, normalise
 from cdpc.trees.penn import FaultHandler, numbered_trees, treebank_files
 from cdpc.trees.tree import Tree, is_word
@@ -53,18 +54,30 @@ def _fault(tree: Tree) -> str | None:
 
 
 def read_dependencies(paths: Iterable[Source]) -> list[list[Word]]:
-    """The sentences of CoNLL-U files, in which every word has a head."""
+    """The sentences of CoNLL-U files, each of which is one tree."""
     sentences = []
     for path in paths:
         found = list(read_conllu(path))
         if not found:
             raise InputError(path, None, "there is no sentence")
         for number, words in enumerate(found, 1):
-            if len(words) > LONGEST_SENTENCE:
-                raise InputError(
-                    path, None, f"sentence {number} has over {LONGEST_SENTENCE:,} words"
-                )
-            if any(word.head is None or word.head >= len(words) for word in words):
-                raise InputError(path, None, f"in sentence {number}, a word's head is missing")
+            if cause := _dependency_fault(words):
+                start = " ".join(word.form for word in words[:5])[:40]
+                raise InputError(path, None, f"in sentence {number}, {cause}; it starts {start!r}")
         sentences += found
     return sentences
+
+
+def _dependency_fault(words: list[Word]) -> str | None:
+    heads = [word.head for word in words if word.head is not None and word.head < len(words)]
+    if len(words) > LONGEST_SENTENCE:
+        return f"there are over {LONGEST_SENTENCE:,} words"
+    if len(heads) < len(words):
+        return "a word's head is missing"
+    if any(name.split() != [name] for word in words for name in (word.upos, word.relation)):
+        return "a UPOS or a relation is empty, or holds a space"
+    if not any(
+        heads[word] < 0 and end - start == len(heads) for word, start, end in unbroken_yields(heads)
+    ):
+        return "the heads do not make one tree with one root"
+    return None

@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.treebank.model import LAYERS, LEVELS
+from cdpc.treebank.model import LEVELS
+from cdpc.treebank.training.student import Student
 
 
 def _rounded(weights: Array, axis: int | None = -2) -> tuple[Array, Array]:
@@ -14,18 +15,31 @@ def _rounded(weights: Array, axis: int | None = -2) -> tuple[Array, Array]:
     return np.rint(weights / scales).astype(np.int8), scales
 
 
-def rounded_arrays(parameters: dict[str, Array], tag_count: int) -> dict[str, Array]:
-    arrays = {"names": parameters["names"].astype(np.float16), "moves": parameters["moves"].copy()}
-    arrays["embeddings"], embedding_scale = _rounded(parameters["embeddings"], None)
-    for layer in range(LAYERS):
-        inputs, input_scales = _rounded(parameters[f"input{layer}"])
+def _output(weights: Array, bias: Array) -> tuple[Array, Array]:
+    """Of a linear layer over states: whole numbers, and each column's scale and bias."""
+    whole, scales = _rounded(weights.T)
+    return whole, np.vstack([scales / LEVELS, bias])
+
+
+def rounded_arrays(student: Student) -> dict[str, Array]:
+    trained = {name: values.numpy().copy() for name, values in student.state_dict().items()}
+    arrays = {
+        "names": trained["decider.names"].astype(np.float16),
+        "moves": trained["decider.moves"],
+    }
+    arrays["embeddings"], embedding_scale = _rounded(trained["embeddings"], None)
+    for layer in range(len(student.layers)):
+        inputs, input_scales = _rounded(trained[f"layers.{layer}.input"])
         arrays[f"input{layer}"] = np.hstack(list(inputs))
-        arrays[f"loop{layer}"], loop_scales = _rounded(parameters[f"loop{layer}"])
+        arrays[f"loop{layer}"], loop_scales = _rounded(trained[f"layers.{layer}.loop"])
         input_scales *= 1 / LEVELS if layer else embedding_scale
-        factors = input_scales, loop_scales / LEVELS, parameters[f"bias{layer}"]
+        factors = input_scales, loop_scales / LEVELS, trained[f"layers.{layer}.bias"]
         arrays[f"factors{layer}"] = np.concatenate(factors, axis=1)
-    arrays["tags"], tag_scales = _rounded(parameters["tags"][:, :tag_count])
-    arrays["tag_factors"] = np.vstack([tag_scales / LEVELS, parameters["tag_bias"][:tag_count]])
-    arrays["gaps"], gap_scales = _rounded(parameters["gaps"])
+    arrays["tags"], arrays["tag_factors"] = _output(trained["tags.weight"], trained["tags.bias"])
+    arrays["gaps"], gap_scales = _rounded(trained["decider.gaps"])
     arrays["gap_scales"] = gap_scales[0] / LEVELS
+    if student.dependencies:
+        outputs = (trained[f"dependencies.outputs.{part}"] for part in ("weight", "bias"))
+        arrays["arcs"], arrays["arc_factors"] = _output(*outputs)
+        arrays["distances"], arrays["relations"] = student.dependencies.weights()
     return arrays

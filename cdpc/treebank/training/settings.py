@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -10,11 +11,15 @@ class Settings(NamedTuple):
     seed: int = 0
     width: int = 128
     """Of a word's embedding."""
+    vector_scale: float = 0.2
+    """Of the teacher's word vectors, from which the forms' embeddings start."""
     units: int = 96
     """In each direction of each layer of the encoder."""
+    dependency_units: int = 128
+    """The same, in the layer that only dependencies need."""
     hidden: int = 160
     """In the decider; a multiple of 32."""
-    batch_words: int = 600
+    batch_words: int = 1_000
     rate: float = 0.005
     decay: float = 0.03
     dropout: float = 0.25
@@ -26,7 +31,16 @@ class Settings(NamedTuple):
     """The share of steps at which the net follows its own choice, after the first epoch."""
     silver_weight: float = 0.5
     dependency_weight: float = 0.6
-    dependency_share: float = 0.6
-    """How much of the dependency treebanks each epoch sees."""
+    """Of what dependencies say about brackets, where there is no tree."""
     tag_weight: float = 0.7
-    relation_weight: float = 0.5
+    arc_weight: float = 0.5
+
+
+class Teaching(NamedTuple):
+    teacher: str | None = None
+    """A pretrained encoder's Hugging Face name, or its folder."""
+    teacher_epochs: int = 3
+    text_words: int | None = None
+    """How much of the text to label, if not all."""
+    work: Path | None = None
+    """Where the stages keep their results, if not in the user's cache."""
