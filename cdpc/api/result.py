@@ -144,7 +144,7 @@ class Result:
             return role_finder(method)(tree)
         if (found := self.dependencies) is None:
             raise CdpcError(f"the role method {method!r} {NEEDS_DEPENDENCIES}")
-        return dependency_roles(found)
+        return dependency_roles(found, tree)
 
     @property
     def parses(self) -> int | None:

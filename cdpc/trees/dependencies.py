@@ -6,7 +6,8 @@ from collections import defaultdict
 from operator import eq
 from typing import NamedTuple
 
-from cdpc.trees.roles import Roles
+from cdpc.trees.roles import Roles, heads
+from cdpc.trees.tree import Tree
 
 ROOT, ROOT_RELATION = -1, "root"
 """The head and the relation of the one word that depends on no other."""
@@ -23,7 +24,13 @@ class Dependencies(NamedTuple):
     """None from a model whose treebank had none."""
 
 
-def dependency_roles(found: Dependencies) -> Roles:
+def dependency_roles(found: Dependencies, tree: Tree) -> Roles:
+    """A missing role is often a missed arc, so then head rules answer if they find both."""
+    roles = _of_root(found)
+    return by_rules if not all(roles) and all(by_rules := heads(tree)) else roles
+
+
+def _of_root(found: Dependencies) -> Roles:
     """Of the root and the predicates joined to it. A copula is its clause's verb."""
     dependents: dict[int, list[int]] = defaultdict(list)
     for word, head in enumerate(found.heads):

@@ -20,6 +20,7 @@ from cdpc.tools.ecosystem import spacy_component  # noqa: F401
 from cdpc.treebank.dependency_parser import DependencyParser
 from cdpc.treebank.lemmas import learn_lemmas, lemma_of
 from cdpc.trees.dependencies import Dependencies, compare, dependency_roles
+from cdpc.trees.penn import read_tree
 from tests.treebank.small_english import run, write
 
 TEXT = "the old dogs didn't chase the cats."
@@ -214,7 +215,13 @@ def test_lemma_rules_reach_new_words_and_keep_exceptions():
 def test_roles_from_dependencies(arcs, roles):
     forms, heads, relations = zip(*(arc.split("/") for arc in arcs.split()), strict=True)
     upos = ["VERB" if form[1:].isupper() else "X" for form in forms]
-    assert dependency_roles(Dependencies(list(map(int, heads)), relations, upos, None)) == roles
+    found = Dependencies(list(map(int, heads)), relations, upos, None)
+    assert dependency_roles(found, cdpc.Tree("X", forms)) == roles
+
+
+def test_the_tree_supplies_a_role_that_the_dependencies_missed():
+    found = Dependencies([1, -1], ["det", "root"], ["DET", "VERB"], None)
+    assert dependency_roles(found, read_tree("(S (NP (DT These)) (VP (VBP work)))")) == ([0], [1])
 
 
 @pytest.fixture
