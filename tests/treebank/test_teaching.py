@@ -82,6 +82,11 @@ def test_a_second_student_needs_no_second_teacher(folder, taught, monkeypatch):
     assert int(result.stdout.split("labelled ")[1].split()[0]) < 12
 
 
+def test_labels_in_8_bits_are_kept_apart(folder, taught):
+    assert teach(folder, "quick", "--int8", "--epochs", 1, "--text-words", 1).exit_code == 0
+    assert {file.name.split("-")[1] for file in folder.glob("work/*/labels*")} == {"int8", "float"}
+
+
 def test_a_run_that_is_stopped_in_each_stage_gives_the_same_model(folder, taught, monkeypatch):
     def stop(owner, name, at):
         original, calls = getattr(owner, name), itertools.count(1)

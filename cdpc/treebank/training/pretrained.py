@@ -82,7 +82,7 @@ class Pretrained(nn.Module):
         return vectors / vectors.square().mean().sqrt().clamp(1e-9)
 
     def quantise(self) -> None:
-        """For labelling: 8-bit products, twice as quick where there is no bfloat16."""
+        """Use 8-bit products, on processors where they are the quickest."""
         if torch.backends.quantized.engine in ("x86", "fbgemm") and not _has_bfloat16():
             with warnings.catch_warnings(action="ignore"):  # torch means to move this to torchao
                 by_row = {nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}

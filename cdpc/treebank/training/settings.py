@@ -42,5 +42,7 @@ class Teaching(NamedTuple):
     teacher_epochs: int = 3
     text_words: int | None = None
     """How much of the text to label, if not all."""
+    int8: bool = False
+    """Whether to label with 8-bit products, which are quicker and a little less accurate."""
     work: Path | None = None
     """Where the stages keep their results, if not in the user's cache."""

@@ -62,7 +62,7 @@ def teach(
         "teacher", teaching.teacher_epochs, _TRAINING_BATCH, 0, folder / "teacher.safetensors"
     )
     for epoch in fit(teacher, [teacher.optimiser()], teacher.loss, examples, schedule, progress):
-        if epoch == schedule.epochs:
+        if teaching.int8 and epoch == schedule.epochs:
             pretrained.quantise()
         if dev:
             found = _annotate(teacher, [known.words for known in dev], lambda _: None)
@@ -71,7 +71,8 @@ def teach(
     partial = [
         a.words for a in examples if not a.brackets or (teacher.dependencies and not a.heads)
     ]
-    labelled = _label(teacher, list(map(tuple, [*partial, *text])), folder, progress)
+    stem = folder / ("labels-int8" if teaching.int8 else "labels-float")
+    labelled = _label(teacher, list(map(tuple, [*partial, *text])), stem, progress)
     completed = [a.completed(labelled.get(tuple(a.words), a)) for a in corpus.examples]
     report(f"the teacher labelled {sum(map(len, text)):,} words of text")
     return Taught(
@@ -112,17 +113,17 @@ def _annotate(
 
 
 def _label(
-    teacher: Teacher, sentences: Iterable[Words], folder: Path, progress: Progress
+    teacher: Teacher, sentences: Iterable[Words], stem: Path, progress: Progress
 ) -> dict[Words, Annotation]:
     """No sentence is labelled twice, whichever run or text it comes from."""
-    files = sorted(folder.glob("labels-*.json.gz"))
+    files = sorted(stem.parent.glob(f"{stem.name}-*.json.gz"))
     labelled = {tuple(known.words): known for file in files for known in _read_labels(file)}
     missing = [words for words in dict.fromkeys(sentences) if words not in labelled]
     advance = progress("labelling", sum(map(len, missing)))
     for run in runs(list(map(len, missing)), _WORDS_A_FILE):
         found = _annotate(teacher, missing[run], advance)
         content = gzip.compress(json.dumps(found).encode(), compresslevel=3)
-        write_atomically(folder / f"labels-{digest(missing[run])}.json.gz", content)
+        write_atomically(Path(f"{stem}-{digest(missing[run])}.json.gz"), content)
         labelled.update(zip(missing[run], found, strict=True))
     return labelled
 

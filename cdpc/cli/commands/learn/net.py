@@ -57,6 +57,7 @@ class _Command(click.Command):
     help="Plain text for the teacher to label. More files may follow it.",
 )
 @options.number("--text-words", metavar="N", help="Label only so much of the text.")
+@click.option("--int8", is_flag=True, help="Label in 8 bits: quicker, and a little less accurate.")
 @options.number("--teacher-epochs", most=10_000, default=Teaching().teacher_epochs)
 @click.option(
     "--work",
@@ -118,4 +119,4 @@ def _check_usage(has_treebank: bool, has_text: bool, teaching: Teaching) -> None
     if not has_treebank:
         raise click.UsageError("give a TREEBANK, before any --text")
     if teaching.teacher is None and (has_text or teaching != Teaching()):
-        raise click.UsageError("--text, --text-words, --teacher-epochs and --work need --teacher")
+        raise click.UsageError("--text and the other options for teaching need --teacher")
