@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import zlib
+from functools import partial
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import attrs
 import numpy as np
@@ -14,11 +16,12 @@ from cdpc.arrays import Array
 from cdpc.errors import InputError
 from cdpc.native.vectors import LANES
 from cdpc.program.tensor_file import read_tensors, write_tensors
+from cdpc.text.spelling import plain_spelling
 from cdpc.treebank.kernel.arcs import FIRST_UPOS, REACH, SIZE
 from cdpc.treebank.kernel.decider import GAP_SLOTS, LENGTH_CLASSES, NAME_SLOTS
 from cdpc.treebank.kernel.moves import FIRST_CREATE, FIRST_PHRASE
 from cdpc.treebank.lemmas import Rule, Rules
-from cdpc.treebank.words import CLASS_COLUMNS, COLUMNS, Vocabulary
+from cdpc.treebank.words import CLASS_COLUMNS, COLUMNS, Spelling, Vocabulary
 from cdpc.trees.dependencies import ROOT_RELATION
 
 KIND, FORMAT_VERSION = "treebank net", 2
@@ -28,6 +31,8 @@ MOST_TALLEST = 16
 LEVELS = np.float32(127)
 """Stored weights are whole numbers up to this, and their scales take a state of 1 to be this."""
 _WORDS = "words"
+_SPELLINGS: dict[int, Spelling] = {1: partial(normalize, "NFC"), 2: plain_spelling}
+"""By format. A net is shown words as they were spelled when it was trained."""
 
 
 @attrs.frozen
@@ -117,7 +122,8 @@ def write_model(path: Path, model: Model) -> None:
 def read_model(path: Path) -> Model:
     header, arrays = read_tensors(path, KIND, FORMAT_VERSION, oldest=1)
     try:
-        vocabulary = _read_vocabulary(*json.loads(zlib.decompress(arrays.pop(_WORDS).tobytes())))
+        values, listed = json.loads(zlib.decompress(arrays.pop(_WORDS).tobytes()))
+        vocabulary = _read_vocabulary(values, listed, _SPELLINGS[header["format"]])
         lemmas = {tag: _read_rules(rules) for tag, rules in header.get("lemmas", {}).items()}
         model = Model(Labels(**header["labels"]), vocabulary, arrays, header["notice"], lemmas)
         if _is_sound(model):
@@ -127,13 +133,13 @@ def read_model(path: Path) -> Model:
     raise InputError(path, None, f"this {KIND} is damaged")
 
 
-def _read_vocabulary(values: list[list[str]], listed: list[Any]) -> Vocabulary:
+def _read_vocabulary(values: list[list[str]], listed: list[Any], spelling: Spelling) -> Vocabulary:
     classes: dict[str, tuple[str, ...]] = {}
     for names, forms in listed:
         classes.update(dict.fromkeys(forms.split(), tuple(names)))
     if len(values) != COLUMNS or any(len(names) != CLASS_COLUMNS for names, _ in listed):
         raise ValueError
-    return Vocabulary(values, classes)
+    return Vocabulary(values, classes, spelling)
 
 
 def _read_rules(rules: dict[str, list[Any]]) -> dict[str, Rule]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from operator import itemgetter
@@ -15,6 +15,7 @@ from cdpc.text.spelling import plain_spelling
 
 WordClasses = Mapping[str, tuple[str, ...]]
 """What a dictionary knows of each form: `CLASS_COLUMNS` names."""
+Spelling = Callable[[str], str]
 
 CLASS_COLUMNS = 5
 FORM_COLUMN = 0
@@ -72,9 +73,11 @@ def _shortened(kinds: str) -> str:
     return _REPEATS.sub(r"\1\1", kinds)
 
 
-def feature_columns(words: Iterable[str], classes: WordClasses) -> list[Sequence[str]]:
+def feature_columns(
+    words: Iterable[str], classes: WordClasses, spelling: Spelling = plain_spelling
+) -> list[Sequence[str]]:
     """Each of the `COLUMNS`, with a value for each word. There is at least one word."""
-    composed = list(map(plain_spelling, words))
+    composed = list(map(spelling, words))
     forms = list(map(plain_form, composed))
     affixes = [list(map(affix, forms)) for affix in _AFFIXES]
     listed = zip(*map(classes.get, forms, repeat(_UNLISTED)), strict=True)
@@ -87,8 +90,10 @@ class Vocabulary:
     Row c is column c's unknown value. The known values follow, and then the rows for pins.
     """
 
-    def __init__(self, values: list[list[str]], classes: WordClasses) -> None:
-        self.values, self.classes = values, classes
+    def __init__(
+        self, values: list[list[str]], classes: WordClasses, spelling: Spelling = plain_spelling
+    ) -> None:
+        self.values, self.classes, self._spelling = values, classes, spelling
         self._rows: list[dict[str, int]] = []
         self.unpinned = COLUMNS
         """The row for a word with no pin. Tag t's row is 1 + t further on."""
@@ -99,7 +104,7 @@ class Vocabulary:
     def rows(self, words: Collection[str]) -> Array:
         """For each word, its row in each column."""
         found = np.empty((len(words), COLUMNS), np.int64)
-        for column, values in enumerate(feature_columns(words, self.classes)):
+        for column, values in enumerate(feature_columns(words, self.classes, self._spelling)):
             rows = map(self._rows[column].get, values, repeat(column))
             found[:, column] = np.fromiter(rows, np.int64, len(words))
         return found

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 import cdpc
 from cdpc.cli import main
+from cdpc.treebank.model import read_model
 
 HERE = Path(__file__).parent
 PARSE = "parse --input tokens --format penn sentences.txt"
@@ -108,3 +109,9 @@ def test_an_induction_checkpoint():
     options = "--phrases 2 --tags 4 --starts 1 --epochs 1 --no-simplify"
     assert "resuming after start 1, epoch 1" in run(f"induce text.txt -o resumed.pcfg {options}")[1]
     assert run(f"{PARSE} -g resumed.pcfg") == expected("induced.mrg")
+
+
+def test_a_treebank_model_sees_words_spelled_as_in_its_training():
+    vocabulary = read_model(Path("treebank.model")).vocabulary
+    plain, odd = vocabulary.rows(["the", "t\xadhe"]).tolist()
+    assert plain != odd

@@ -15,6 +15,7 @@ import cdpc
 from cdpc.api.models import BUNDLED_MODELS
 from cdpc.cli import main
 from cdpc.evaluation.brackets import evaluate_parser, read_gold
+from cdpc.evaluation.dependencies import evaluate_dependencies
 from cdpc.evaluation.roles import evaluate_roles, read_role_items
 from cdpc.treebank.kernel import embedding
 from cdpc.trees.penn import read_tree, read_treebank
@@ -36,13 +37,14 @@ def test_a_plain_sentence(parser):
         " (NP (DT the) (NN meeting))))) (. .))"
     )
     assert (result.subjects, result.verbs) == ([0], [3])
+    assert (result.heads, result.lemmas[3]) == ([3, 3, 3, -1, 5, 3, 3], "schedule")
     assert result.grammatical is result.problems is None
     assert result.strength == pytest.approx(fmean(result.word_strengths), abs=1e-3)
 
 
 def test_it_is_small_and_carries_its_credits(parser):
     folder = BUNDLED_MODELS["treebank"].parent
-    assert sum(file.stat().st_size for file in folder.iterdir()) <= 10_000_000
+    assert sum(file.stat().st_size for file in folder.iterdir()) <= 15_000_000
     assert parser.notice == (folder / "NOTICE").read_text()
 
 
@@ -104,7 +106,13 @@ def test_blank_lines_are_answered():
 
 def test_brackets_on_other_domains(parser, data):
     report = evaluate_parser(parser, read_gold([data / "treebanks" / "mctb"]))
-    assert fmean(figures["f1_all"] for figures in report.groups.values()) >= 78.5
+    assert fmean(figures["f1_all"] for figures in report.groups.values()) >= 80.8
+
+
+def test_dependencies_on_held_out_text(parser, data):
+    found = evaluate_dependencies(parser, [data / "ud" / "en_ewt-ud-dev.conllu"]).total
+    least = {"las": 87.5, "uas": 90, "upos": 96, "lemmas": 97}
+    assert {name: min(found[name], least[name]) for name in least} == least
 
 
 def test_strength_is_a_confidence(parser, data):
@@ -119,4 +127,4 @@ def test_strength_is_a_confidence(parser, data):
 def test_the_default_role_method_is_the_better_one(parser, data):
     items = list(read_role_items(data / "ud" / "en_ewt-ud-dev.conllu"))
     default, heads = (evaluate_roles(parser, items, way).total["both"] for way in (None, "heads"))
-    assert default >= max(heads, 87.5)
+    assert default >= max(heads, 93.5)
