@@ -193,18 +193,15 @@ class Engine:
     def _run(self, batch: at.Batch, decider: str, tokens: Tokens) -> Run:
         items = 8 * max((batch.starts[1:] - batch.starts[:-1]).tolist(), default=0) + 200
         is_plain, tables, code = self.mode == "plain", self.grammar.tables, DECIDERS[decider]
-        run = self.runnable(run_batch)
+        run, words = self.runnable(run_batch), len(batch.classes)
         while not run(tables, self.new_state(items, self._memo), self.weights, code, batch):
-            log = _larger(batch.log) if batch.log.shape[1] == 1 else batch.log
-            items, batch = 4 * items, batch._replace(log=log, nodes=_larger(batch.nodes))
+            items, words = 4 * items, 4 * words + 50
+            log, nodes = self._room(words)
+            batch = batch._replace(log=log if batch.log.shape[1] == 1 else batch.log, nodes=nodes)
         trees = TreeBatch(batch, self.labels, tokens, is_plain)
         steps = batch.outcomes[-1, at.LOG_END] if len(batch.outcomes) else 0
         log = batch.log[:steps].copy() if batch.log.shape[1] == 1 else batch.log
         return Run(decider, batch._replace(log=log, nodes=trees.nodes), trees)
-
-
-def _larger(array: Array) -> Array:
-    return np.empty((4 * len(array), array.shape[1]), array.dtype)
 
 
 def _blank_log(steps: Array | list[int]) -> Array:

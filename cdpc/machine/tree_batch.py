@@ -121,10 +121,8 @@ class TreeBatch:
         write = print_trees if self._is_plain else compiled(print_trees)
         size, written = len(text) + _BYTES_PER_NODE * len(self.nodes), NONE
         while written == NONE:
-            output, size = (
-                np.empty(size + labels.most_bytes, np.uint8),
-                4 * size + len(self._starts),
-            )
+            output = np.empty(size + labels.most_bytes, np.uint8)
+            size = 4 * size + len(self._starts)
             written = write(Printing(*trees, labels.functions.start, labels.most_bytes, output))
         return str(output[:written].data, "utf-8", "surrogatepass").split("\n")[:-1]
 
