@@ -1,0 +1,1 @@
+"""Lists, numbers and free text, and the meaning of a parse."""
