@@ -46,13 +46,14 @@ def python_parser(program: Program, lexicon: Lexicon) -> str:
     rules = list(zip(program.rules, functions, strict=True))
     listing = "".join(f"    ({r.name!r}, {r.packet!r}, {function}),\n" for r, function in rules)
     lines = sorted({line for group in imports for line in group}, key=_import_order)
+    words = {key: part for key, part in lexicon.data.items() if key not in ("lemmas", "paradigms")}
     sections = [
         f"{_HEADER}\n{_comment(f'Grammar: {program.name}')}\n\n" + "\n".join(lines),
         *(_rule_function(rule, function) for rule, function in rules),
         f"RULES = [\n{listing}]",
         *machine,
         f"DECLARATIONS = {_literal(_declarations(program))}",
-        f"LEXICON = {_literal(lexicon.data)}",
+        f"LEXICON = {_literal(words)}",
         _FOOTER,
     ]
     return _NON_ASCII.sub(_escaped_if_recent, "\n\n\n".join(sections))

@@ -15,8 +15,11 @@ MOST_LISTED = MOST_READINGS // 2
 """A capitalised word may take the readings of two entries."""
 _LONGEST_COUNT = 15
 _READING = re.compile(r"\s*([\w$-]+)\s*(?:\(([^()]*)\)\s*)?")
+_OF = re.compile(r"(?<=[^\s(,])\s+of\s+(?=[^\s()][^()]*$)")
 
 Readings = tuple[str, ...]
+Lemmas = tuple[tuple[str, str], ...]
+"""Pairs of a tag and a lemma."""
 
 
 def limited(readings: Iterable[str], where: Leaf | Node) -> Readings:
@@ -35,11 +38,12 @@ class WordTable:
         self.words = [straighten(self._rows[number][0]) for number in self._numbers]
         self.readings: dict[str, Readings] = {}
         self.counts: dict[str, int] = {}
+        self.lemmas: dict[str, Lemmas] = {}
         self._lowered: dict[str, str] = {}
         self._values: dict[str, tuple[str, ...]] = {}
 
     def lower(self, bundles: Bundles) -> None:
-        """Fill `readings` and `counts`."""
+        """Fill `readings`, `counts` and `lemmas`."""
         known, errors = dict[str, Readings](), bundles.symbols.diagnostics
         for word, number in zip(self.words, self._numbers, strict=True):
             row = self._rows[number]
@@ -52,11 +56,14 @@ class WordTable:
                     message, remedy = f'"{word}" has two rows', "join their readings with |"
                     raise fault("duplicate", self._line(number).span, message, remedy)
                 self.counts[word] = int(row[1])
-                if row[2] not in known:
+                plain, lemmas = _without_lemmas(row[2])
+                if plain not in known:
                     line = self._line(number)
-                    found = [self._reading(text, line, bundles) for text in row[2].split("|")]
-                    known[row[2]] = limited(found, line)
-                self.readings[word] = known[row[2]]
+                    found = [self._reading(text, line, bundles) for text in plain.split("|")]
+                    known[plain] = limited(found, line)
+                self.readings[word] = known[plain]
+                if lemmas:
+                    self.lemmas[word] = lemmas
             except GrammarError as error:
                 errors += error.diagnostics
                 if len(errors) > MOST_SHOWN:
@@ -69,7 +76,7 @@ class WordTable:
     def _reading(self, text: str, line: Leaf, bundles: Bundles) -> str:
         if text not in self._lowered:
             if (match := _READING.fullmatch(text)) is None:
-                remedy = "write TAG or TAG(feature, ...)"
+                remedy = "write TAG or TAG(feature, ...), and then any `of LEMMA`"
                 raise fault("syntax", _within(line, text).span, "this is not a reading", remedy)
             values: list[str] = []
             for name in (match[2] or "").replace(",", " ").split():
@@ -79,6 +86,20 @@ class WordTable:
             bundles.symbols.in_tables.update(values)
             self._lowered[text] = bundles.reading(_within(line, match[1]), values)
         return self._lowered[text]
+
+
+def _without_lemmas(text: str) -> tuple[str, Lemmas]:
+    """A row's readings, which many rows share, and its lemmas, which they do not."""
+    if "of" not in text:
+        return text, ()
+    readings, lemmas = [], list[tuple[str, str]]()
+    for part in text.split("|"):
+        reading, *named = _OF.split(part, maxsplit=1)
+        readings.append(reading)
+        if named:
+            tag = reading.partition("(")[0].strip()
+            lemmas += ((tag, straighten(lemma)) for lemma in named[0].split())
+    return "|".join(readings), tuple(lemmas)
 
 
 def _within(line: Leaf, text: str) -> Leaf:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.symbols import Symbols
-from cdpc.compiler.word_tables import Readings, WordTable, limited
+from cdpc.compiler.word_tables import Lemmas, Readings, WordTable, limited
 from cdpc.language.diagnostics import Diagnostic, Span, fault
 from cdpc.language.sources import Sources
-from cdpc.language.syntax import Leaf, Node, leaves
+from cdpc.language.syntax import Leaf, Node, leaves, listed_forms
+from cdpc.program.paradigms import Form, packed
 from cdpc.text.spelling import fold, straighten
 
 
@@ -22,12 +24,13 @@ class LexiconLowering:
         self.table: dict[str, Readings] = {}
         self.counts: dict[str, int] = {}
         self.declared: dict[str, Readings] = {}
+        self.lemmas: dict[str, Lemmas] = {}
         self._declared_at: dict[str, Span] = {}
 
     def listed(self) -> set[str]:
         """The words, folded. Patterns need them before any reading is lowered."""
         nodes = self.sources.of_kind("words", "more_words")
-        declared = {fold(word.text) for node in nodes for word in leaves(node.parts[0])}
+        declared = {fold(word.text) for node in nodes for word, _ in listed_forms(node)}
         return declared.union(*(map(str.lower, table.words) for table in self.tables))
 
     def lower(self, bundles: Bundles) -> dict[str, Any]:
@@ -35,11 +38,15 @@ class LexiconLowering:
             table.lower(bundles)
             self.table |= table.readings
             self.counts |= table.counts
+            self.lemmas |= table.lemmas
         for node in self.sources.of_kind("words", "more_words"):
             with self.symbols.reporting():
                 readings = _readings(node.parts[1], bundles)
-                for word in leaves(node.parts[0]):
-                    self._declare(word, readings, adding=node.kind == "more_words")
+                adding = node.kind == "more_words"
+                for word, lemma in listed_forms(node):
+                    self._declare(word, readings, adding)
+                    if lemma:
+                        self._give_lemma(_spelling(word), _spelling(lemma), readings, adding)
         guesses = self._guesses(bundles)
         classes = _numbered(
             [*self.declared.values(), *self.table.values(), *(g[2] for g in guesses)]
@@ -52,15 +59,14 @@ class LexiconLowering:
             "declared": _grouped(self.declared, classes.__getitem__),
             "table": _grouped(self.table, classes.__getitem__),
             "counts": _grouped(self.counts),
+            "lemmas": packed(self._lemmas_of_forms()),
+            "paradigms": self._paradigms(),
             "guesses": [[pattern, capital, classes[r]] for pattern, capital, r in guesses],
             "tags": {c.spelling: " ".join([c.name, *sorted(c.features)]) for c in reversed(tags)},
         }
 
     def _declare(self, word: Leaf, readings: Readings, adding: bool) -> None:
-        text = straighten(word.text)
-        if text.split() != [text]:
-            remedy = "list single tokens, and join them in a rule"
-            raise fault("unprintable", word.span, "a word cannot be empty or hold a space", remedy)
+        text = _spelling(word)
         earlier = self._declared_at.get(text)
         if adding:
             if not earlier and text not in self.table:
@@ -71,6 +77,27 @@ class LexiconLowering:
             raise fault("duplicate", word.span, message, "write += to add readings")
         self.declared[text] = limited(readings, word)
         self._declared_at[text] = word.span
+
+    def _give_lemma(self, word: str, lemma: str, readings: Readings, adding: bool) -> None:
+        earlier = self.lemmas.get(word, ()) if adding else ()
+        self.lemmas[word] = (*earlier, *((tag, lemma) for tag in _tags(readings)))
+
+    def _lemmas_of_forms(self) -> Iterator[tuple[Form, str]]:
+        """An entry that replaces another keeps its lemmas, for the tags that both have."""
+        tags_of = cache(_tags)
+        for word, lemmas in self.lemmas.items():
+            tags = tags_of(self.declared.get(word) or self.table.get(word, ()))
+            yield from ((Form(word, t), lemma) for t, lemma in dict.fromkeys(lemmas) if t in tags)
+
+    def _paradigms(self) -> list[list[str]]:
+        """Declarations that share a tag are one, so that a grammar can extend its import's."""
+        groups: list[set[str]] = []
+        for node in self.sources.of_kind("paradigm"):
+            with self.symbols.reporting():
+                tags = {self.symbols.resolve(name, "tag").name for name in leaves(node.parts[0])}
+                joined = tags.union(*(group for group in groups if group & tags))
+                groups = [*(group for group in groups if not group & tags), joined]
+        return list(map(sorted, groups))
 
     def _warn_of_new_word(self, word: Leaf) -> None:
         message = f'"{word.text}" has no readings to add to'
@@ -86,6 +113,18 @@ class LexiconLowering:
                 patterns = leaves(node.parts[0])
                 by_file[node.span.file] += [(fold(p.text), capital, readings) for p in patterns]
         return [guess for guesses in reversed(by_file.values()) for guess in guesses]
+
+
+def _spelling(word: Leaf) -> str:
+    text = straighten(word.text)
+    if text.split() != [text]:
+        remedy = "list single tokens, and join them in a rule"
+        raise fault("unprintable", word.span, "a word cannot be empty or hold a space", remedy)
+    return text
+
+
+def _tags(readings: Readings) -> list[str]:
+    return [reading.partition(" ")[0] for reading in readings]
 
 
 def _readings(node: Node, bundles: Bundles) -> Readings:

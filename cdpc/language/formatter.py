@@ -111,7 +111,7 @@ def _arranged(kind: str, children: Labelled) -> Group:
             return _cut(children, _STACKED, before=("or",))
         case "pattern":
             return _cut(children, _HANGING, before=("cell", "where"))
-        case "names" | "strings" | "description" | "conditions" | "actions":
+        case "names" | "strings" | "forms" | "description" | "conditions" | "actions":
             return _cut(children, _ALIGNED, after=(",", ";"))
         case "any" | "readings":
             return _cut(children, _ALIGNED, before=("|",))

@@ -72,6 +72,12 @@ def leaves(node: Node | None) -> tuple[Leaf, ...]:
     return () if node is None else node.parts
 
 
+def listed_forms(declaration: Node) -> list[tuple[Leaf, Leaf | None]]:
+    """The words of a `word` declaration, each with its lemma if it names one."""
+    parts = declaration.parts[0].parts
+    return [(p, None) if isinstance(p, Leaf) else (p.parts[0], p.parts[1]) for p in parts]
+
+
 def walk(node: Node) -> Iterator[Node | Leaf]:
     """A node and everything under it, parents first."""
     yield node

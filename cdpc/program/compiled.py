@@ -13,6 +13,7 @@ from cdpc.program import layout as at
 from cdpc.program.atoms import Atoms
 from cdpc.program.encoding import Cube, Encoding, encode
 from cdpc.program.lexicon import Lexicon
+from cdpc.program.paradigms import Paradigms
 from cdpc.program.program import Agreement, Program, Template, Test
 from cdpc.text.listed import ListedWords
 
@@ -48,6 +49,10 @@ class CompiledGrammar:
     @cached_property
     def listed_words(self) -> ListedWords:
         return ListedWords(self.lexicon.entries)
+
+    @cached_property
+    def paradigms(self) -> Paradigms:
+        return Paradigms(self.lexicon)
 
     @cached_property
     def atoms(self) -> Atoms:

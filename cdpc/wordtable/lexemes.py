@@ -10,9 +10,10 @@ import attrs
 
 from cdpc.wordtable.classes import Key
 from cdpc.wordtable.features import ADJECTIVE, ADVERB, NAME, NOUN, TAGS, VERB
-from cdpc.wordtable.inflection import Paradigm, paradigm, with_s
+from cdpc.wordtable.inflection import Paradigm, paradigm
 from cdpc.wordtable.nouns import PERSON
 from cdpc.wordtable.sources import Sources
+from cdpc.wordtable.spelling import with_s
 
 _SPELLING = re.compile("(?=.*[aeiouy])[a-z]{2,}(?:-[a-z]+)*")
 _CAPITALISED = re.compile("[A-Z][a-z]{2,}")

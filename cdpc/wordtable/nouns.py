@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from cdpc.wordtable.features import NOUN
-from cdpc.wordtable.inflection import with_s
 from cdpc.wordtable.sources import Sources
+from cdpc.wordtable.spelling import with_s
 from cdpc.wordtable.wordnet import Sense, share
 
 # WordNet's lexicographer files.

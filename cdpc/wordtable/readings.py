@@ -35,6 +35,7 @@ _RARE_SHARE = 0.08
 class Reading:
     tag: str
     features: tuple[str, ...]
+    lemmas: tuple[str, ...]  # commonest first; none if the form is its only lemma
 
 
 @attrs.frozen
@@ -49,8 +50,8 @@ class _Evidence:
     """One tag of a form, gathered from all the lexemes that have it."""
 
     weight: float = 0.0
-    lemma: str = ""
     features: set[str] = attrs.Factory(set)
+    lemmas: list[str] = attrs.Factory(list)
     listed: dict[str, bool] = attrs.Factory(dict)  # what the lists say of common and rare
 
 
@@ -61,10 +62,9 @@ def build_entries(sources: Sources) -> list[Entry]:
     for lexeme in sorted(choose_lexemes(sources), key=lambda lexeme: -lexeme.uses):
         features = _features(lexeme, sources)
         for form, tag in _forms(lexeme, features, sources):
-            new = _Evidence(
-                sources.usage.count(form, tag), lexeme.lemma, features - set(FREQUENCIES)
-            )
+            new = _Evidence(sources.usage.count(form, tag), features - set(FREQUENCIES))
             evidence = forms[form].setdefault(tag, new)
+            evidence.lemmas.append(lexeme.lemma)
             evidence.weight += (lexeme.tagged + 0.1 * lexeme.seen + _prior(lexeme)) * _TAG_SHARES[
                 tag
             ]
@@ -129,11 +129,11 @@ def _entry(form: str, by_tag: dict[str, _Evidence], sources: Sources) -> Entry:
         word_class = CLASS_OF_TAG[tag]
         return word_class != likeliest, -weights[word_class], -by_tag[tag].weight, tag
 
-    readings = [
-        Reading(tag, (*_in_order(by_tag[tag].features, tag), *frequency(tag)))
-        for tag in sorted(by_tag, key=order)
-    ]
-    return Entry(form, sources.usage.count(form), tuple(readings))
+    def reading(tag: str) -> Reading:
+        features, lemmas = _in_order(by_tag[tag].features, tag), by_tag[tag].lemmas
+        return Reading(tag, (*features, *frequency(tag)), () if lemmas == [form] else tuple(lemmas))
+
+    return Entry(form, sources.usage.count(form), tuple(map(reading, sorted(by_tag, key=order))))
 
 
 def _is_participle(form: str, sources: Sources) -> bool:
@@ -147,7 +147,7 @@ def _is_minor_lemma(tag: str, by_tag: dict[str, _Evidence]) -> bool:
     peers = [
         evidence for other, evidence in by_tag.items() if CLASS_OF_TAG[other] == CLASS_OF_TAG[tag]
     ]
-    own = sum(evidence.weight for evidence in peers if evidence.lemma == by_tag[tag].lemma)
+    own = sum(evidence.weight for evidence in peers if evidence.lemmas[0] == by_tag[tag].lemmas[0])
     return own < _RARE_SHARE * sum(evidence.weight for evidence in peers)
 
 

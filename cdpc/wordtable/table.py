@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from cdpc.wordtable.readings import Entry, Reading
 
 _HEADER = """\
-# English open-class words: form, count in the corpora, readings (likeliest first).
+# English open-class words: form, count in the corpora, readings (likeliest first) and lemmas.
 # Written by `cdpc learn words`. Do not edit: correct word-classes.tsv and build it again.
 # Derived from the following; docs/reference/word-table.md has the method and the licence notices.
 #   WordNet 3.0, Copyright 2006 by Princeton University. All rights reserved. WordNet licence.
@@ -30,4 +30,6 @@ def format_table(entries: Iterable[Entry]) -> str:
 
 
 def _format_reading(reading: Reading) -> str:
-    return f"{reading.tag}({', '.join(reading.features)})" if reading.features else reading.tag
+    features = f"({', '.join(reading.features)})" if reading.features else ""
+    lemmas = f" of {' '.join(reading.lemmas)}" if reading.lemmas else ""
+    return reading.tag + features + lemmas

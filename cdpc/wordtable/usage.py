@@ -38,6 +38,10 @@ class Usage:
         seen = self.tags.get(form, Counter())
         return sum(seen[tag] for tag in tags) if tags else seen.total()
 
+    def has(self, form: str, *tags: str) -> bool:
+        """Whether the glosses have a form, or the corpora have it under these tags."""
+        return bool(self.in_glosses[form] or self.count(form, *tags))
+
     def add_corpus(self, path: Path, on_fault: Callable[[InputError], None] | None = None) -> None:
         """Count a CoNLL-U file with Penn tags, or a file or folder of Penn trees."""
         if path.suffix.lower() == ".conllu":

@@ -1,4 +1,4 @@
-"""Reading the WordNet database: senses, their use counts and verb frames, and the glosses."""
+"""Reading the WordNet database: senses, use counts, verb frames, glosses and irregular forms."""
 
 from __future__ import annotations
 
@@ -40,10 +40,12 @@ class WordNet:
 
     senses: dict[tuple[str, str], list[Sense]]
     glosses: list[str]
+    # By lemma and word class, the forms that are not the lemma with a plain ending.
+    exceptions: dict[tuple[str, str], list[str]]
 
 
 def read_wordnet(folder: Path) -> WordNet:
-    """The database in a folder of `data.*`, `index.*` and `cntlist.rev` files."""
+    """The database in a folder of `data.*`, `index.*`, `*.exc` and `cntlist.rev` files."""
     counts = _sense_counts(folder / "cntlist.rev")
     senses: dict[tuple[str, str], list[Sense]] = defaultdict(list)
     glosses = []
@@ -65,7 +67,18 @@ def read_wordnet(folder: Path) -> WordNet:
             glosses.append(line.partition(" | ")[2])
     for group in senses.values():
         group.sort(key=lambda sense: sense.rank)
-    return WordNet(dict(senses), glosses)
+    return WordNet(dict(senses), glosses, _exceptions(folder))
+
+
+def _exceptions(folder: Path) -> dict[tuple[str, str], list[str]]:
+    """A line is a form and its lemmas."""
+    forms = defaultdict(list)
+    for word_class, suffix in _SUFFIXES.items():
+        for _, line in _records(folder / f"{suffix}.exc"):
+            form, *lemmas = line.split()
+            for lemma in lemmas:
+                forms[lemma, word_class].append(form)
+    return dict(forms)
 
 
 def _records(path: Path) -> Iterator[tuple[int, str]]:

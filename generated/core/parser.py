@@ -1205,7 +1205,7 @@ class Lexicon:
     `data` holds `readings` (each a string: tag and features), `classes` (lists of readings by
     number), `declared` and `table` (for each class by number, its words), `guesses` (pattern,
     whether it needs a capital, class), `tags` (each spelling's bare reading) and `counts` (for
-    each frequency, its words).
+    each frequency, its words). `Paradigms` reads the rest.
     """
 
     def __init__(self, data: dict[str, Any]) -> None:
@@ -1226,6 +1226,10 @@ class Lexicon:
         """How often each word of a table was seen, where the table says."""
         return self._by_word(self.data["counts"])
 
+    def entry(self, word: str) -> list[Reading]:
+        """The readings that are listed for exactly this spelling."""
+        return self._class(self.entries.get(word))
+
     def _class(self, number: int | None) -> list[Reading]:
         members = () if number is None else self.data["classes"][number]
         return [self.all_readings[member] for member in members]
@@ -1240,15 +1244,15 @@ class Lexicon:
 
     def _listed(self, word: str, initial: bool) -> list[Reading]:
         lower = word.lower()
-        exact = self._class(self.entries.get(word))
+        exact = self.entry(word)
         if exact and not initial:
             return exact
-        common = self._class(self.entries.get(lower))
+        common = self.entry(lower)
         if exact:
             return exact + common
         if word == lower and common:
             return common
-        name = self._class(self.entries.get(lower.capitalize()))
+        name = self.entry(lower.capitalize())
         if name or initial or lower in self.declared or not common:
             return name + common
         # In mid-sentence a capital makes a name of any open-class word, unless it is shouted.
@@ -1278,7 +1282,7 @@ class Lexicon:
         for pattern, number in guesses[:first]:
             if pattern.endswith(_LISTED_PART) and fnmatchcase(start + _LISTED_PART, pattern):
                 tags.update(reading[0] for reading in self._class(number))
-        return [reading for reading in self._class(self.entries.get(last)) if reading[0] in tags]
+        return [reading for reading in self.entry(last) if reading[0] in tags]
 
     def _guesses(self, capital: bool, capitalised_only: bool = False) -> list[tuple[str, int]]:
         return [

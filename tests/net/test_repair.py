@@ -59,6 +59,7 @@ def parsed_sample(parser, text):
         ("is", "VBZ", {"are", "be", "been"}, {"has"}),
         ("he", "PRP", {"him"}, {"the"}),
         ("this", "DT", {"these"}, {"thing"}),
+        ("saw", "VBD", {"see", "seen"}, {"sang", "sat"}),
     ],
 )
 def test_other_forms_come_from_the_lexicon(core, word, tag, some, none):

@@ -18,7 +18,7 @@ def table():
     return {
         form: {
             text.partition("(")[0]: set(re.findall("[a-z-]+", text))
-            for text in readings.split(" | ")
+            for text in re.sub(r" of [^|]*[^ |]", "", readings).split(" | ")
         }
         for form, _, readings in rows
     }
@@ -56,6 +56,15 @@ def test_irregular_forms(table, forms, tags):
     family = set(TAGS[CLASS_OF_TAG[tags.split()[0]]])
     for form in forms.split():
         assert set(table[form]) & family == set(tags.split()), form
+
+
+def test_forms_are_spelled_in_the_british_or_the_american_way(table):
+    good = """controlled controlling mimicked enveloped whizzes freer bluest fishwives breastfed
+        traveled travelled canceling cancelling combated focused enrolled stomachs flakier"""
+    bad = """controled controling mimiced envelopped whizes freeer blueest fishwifes breastfeeded
+        corraled enroled inlayinging stomaches flakeyer tomatos palatialer"""
+    assert set(good.split()) <= set(table)
+    assert not set(bad.split()) & set(table)
 
 
 def test_capitals_are_for_names_alone(table):

@@ -12,9 +12,9 @@ from cdpc.trees.penn import read_tree
 from cdpc.wordtable import sources as sources_module
 from cdpc.wordtable.classes import read_classes
 from cdpc.wordtable.complements import dependency_uses, tree_uses
-from cdpc.wordtable.inflection import with_ed, with_ing, with_s
 from cdpc.wordtable.readings import build_entries
 from cdpc.wordtable.sources import read_sources
+from cdpc.wordtable.spelling import with_ed, with_ing, with_s
 from cdpc.wordtable.wordnet import read_wordnet
 
 # File, lemma, lexicographer file, frames, gloss.
@@ -53,6 +53,7 @@ def folder(tmp_path):
         with (tmp_path / f"index.{suffix}").open("a") as index:
             index.write(f"{lemma} x 1 0 1 0 {offset:08}\n")
         counts += f"{lemma}%{['noun', 'verb', 'adj', 'adv'].index(suffix) + 1}:00:00:: 1 2\n"
+        (tmp_path / f"{suffix}.exc").write_text("")
     (tmp_path / "cntlist.rev").write_text(counts)
     (tmp_path / "corpus.mrg").write_text(TREE * 3)
     (tmp_path / "classes.tsv").write_text("")
@@ -201,7 +202,9 @@ def test_the_command_writes_the_table(folder, monkeypatch):
     assert learn(folder).exit_code == 0
     verb = "(transitive, mostly-transitive)"
     line = f"block\t3\tNN(thing, common) | VB{verb} | VBP{verb}"
-    assert line in (folder / "words.tsv").read_text().splitlines()
+    lines = (folder / "words.tsv").read_text().splitlines()
+    assert line in lines
+    assert f"blocks\t0\tNNS(thing, common) of block | VBZ{verb} of block" in lines
 
 
 def test_the_command_names_the_missing_extra(folder, monkeypatch):

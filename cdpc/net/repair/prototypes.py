@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from cdpc.machine.menu import Prototype
-from cdpc.net.repair.inflections import inflectional_values
+from cdpc.net.repair.lookalikes import inflectional_values
 from cdpc.program.formula import word_atom
 from cdpc.program.lexicon import Reading
 from cdpc.program.program import Program

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from cdpc.compiler.driver import Analysis
 from cdpc.language.locations import find_import
-from cdpc.language.syntax import Leaf, Node, leaves, walk
+from cdpc.language.syntax import Leaf, Node, listed_forms, walk
 from cdpc.language.tokens import quoted
 from cdpc.research.rules.lexicon import readings_text, word_lines
 
-_DECLARATIONS = ("tags", "phrases", "clauses", "functions", "feature", "flags")
+_DECLARATIONS = ("tags", "phrases", "clauses", "functions", "feature", "flags", "paradigm")
 _WORDS = ("words", "more_words")
 _GUESSES = ("guess", "capitalised_guess")
 
@@ -79,7 +79,7 @@ def _reference(path: Path, base: Analysis, output: Path) -> str:
 
 
 def _copied_words(base: Analysis, copied: list[Node]) -> list[str]:
-    words = (leaf.text for n in copied if n.kind in _WORDS for leaf in leaves(n.parts[0]))
+    words = (leaf.text for n in copied if n.kind in _WORDS for leaf, _ in listed_forms(n))
     return word_lines({word: base.lexicon.readings(word) for word in words})
 
 

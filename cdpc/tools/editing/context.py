@@ -31,6 +31,7 @@ _KINDS: dict[str, tuple[tuple[str, ...], ...]] = {
     "has": (("tag", "label", "function"),),
     "category": ((), (), ("value", "definition")),
     "reading": (("tag",), ("value", "definition")),
+    "paradigm": (("tag",),),
     "inherited": (("register", *_FEATURE),),
     "place_test": (_PLACE,),
     "named_condition": (("condition", *_PLACE),),

@@ -12,7 +12,7 @@ from cdpc.compiler.symbols import Symbol, Symbols
 from cdpc.language.diagnostics import Span
 from cdpc.language.locations import find_import
 from cdpc.language.sources import Sources
-from cdpc.language.syntax import Leaf, Node
+from cdpc.language.syntax import Leaf, Node, listed_forms
 from cdpc.language.tokens import TOKEN, unquoted
 from cdpc.program.lexicon import Lexicon
 from cdpc.text.spelling import fold
@@ -130,7 +130,7 @@ class Cursor:
     def _listings(self) -> Iterator[Leaf]:
         if word := self._word():
             for node in self._sources.of_kind("words", "more_words"):
-                yield from (leaf for leaf in node.parts[0].parts if fold(leaf.text) == fold(word))
+                yield from (leaf for leaf, _ in listed_forms(node) if fold(leaf.text) == fold(word))
 
     def _describe(self, symbol: Symbol) -> str:
         if symbol.span is None:

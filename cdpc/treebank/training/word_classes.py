@@ -9,7 +9,7 @@ from pathlib import Path
 from cdpc.files import read_text
 from cdpc.treebank.words import WordClasses
 from cdpc.wordtable.features import ADJECTIVE, NOUN, VERB
-from cdpc.wordtable.inflection import with_ed, with_ing, with_s
+from cdpc.wordtable.spelling import with_ed, with_ing, with_s
 from cdpc.wordtable.wordnet import Sense, read_wordnet
 
 _EXCEPTIONS = {NOUN: "noun.exc", VERB: "verb.exc", ADJECTIVE: "adj.exc"}
