@@ -1,4 +1,4 @@
-"""Lists of names that are given at run time: checking them, and finding them in a sentence."""
+"""Lists of names that are given at run time: reading and checking them."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ from attrs import field, frozen
 from cdpc.errors import CdpcError, InputError
 from cdpc.files import read_text
 from cdpc.meaning.normalising import fold, normalise
-from cdpc.meaning.prefixes import PrefixTable
 from cdpc.meaning.templates import TemplateError, expansions, is_template, parse_template
 
 LONGEST_NAME = 500
@@ -52,32 +51,19 @@ class Entry:
             raise EntryError(f"a name may have {MOST_FORMS:,} forms")
         return tuple(filter(None, map(normalise, texts)))
 
-
-class NameList:
-    """Entries, indexed by their folded forms."""
-
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self.entries = tuple(entries)
-        by_key: dict[str, list[Entry]] = {}
-        for entry in self.entries:
-            for key in {" ".join(fold(form).split()) for form in entry.forms} - {""}:
-                by_key.setdefault(key, []).append(entry)
-        self._table = PrefixTable({key: tuple(same) for key, same in by_key.items()})
-
-    def at(self, key: str, start: int) -> list[tuple[int, tuple[Entry, ...]]]:
-        """The end and entries of each name at `start` of a folded sentence, shortest first.
-
-        A name may end inside a word, since a pattern may glue letters to it.
-        """
-        return self._table.at(key, start)
+    @property
+    def keys(self) -> list[str]:
+        """Its different forms, folded and with single spaces."""
+        keys = (" ".join(fold(form).split()) for form in self.forms)
+        return list(dict.fromkeys(filter(None, keys)))
 
 
-def name_lists(data: object, source: str | Path = "lists") -> dict[str, NameList]:
+def name_lists(data: object, source: str | Path = "lists") -> dict[str, tuple[Entry, ...]]:
     """From `{"NAME": [ENTRY, ...], ...}`. Values are copied, so `data` may change later."""
     if not isinstance(data, Mapping):
         cause = f'expected an object such as {{"color": ["red"]}}, not {reprlib.repr(data)}'
         raise InputError(source, None, cause)
-    return {name: _name_list(name, entries, source) for name, entries in data.items()}
+    return {name: _entries(name, entries, source) for name, entries in data.items()}
 
 
 def read_lists(path: Path) -> dict[str, list[Any]]:
@@ -103,7 +89,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def _name_list(name: object, items: object, source: str | Path) -> NameList:
+def _entries(name: object, items: object, source: str | Path) -> tuple[Entry, ...]:
     if not isinstance(name, str):
         raise InputError(source, None, f"the name of a list must be a string, not {name!r}")
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
@@ -116,12 +102,12 @@ def _name_list(name: object, items: object, source: str | Path) -> NameList:
         except EntryError as error:
             cause = f"list {name!r}, entry {number} ({reprlib.repr(item)}): {error}"
             raise InputError(source, None, cause) from None
-    return NameList(entries)
+    return tuple(entries)
 
 
 def _entry(item: object) -> Entry:
     entry = Entry(item, item) if isinstance(item, str) else _from_object(item)
-    if not entry.forms:
+    if not entry.keys:
         raise EntryError("the name is empty, or only punctuation")
     return entry
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 MARKS = ".,;:!?…—–―¡¿。，；：！？؟"
 """Punctuation that says nothing of a command. Signs such as % and ° are not among it."""
@@ -14,13 +15,45 @@ UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _MARKS = re.compile(f"[{MARKS}]+")
 _WITHIN_WORD = re.compile(rf"(?<=\w)[{MARKS}]+\w")
 _END_OF_INITIALS = re.compile(r"(?<=\b[^\W\d]\.[^\W\d])\.")
+_INNER_SPACE = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _HYPHEN = re.compile(rf"-(?!\d)|(?<=[^\W{UNSPACED}])-")
 
 
-def normalise(text: str) -> str:
-    """The text with single spaces and one apostrophe, and no punctuation around its words."""
-    text = unicodedata.normalize("NFC", text).replace("’", "'")
-    return " ".join(_MARKS.sub(_kept_mark, text).split())
+def normalise(text: str, unspaced: bool = False) -> str:
+    """The text with single spaces and one apostrophe, and no punctuation around its words.
+
+    `unspaced` also removes the spaces within Chinese, Japanese and Korean.
+    """
+    text = " ".join(_MARKS.sub(_kept_mark, _composed(text)).split())
+    return _INNER_SPACE.sub("", text) if unspaced else text
+
+
+def kept_offsets(text: str, unspaced: bool = False) -> list[int]:
+    """For each character of the normalised text, its offset in `text`."""
+    source = (
+        (" " if character.isspace() else character, start)
+        for start, cluster in _clusters(text)
+        for character in _composed(cluster)
+    )
+    # Normalising the composed text only deletes, so each character is the next of its kind.
+    return [next(at for found, at in source if found == kept) for kept in normalise(text, unspaced)]
+
+
+def _composed(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("’", "'")
+
+
+def _clusters(text: str) -> Iterator[tuple[int, str]]:
+    """The shortest pieces that can be composed apart, with their offsets."""
+    start = 0
+    for end, following in enumerate(text[1:], 1):
+        if unicodedata.combining(unicodedata.normalize("NFD", following)[0]):
+            continue
+        cluster = text[start:end]
+        if _composed(cluster + following) == _composed(cluster) + _composed(following):
+            yield start, cluster
+            start = end
+    yield start, text[start:]
 
 
 def _kept_mark(marks: re.Match[str]) -> str:
@@ -35,5 +68,7 @@ def fold(text: str) -> str:
 
     A minus sign stays. The dotted and dotless i are one letter, since only Turkish pairs I with ı.
     """
-    text = text.replace("İ", "i").lower().replace("ı", "i").replace("ς", "σ").replace("_", " ")
+    if not text.isascii():
+        text = text.replace("İ", "i").lower().replace("ı", "i").replace("ς", "σ")
+    text = text.lower().replace("_", " ")
     return _HYPHEN.sub(" ", text) if "-" in text else text

@@ -15,6 +15,7 @@ from attrs import frozen
 from unicode_rbnf import FormatPurpose, RbnfEngine
 from unicode_rbnf import engine as rbnf
 
+from cdpc.graphs import reachable
 from cdpc.meaning.normalising import fold, normalise
 from cdpc.meaning.prefixes import PrefixTable
 
@@ -22,8 +23,7 @@ LARGEST = 10**15 - 1
 """The library looks its rules up by floats, which are exact this far."""
 LONGEST_PHRASE = 300
 
-_NEGATIVE = rbnf.RbnfSpecialRule.NEGATIVE_NUMBER
-_FRACTION = rbnf.RbnfSpecialRule.IMPROPER_FRACTION
+_SPECIAL = (rbnf.RbnfSpecialRule.NEGATIVE_NUMBER, rbnf.RbnfSpecialRule.IMPROPER_FRACTION)
 
 Number = int | float
 
@@ -47,15 +47,18 @@ class _Rule:
     """Spells the numbers from `first` to `last`."""
 
     parts: tuple[_Part, ...]
-    first: int = 0
-    last: int = LARGEST
-    divisor: int = 1
+    first: int
+    last: int
+    divisor: int
+    needs: str
+    """A text that is in all its spellings. Looking for that rules out most rules at once."""
 
 
 @frozen
 class _RuleSet:
     whole: list[_Rule]
-    special: dict[rbnf.RbnfSpecialRule, tuple[_Part, ...]]
+    negative: tuple[_Part, ...]
+    fraction: tuple[_Part, ...]
 
 
 class NumberWords:
@@ -70,15 +73,24 @@ class NumberWords:
             and FormatPurpose.from_ruleset_name(name) is FormatPurpose.CARDINAL
         ]
         self._rulesets = {name: _ruleset(one) for name, one in self._engine.rulesets.items()}
-        words = set(_folded(" ".join(_texts(self._engine))).split())
-        swiss = {word.replace("ß", "ss") for word in words}
-        self._pieces = PrefixTable(dict.fromkeys([" ", *words, *swiss]))
+        callees = {name: _callees(ruleset) for name, ruleset in self._rulesets.items()}
+        names = reachable(self._cardinals, callees)
+        used = [ruleset for name, ruleset in self._engine.rulesets.items() if name in names]
+        words = set(_folded(" ".join(_texts(used))).split())
+        words |= {word.replace("ß", "ss") for word in words}
+        self._pieces = PrefixTable(dict.fromkeys([" ", *words]))
+        piece = "|".join(map(re.escape, sorted(words)))
+        self._starts = {False: re.compile(rf"(?<!\w)(?={piece})"), True: re.compile(f"(?={piece})")}
+        self._signs = {""} | {_opening(ruleset.negative) for ruleset in self._rulesets.values()}
         self._read = lru_cache(maxsize=4096)(self._numbers_starting)
 
-    def at(self, key: str, start: int) -> list[tuple[int, Number]]:
-        """The end and value of each number at `start` of a folded sentence, shortest first."""
-        phrase = key[start : self._phrase_end(key, start)]
-        return [(start + length, number) for length, number in self._read(phrase)]
+    def spans(self, key: str, anywhere: bool) -> list[tuple[int, int, Number]]:
+        """The start, end and value of each number in a folded sentence. It may end in a word."""
+        return [
+            (start, start + length, number)
+            for start in map(re.Match.start, self._starts[anywhere].finditer(key))
+            for length, number in self._read(key[start : self._phrase_end(key, start)].rstrip())
+        ]
 
     def spellings(self, number: Number) -> list[str]:
         spelt = []
@@ -106,7 +118,14 @@ class NumberWords:
 
     def _numbers_starting(self, phrase: str) -> list[tuple[int, Number]]:
         reader = _Reader(self._rulesets, _letters(phrase))
-        proposed = {number for name in self._cardinals for number in reader.proposals(name)}
+        sizes = {
+            size
+            for sign in self._signs
+            if reader.letters.startswith(sign)
+            for name in self._cardinals
+            for size in reader.sizes(name, len(sign))
+        }
+        proposed = sizes | {-size for size in sizes}  # the word for minus may also come last
         spelt = {(fold(text), number) for number in proposed for text in self.spellings(number)}
         return sorted({(len(text), number) for text, number in spelt if phrase.startswith(text)})
 
@@ -116,23 +135,14 @@ class _Reader:
 
     def __init__(self, rulesets: dict[str, _RuleSet], letters: str) -> None:
         self._rulesets = rulesets
-        self._letters = letters
+        self.letters = letters
         self._known: dict[tuple[str, int, int], set[tuple[int, int]]] = {}
 
-    def proposals(self, name: str) -> Iterator[Number]:
-        yield from self._sizes(name, 0)
-        for ruleset in self._rulesets.values():
-            sign = ruleset.special.get(_NEGATIVE, ())
-            for text in sign[0] if sign and isinstance(sign[0], tuple) else ("",):
-                if sign and self._letters.startswith(text):
-                    yield from (-size for size in self._sizes(name, len(text)))
-
-    def _sizes(self, name: str, start: int) -> Iterator[Number]:
+    def sizes(self, name: str, start: int) -> Iterator[Number]:
         """Numbers without their sign."""
         yield from (number for _, number in self._whole(name, start, LARGEST))
-        parts = self._rulesets[name].special.get(_FRACTION, ())
         limits = {"quotient": LARGEST, "remainder": 9, "whole": 0}
-        for _, values in self._matches(parts, start, limits):
+        for _, values in self._matches(self._rulesets[name].fraction, start, limits):
             if tenths := values.get("remainder"):
                 yield (values.get("quotient", 0) * 10 + tenths) / 10
 
@@ -143,8 +153,8 @@ class _Reader:
         self._known[name, start, limit] = set()  # ends a left recursion
         found = set()
         for rule in self._rulesets[name].whole:
-            if rule.first > limit:
-                break
+            if rule.first > limit or rule.needs not in self.letters:
+                continue
             last = min(rule.last, limit)
             limits = {
                 "quotient": last // rule.divisor,
@@ -152,8 +162,9 @@ class _Reader:
                 "whole": last,
             }
             for end, values in self._matches(rule.parts, start, limits):
-                if rule.first <= (number := _number(rule, values)) <= last:
-                    found.add((end, number))
+                least = _number(rule, values)
+                most = least if values else least + 9  # one word may serve several digits
+                found |= {(end, n) for n in range(max(least, rule.first), min(most, last) + 1)}
         self._known[name, start, limit] = found
         return found
 
@@ -176,7 +187,7 @@ class _Reader:
     def _part(
         self, part: _Part, start: int, limits: dict[str, int]
     ) -> Iterator[tuple[int, dict[str, int]]]:
-        stands = self._letters.startswith
+        stands = self.letters.startswith
         if isinstance(part, tuple):
             yield from ((start + len(text), {}) for text in part if stands(text, start))
             return
@@ -207,14 +218,20 @@ def _ruleset(ruleset: rbnf.RbnfRuleSet) -> _RuleSet:
         divisor = 1
         while divisor * rule.radix <= first:
             divisor *= rule.radix
-        whole.append(_Rule(_parts(rule, ruleset.name), first, following - 1, divisor))
-    special = {kind: _parts(rule, ruleset.name) for kind, rule in ruleset.special_rules.items()}
-    return _RuleSet(whole, special)
+        parts = _parts(rule, ruleset.name)
+        needs = next((part[0] for part in parts if isinstance(part, tuple) and len(part) == 1), "")
+        whole.append(_Rule(parts, first, following - 1, divisor, needs))
+    negative, fraction = (ruleset.special_rules.get(kind) for kind in _SPECIAL)
+    return _RuleSet(whole, _parts(negative, ruleset.name), _parts(fraction, ruleset.name))
 
 
-def _parts(rule: rbnf.RbnfRule, ruleset: str) -> tuple[_Part, ...]:
+def _opening(parts: tuple[_Part, ...]) -> str:
+    return parts[0][0] if parts and isinstance(parts[0], tuple) else ""
+
+
+def _parts(rule: rbnf.RbnfRule | None, ruleset: str) -> tuple[_Part, ...]:
     parts: list[_Part] = []
-    for part in rule.parts:
+    for part in rule.parts if rule else ():
         if isinstance(part, rbnf.ReplaceRulePart):
             parts.append(_Slot("whole", part.ruleset_name))
         elif isinstance(part, rbnf.SubRulePart):
@@ -225,9 +242,15 @@ def _parts(rule: rbnf.RbnfRule, ruleset: str) -> tuple[_Part, ...]:
     return tuple(parts)
 
 
-def _texts(engine: RbnfEngine) -> Iterator[str]:
-    for ruleset in engine.rulesets.values():
-        for rule in [*ruleset.numeric_rules.values(), *ruleset.special_rules.values()]:
+def _callees(ruleset: _RuleSet) -> set[str]:
+    rules = [*(rule.parts for rule in ruleset.whole), ruleset.negative, ruleset.fraction]
+    return {part.ruleset for parts in rules for part in parts if isinstance(part, _Slot)}
+
+
+def _texts(rulesets: list[rbnf.RbnfRuleSet]) -> Iterator[str]:
+    for ruleset in rulesets:
+        special = filter(None, map(ruleset.special_rules.get, _SPECIAL))
+        for rule in [*ruleset.numeric_rules.values(), *special]:
             for part in rule.parts:
                 yield from _part_texts(part)
 

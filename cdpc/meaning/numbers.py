@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
 import re
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 
 Number = int | float
 
-# No number starts after a digit or a sign: the 5 of "25" or "-5" is not five.
-_WHOLE = r"(?<![\d−-])[−-]?\d{1,30}(?!\d)"
-_INTEGER = re.compile(_WHOLE)
-_DECIMAL = re.compile(rf"{_WHOLE}(?:[.,]\d+)?")
+NumberSpan = tuple[int, int, int, Number, bool]
+"""A start, an end, a range's index, the multiplied value, and whether it is in words."""
+
+# The fraction is only looked at: in "7.30" the 30 may be a number of its own.
+_DIGITS = re.compile(r"[−-]?(\d+)(?=([.,]\d+)?)")
+_DIGIT = re.compile(r"\d")
+_MOST_DIGITS = 30
 
 
 @frozen
@@ -37,22 +40,49 @@ class NumberRange:
     language: str = "en"
 
     def __contains__(self, number: Number) -> bool:
-        whole = math.floor(number)
-        is_on_step = self.start <= number <= self.stop and (whole - self.start) % self.step == 0
-        return is_on_step and round(number * self.parts) / self.parts == float(number)
-
-    def at(self, key: str, start: int) -> list[tuple[int, Number]]:
-        """The end and multiplied value of each number at `start` of a folded sentence."""
-        if match := (_INTEGER if self.parts == 1 else _DECIMAL).match(key, start):
-            found = [(match.end(), _value(match[0]))] if self.digits else []
-        else:
-            found = number_words(self.language).at(key, start) if self.words else []
-        return [(end, number * self.multiplier) for end, number in found if number in self]
+        if not self.start <= number <= self.stop or (number // 1 - self.start) % self.step:
+            return False
+        return isinstance(number, int) or round(number * self.parts) / self.parts == number
 
     def spell(self, number: Number) -> str:
         """One way to write a number of the range."""
         spellings = () if self.digits else number_words(self.language).spellings(number)
         return spellings[0] if spellings else str(number)
+
+
+class NumberFinder:
+    """Finds the numbers of several ranges in one pass."""
+
+    def __init__(self, ranges: Sequence[NumberRange]) -> None:
+        numbered = list(enumerate(ranges))
+        self._in_digits = [pair for pair in numbered if pair[1].digits]
+        self._in_words: dict[str, list[tuple[int, NumberRange]]] = {}
+        for index, numbers in numbered:
+            if numbers.words:
+                self._in_words.setdefault(numbers.language, []).append((index, numbers))
+
+    def spans(self, key: str, anywhere: bool = False) -> list[NumberSpan]:
+        """Those of a folded sentence, by start. Words start a word, unless `anywhere`."""
+        found = list(self._digit_spans(key)) if _DIGIT.search(key) else []
+        for language, ranges in self._in_words.items():
+            for start, end, number in number_words(language).spans(key, anywhere):
+                found += [
+                    (start, end, index, number * numbers.multiplier, True)
+                    for index, numbers in ranges
+                    if number in numbers
+                ]
+        return sorted(found)
+
+    def _digit_spans(self, key: str) -> Iterator[NumberSpan]:
+        for match in _DIGITS.finditer(key):
+            if len(match[1]) > _MOST_DIGITS:
+                continue
+            whole, decimal = match[0], match[0] + (match[2] or "")
+            start, values = match.start(), {text: _value(text) for text in (whole, decimal)}
+            for index, numbers in self._in_digits:
+                text = whole if numbers.parts == 1 else decimal
+                if values[text] in numbers:
+                    yield start, start + len(text), index, values[text] * numbers.multiplier, False
 
 
 def _value(digits: str) -> Number:

@@ -96,8 +96,10 @@ def _group(tokens: Iterator[re.Match[str]], opener: str, depth: int) -> Group:
 def _leaf(token: re.Match[str]) -> Part:
     if token.lastgroup is None:
         raise TemplateError(f"`{token[0]}` is out of place; write `\\{token[0]}` for the character")
-    kinds = {"text": Text, "list": ListReference, "rule": RuleReference}
-    return kinds[token.lastgroup](re.sub(r"\\(.)", r"\1", token[token.lastgroup]))
+    text = re.sub(r"\\(.)", r"\1", token[token.lastgroup])
+    if token["text"]:
+        return Text(text)
+    return ListReference(text) if token["list"] else RuleReference(text)
 
 
 def expansions(part: Part) -> Iterator[str]:

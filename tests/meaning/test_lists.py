@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 from cdpc.errors import InputError
@@ -7,30 +5,10 @@ from cdpc.meaning.lists import name_lists, read_lists
 from cdpc.meaning.normalising import fold, normalise
 
 
-def found(entries, text, start=0):
-    key = fold(normalise(text))
-    matches = name_lists({"name": entries})["name"].at(key, start)
-    return [(key[start:end], entry.value) for end, same in matches for entry in same]
-
-
-def test_names_are_found_as_by_trying_each():
-    generator = random.Random(1)
-
-    def words(most):
-        count = generator.randint(1, most)
-        return " ".join(generator.choices(["a", "b", "ab", "aa"], k=count))
-
-    for _ in range(30):
-        names, sentence = [words(4) for _ in range(40)], words(12)
-        for start in range(len(sentence) + 1):
-            expected = [(name, name) for name in names if sentence.startswith(name, start)]
-            assert found(names, sentence, start) == sorted(expected)
-
-
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("Mr. Coffee", "mr coffee, please"),
+        ("Mr. Coffee", "mr coffee!"),
         ("A.C.", "a.c."),
         ("Işık", "IŞIK"),
         ("İzmir", "izmir"),
@@ -39,8 +17,6 @@ def test_names_are_found_as_by_trying_each():
         ("living room", "living-room"),
         ("To-Do", "to do"),
         ("ΦΩΣ", "φως"),
-        ("Küche", "Küchenlicht"),
-        ("客厅", "客厅的灯"),
         ("Lamp (old)", "lamp (old)"),
         ("Lamp (old)", "lamp old"),
         ("smile :)", "smile :)"),
@@ -50,14 +26,15 @@ def test_names_are_found_as_by_trying_each():
     ],
 )
 def test_a_name_matches_however_it_is_typed(name, text):
-    assert [value for _, value in found([name], text)] == [name]
+    (entry,) = name_lists({"name": [name]})["name"]
+    assert fold(normalise(text)) in entry.keys
+    assert entry.value == name
 
 
 def test_entries_that_share_a_name_keep_their_order_and_are_copied():
     entries = [{"in": "top", "out": {"id": [n]}, "context": {"domain": n}} for n in (2, 1)]
-    names = name_lists({"name": entries})["name"]
+    same = name_lists({"name": entries})["name"]
     entries[0]["out"]["id"].clear()
-    ((_, same),) = names.at("top", 0)
     assert [(entry.value, entry.context) for entry in same] == [
         ({"id": [2]}, {"domain": 2}),
         ({"id": [1]}, {"domain": 1}),

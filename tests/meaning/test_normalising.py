@@ -3,7 +3,7 @@ import sys
 import pytest
 from hassil.util import normalize_for_matching
 
-from cdpc.meaning.normalising import fold, normalise
+from cdpc.meaning.normalising import fold, kept_offsets, normalise
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,19 @@ from cdpc.meaning.normalising import fold, normalise
 )
 def test_text_is_normalised_as_hassil_does(text):
     assert normalise(text) == normalize_for_matching(text).text
+
+
+@pytest.mark.parametrize(
+    ("text", "unspaced", "offsets"),
+    [
+        ("", False, []),
+        (" a,\tb’!", False, [1, 3, 4, 5]),
+        ("e\u0301t\u1100\u1161x", False, [0, 2, 3, 5]),
+        ("开 灯 a", True, [0, 2, 3, 4]),
+    ],
+)
+def test_offsets_lead_back_to_the_text(text, unspaced, offsets):
+    assert kept_offsets(text, unspaced) == offsets
 
 
 def test_folding_keeps_the_length_of_every_character():

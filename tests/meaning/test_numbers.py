@@ -1,20 +1,19 @@
 import random
-import subprocess
-import sys
 
 import pytest
 from unicode_rbnf import RbnfEngine
 
 from cdpc.errors import CdpcError
 from cdpc.meaning.normalising import fold, normalise
-from cdpc.meaning.numbers import NumberRange, spelling_language
+from cdpc.meaning.numbers import NumberFinder, NumberRange, spelling_language
 
 LANGUAGES = "en de fr it nl es pt ru pl hu fi tr zh ja ko he ar hi da ro"
 
 
 def found(numbers, text, start=0):
     key = fold(normalise(text))
-    return [(key[start:end], value) for end, value in numbers.at(key, start)]
+    spans = NumberFinder([numbers]).spans(key)
+    return [(key[start:end], value) for first, end, _, value, _ in spans if first == start]
 
 
 def spellings(engine, number):
@@ -99,12 +98,17 @@ def test_language_tags():
         None,
     ]
     with pytest.raises(CdpcError, match="'xx' are not known"):
-        NumberRange(0, 9, language="xx").at("one", 0)
+        found(NumberRange(0, 9, language="xx"), "one")
 
 
-def test_digits_load_no_spelling_rules():
-    program = (
-        "import sys; from cdpc.meaning.numbers import NumberRange;"
-        "assert NumberRange(0, 9).at('5', 0) and 'unicode_rbnf' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True)
+def test_several_ranges_are_found_in_one_pass():
+    finder = NumberFinder([NumberRange(0, 9), NumberRange(5, 30, parts=2, multiplier=2)])
+    assert finder.spans("at 7.5 someone l'six") == [
+        (3, 4, 0, 7, False),
+        (3, 6, 1, 15, False),
+        (5, 6, 0, 5, False),
+        (5, 6, 1, 10, False),
+        (17, 20, 0, 6, True),
+        (17, 20, 1, 12, True),
+    ]
+    assert finder.spans("someone", anywhere=True) == [(4, 7, 0, 1, True)]
