@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count, repeat
 
 from cdpc.api.parser import Parser
-from cdpc.api.result import Problem, Result, Step
+from cdpc.api.result import REPAIR, RULES, Problem, Result, Step
 from cdpc.checker.diagnosis import Diagnosis
 from cdpc.errors import CdpcError
 from cdpc.machine.engine import DECIDERS, Engine, Mode, Run
@@ -85,6 +85,10 @@ class DeterministicResult(Result):
     def __init__(self, sentence: Sentence, tree: Tree | None, batch: _Batch, number: int) -> None:
         self.sentence, self.tree = sentence, tree
         self._batch, self._number = batch, number
+
+    @property
+    def source(self) -> str | None:
+        return self.tree and (RULES if self.grammatical else REPAIR)
 
     @property
     def grammatical(self) -> bool:

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from cdpc.api.parser import Parser
-from cdpc.api.result import Problem, Result
+from cdpc.api.result import RULES, Result
+from cdpc.checker.problem import LIMIT, NO_RULE, UNKNOWN_WORD, Problem
 from cdpc.earley.chart import Chart, ChartTooLarge
 from cdpc.earley.counting import count_parses
 from cdpc.earley.defaults import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
@@ -101,7 +102,7 @@ class EarleyResult(Result):
                 f"the sentence has {len(sentence.tokens):,} tokens and the limit is "
                 f"{max_length:,}; raise it with --max-length"
             )
-            self._refusal = Problem(max_length, None, message)
+            self._refusal = Problem(max_length, None, message, kind=LIMIT)
 
     @cached_property
     def _words(self) -> list[int]:
@@ -115,7 +116,7 @@ class EarleyResult(Result):
         try:
             chart = self._engine.filler.fill(weights, self._words, self._max_bytes)
         except ChartTooLarge as error:
-            self._refusal = Problem(0, None, str(error))
+            self._refusal = Problem(0, None, str(error), kind=LIMIT)
             raise
         self._has_parse = chart.total() != ABSENT
         return chart
@@ -134,7 +135,7 @@ class EarleyResult(Result):
         try:
             rules = forest.best_rules()
         except ChartTooLarge as error:
-            self._refusal = Problem(0, None, str(error))
+            self._refusal = Problem(0, None, str(error), kind=LIMIT)
             return None
         self._is_known_endless = self._engine.can_be_pumped(rules)
         return self._engine.parse_of(rules, self.sentence.tokens)
@@ -200,6 +201,10 @@ class EarleyResult(Result):
         steps = pairwise([self._engine.completions.language, *prefixes])
         return [max(0.0, old - new) if math.isfinite(old) else None for old, new in steps]
 
+    @property
+    def source(self) -> str | None:
+        return self.tree and RULES
+
     @cached_property
     def problems(self) -> Sequence[Problem]:
         """Why there is no parse: the first impossible word, and each unknown one."""
@@ -216,7 +221,13 @@ class EarleyResult(Result):
         if chart.reached == chart.length:
             causes[chart.reached] = ["the sentence ends too soon"]
         causes.setdefault(chart.reached, []).append(self._engine.explainer.expectation(chart))
-        return [Problem(token, None, "; ".join(causes[token])) for token in sorted(causes)]
+        return [self._problem(token, "; ".join(causes[token])) for token in sorted(causes)]
+
+    def _problem(self, token: int, message: str) -> Problem:
+        if token == len(self._words):
+            return Problem(token, None, message, end=token)
+        kind = UNKNOWN_WORD if self._words[token] == NO_WORD else NO_RULE
+        return Problem(token, None, message, kind=kind)
 
     def _describe_unknown(self, position: int) -> str:
         token, pins = self.sentence.tokens[position], self.sentence.pins

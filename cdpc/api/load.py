@@ -16,11 +16,18 @@ DECIDER_LOADERS = {"net-1989": "cdpc.research.net1989.parser"}
 """For each decider outside the kernel, the module whose `load_decider` returns its parser."""
 
 
-def load(grammar: str | Path = DEFAULT_GRAMMAR, decider: str = "net", **options: Any) -> Parser:
+def load(
+    grammar: str | Path = DEFAULT_GRAMMAR,
+    decider: str = "net",
+    *,
+    fallback: bool = True,
+    **options: Any,
+) -> Parser:
     """The parser for a path, a name in ./grammars or a bundled name.
 
     A `.cfg`, `.pcfg` or `.gr` path gives the Earley parser, which takes `options` and no decider.
     A learned model's path, or the name `treebank`, gives that model, whose decider is its net.
+    Without `fallback`, a grammar's net answers for every sentence, even if it names a model.
     """
     if Path(grammar).suffix.lower() in CONTEXT_FREE_SUFFIXES:
         from cdpc.api.earley import EarleyParser
@@ -29,13 +36,13 @@ def load(grammar: str | Path = DEFAULT_GRAMMAR, decider: str = "net", **options:
     if options:
         raise CdpcError(f"{', '.join(options)} applies only to context-free grammars")
     if not names_a_model(grammar):
-        return _load_deterministic(grammar, decider)
+        return _load_deterministic(grammar, decider, fallback)
     if decider != "net":
         raise CdpcError(f"a learned model has no rules, so its decider is net, not {decider}")
     return load_model(grammar)
 
 
-def _load_deterministic(name: str | Path, decider: str) -> Parser:
+def _load_deterministic(name: str | Path, decider: str, fallback: bool) -> Parser:
     from cdpc.api.deterministic import DeterministicParser
     from cdpc.language.locations import find_grammar
     from cdpc.program.store import read_compiled
@@ -46,4 +53,8 @@ def _load_deterministic(name: str | Path, decider: str) -> Parser:
     if decider in DECIDER_LOADERS:
         return importlib.import_module(DECIDER_LOADERS[decider]).load_decider(path, grammar)
     net = read_proved_net(path, grammar) if decider == "net" else None
+    if net and fallback and grammar.fallback:
+        from cdpc.api.fallback import FallbackParser, read_fallback
+
+        return FallbackParser(grammar, net, read_fallback(grammar.fallback, path))
     return DeterministicParser(grammar, decider, net, is_proved=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError, InputError
-from cdpc.language.locations import BUNDLE
+from cdpc.language.locations import BUNDLED_MODELS
 
 LOADERS = {
     "memory net": "cdpc.research.memory.parser",
@@ -17,7 +17,6 @@ LOADERS = {
 }
 """For each `kind` in a model's header, the module whose `load_model(path)` returns its parser."""
 
-BUNDLED_MODELS = {"treebank": BUNDLE / "generated" / "treebank" / "model.safetensors"}
 _HEADER_LENGTH_BYTES = 8
 
 

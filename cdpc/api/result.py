@@ -19,6 +19,8 @@ from cdpc.trees.tree import Tree
 NEEDS_DEPENDENCIES = (
     "needs dependencies, and this parser has none; give a model that learned them from CoNLL-U"
 )
+RULES, REPAIR, MODEL = "rules", "repair", "model"
+"""The sources of a tree."""
 
 
 @attrs.frozen
@@ -94,13 +96,31 @@ class Result:
         return None if (found := self.dependencies) is None else found.upos
 
     @property
+    def source(self) -> str | None:
+        """What built the tree: `rules`, `repair` or `model`."""
+        return None
+
+    @property
+    def meaning(self) -> Any:
+        """The plain data that the grammar built, if its rules accept the sentence."""
+        return None
+
+    @property
+    def repaired_meaning(self) -> Any:
+        """Where they do not: the meaning of the repaired parse, if it is likely to be right."""
+        return None
+
+    @property
     def grammatical(self) -> bool | None:
-        """Whether the rules alone parse the sentence, whichever decider ran."""
+        """True if the rules parse the sentence, and False if it has a fault.
+
+        With a fallback, None says that the rules do not cover it and that no fault was found.
+        """
         return None
 
     @property
     def problems(self) -> Sequence[Problem] | None:
-        """The steps at which no rule matched, in order."""
+        """The faults, in order. Without a fallback, the steps at which no rule matched."""
         return None
 
     @property
@@ -168,7 +188,7 @@ class Result:
             "tags": self.tags,
             "tree": None if self.tree is None else str(self.tree),
             "grammatical": self.grammatical,
-            "problems": None if problems is None else [attrs.asdict(p) for p in problems],
+            "problems": None if problems is None else [p.as_json() for p in problems],
             "strength": self.strength,
             "word_strengths": self.word_strengths,
             "subjects": self.subjects,
@@ -181,6 +201,9 @@ class Result:
             "relations": self.relations,
             "lemmas": self.lemmas,
             "upos": self.upos,
+            "source": self.source,
+            "meaning": self.meaning,
+            "repaired_meaning": self.repaired_meaning,
         }
 
     def _repr_svg_(self) -> str:

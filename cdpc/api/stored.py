@@ -15,6 +15,7 @@ _FIELDS = (
     "parses",
     "log2_probability",
 )
+_MORE_FIELDS = "dependencies", "source", "meaning", "repaired_meaning"
 
 
 def _stored(name: str) -> Any:
@@ -27,12 +28,12 @@ class StoredResult(Result):
     grammatical, problems, strength, word_strengths, steps, parses, log2_probability = map(
         _stored, _FIELDS
     )
-    dependencies = _stored("dependencies")
+    dependencies, source, meaning, repaired_meaning = map(_stored, _MORE_FIELDS)
 
     def __init__(self, result: Result) -> None:
         super().__init__(result.sentence, result.tree)
         self.role_method = result.role_method
-        self._fields = {name: getattr(result, name) for name in (*_FIELDS, "dependencies")}
+        self._fields = {name: getattr(result, name) for name in (*_FIELDS, *_MORE_FIELDS)}
         self._details = result.details()
 
     def details(self) -> str | None:

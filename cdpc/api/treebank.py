@@ -7,7 +7,7 @@ from itertools import repeat
 from pathlib import Path
 
 from cdpc.api.parser import Parser
-from cdpc.api.result import Result
+from cdpc.api.result import MODEL, Result
 from cdpc.api.roles import DEPENDENCIES, LEARNED
 from cdpc.text.sentence import Sentence
 from cdpc.treebank.engine import Engine, Parse
@@ -27,14 +27,14 @@ class TreebankParser(Parser):
     def __init__(self, model: Model) -> None:
         self.notice = model.notice
         """The model's credits and licence."""
-        self._engine, self._tags = Engine(model), frozenset(model.labels.tags)
+        self.engine, self._tags = Engine(model), frozenset(model.labels.tags)
         is_penn = _PENN_NAMES.issubset([*model.labels.phrases, *model.labels.tags])
         from_tree = LEARNED if is_penn else DEFAULT_METHOD
-        self._role_method = DEPENDENCIES if self.has_dependencies else from_tree
+        self.role_method = DEPENDENCIES if self.has_dependencies else from_tree
 
     @property
     def has_dependencies(self) -> bool:
-        return bool(self._engine.labels.relations)
+        return bool(self.engine.labels.relations)
 
     @property
     def tags(self) -> Collection[str]:
@@ -44,14 +44,18 @@ class TreebankParser(Parser):
         return list(self._results(sentences))
 
     def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
-        parses = self._engine.run(sentences)
-        return map(TreebankResult, sentences, parses, repeat(self._role_method))
+        parses = self.engine.run(sentences)
+        return map(TreebankResult, sentences, parses, repeat(self.role_method))
 
 
 class TreebankResult(Result):
     def __init__(self, sentence: Sentence, parse: Parse, role_method: str) -> None:
         self.sentence, self.role_method = sentence, role_method
         self.tree, self._certainties, self._batch, self._number = parse
+
+    @property
+    def source(self) -> str | None:
+        return self.tree and MODEL
 
     @property
     def dependencies(self) -> Dependencies | None:

@@ -5,16 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+import attrs
+
+from cdpc.checker import problem as kinds
 from cdpc.checker.complaints import UNKNOWN_WORD, Complaints
 from cdpc.checker.corrections import Corrector, Edit
 from cdpc.checker.problem import Problem
 from cdpc.machine.engine import Engine
 from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
+from cdpc.program.program import Agreement
 from cdpc.text.sentence import Sentence
 
+AGREEMENT, DOUBLED_WORD = "agreement", "doubled-word"
 MOST_OTHER_RULES = 2
-_LONGEST_REPLAYED, _LONGEST_CORRECTED, _MOST_REPAIRS = 200, 20, 8
+_LONGEST_REPLAYED, LONGEST_CORRECTED, _MOST_REPAIRS = 200, 20, 8
 _EDITS = (at.SKIPS, at.SWAPS, at.SUPPLIES, at.RECASTS)
 
 
@@ -38,12 +43,14 @@ class Diagnosis:
         unmatched = steps[steps[:, at.MATCHED] == at.NONE].tolist()
         for step in unmatched:
             token, edit = max(token, min(self._blamed(step), len(tokens) - 1)), self._edit_of(step)
+            found = None
             if not problems and self._may_have_one_fault(sentence, unmatched):
                 taken = steps[: (steps[:, at.MATCHED] == at.NONE).argmax(), at.STEP].tolist()
                 if found := self._corrector.correct(tokens, token, edit, taken):
                     edit, token = found.edit, min(found.edit.position, len(tokens) - 1)
                     step = found.failure or step
-            problems.append(self._problem(tokens, token, step, edit))
+            problem = self._problem(tokens, token, step, edit)
+            problems.append(self._named(problem, tokens, step, found.edit) if found else problem)
         if outcome[at.STATUS] == at.LOOPED:
             token = min(max(token, outcome[at.WORDS_TAKEN]), len(tokens) - 1)
             problems.append(self._loop(tokens, token, outcome[at.LOOPING_TEMPLATE]))
@@ -63,7 +70,7 @@ class Diagnosis:
 
     def _may_have_one_fault(self, sentence: Sentence, unmatched: list[list[int]]) -> bool:
         is_by_net = unmatched[0][at.DISTANCE] != at.NONE
-        is_small = len(sentence.tokens) <= _LONGEST_CORRECTED and len(unmatched) <= _MOST_REPAIRS
+        is_small = len(sentence.tokens) <= LONGEST_CORRECTED and len(unmatched) <= _MOST_REPAIRS
         is_known = unmatched[0][at.UNKNOWN_TOKEN] == at.NONE
         return is_by_net and is_small and is_known and not sentence.pins
 
@@ -86,13 +93,26 @@ class Diagnosis:
         if token == step[at.UNKNOWN_TOKEN]:
             complaint, edit = f"{UNKNOWN_WORD}; {complaint}", None
         advice = f"; {edit.advice(tokens)}" if edit else ""
-        return Problem(token, rule, f'"{tokens[token]}": {complaint}{advice}')
+        kind = kinds.UNKNOWN_WORD if token == step[at.UNKNOWN_TOKEN] else kinds.NO_RULE
+        return Problem(token, rule, f'"{tokens[token]}": {complaint}{advice}', kind=kind)
+
+    def _named(
+        self, problem: Problem, tokens: Sequence[str], step: list[int], edit: Edit
+    ) -> Problem:
+        """With its kind and replacement, if the edit that the rules accept leaves little doubt."""
+        if edit.removes_repeat(tokens):
+            return attrs.evolve(problem, kind=DOUBLED_WORD, replacement="")
+        if edit.kind == "replace" and at.NONE not in (step[at.NEAREST], step[at.FAILED_WANT]):
+            failed = self.grammar.want(step[at.NEAREST], step[at.FAILED_WANT])
+            if isinstance(failed, Agreement):
+                return attrs.evolve(problem, kind=AGREEMENT, replacement=edit.word)
+        return problem
 
     def _loop(self, tokens: Sequence[str], token: int, step: int) -> Problem:
         rule = None if self.engine.repair_of(step) else self.engine.step_name(step)
         culprit = f"rule {rule}" if rule else "a repair"
         message = f'"{tokens[token]}": {culprit} loops: the parse ran out of steps'
-        return Problem(token, rule, message)
+        return Problem(token, rule, message, kind=kinds.LIMIT)
 
     def other_near_rules(self, sentence: Sentence, steps: list[int]) -> list[str]:
         """Where the rules are stuck after these steps, what the next nearest rules want."""

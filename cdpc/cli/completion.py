@@ -7,9 +7,8 @@ from collections.abc import Iterable
 import click
 from click.shell_completion import CompletionItem, get_completion_class
 
-from cdpc.api.models import BUNDLED_MODELS
 from cdpc.cli.output import write_line
-from cdpc.language.locations import BUNDLE, grammars_in, working_project
+from cdpc.language.locations import BUNDLE, BUNDLED_MODELS, grammars_in, working_project
 from cdpc.tools.project import project_grammars
 
 

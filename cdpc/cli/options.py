@@ -116,11 +116,20 @@ force = click.option(
     "--force", is_flag=True, help="Replace output that was written or edited by hand."
 )
 
+no_fallback = click.option(
+    "--no-fallback",
+    "fallback",
+    flag_value=False,
+    default=True,
+    help="Use no fallback model: whatever the grammar does not cover is then a fault.",
+)
+
 
 class ParserChoice(NamedTuple):
     grammar: str | None
     model: str | None
     decider: str
+    fallback: bool
 
     @property
     def name(self) -> str | None:
@@ -128,7 +137,9 @@ class ParserChoice(NamedTuple):
 
     def load(self, **options: Any) -> Parser:
         if self.model is None:
-            return load(chosen_grammar(self.grammar), decider=self.decider, **options)
+            return load(
+                chosen_grammar(self.grammar), self.decider, fallback=self.fallback, **options
+            )
         if self.grammar is not None:
             raise click.UsageError("give -g or -m, not both")
         if self.decider != "net":
@@ -154,6 +165,7 @@ parser = group(
         among=["net", "rules", "skip", "scored", "net-1989"],
         help="What chooses each step.",
     ),
+    no_fallback,
 )
 
 

@@ -33,6 +33,7 @@ def build_program(program: Program, lexicon: Lexicon) -> CompiledGrammar:
         atom_names=atom_names(program),
         register_count=len(program.registers),
         read_program=partial(_itself, program),
+        fallback=program.fallback,
     )
     grammar.encoding = encoding  # spares working it out again
     return grammar

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from cdpc.compiler.actions import ActionLowering
 from cdpc.compiler.bundles import Bundles
@@ -13,6 +15,7 @@ from cdpc.compiler.words import LexiconLowering
 from cdpc.graphs import reachable
 from cdpc.language.diagnostics import GrammarError, Span, distinct_in_order, fault
 from cdpc.language.limits import MOST_TEMPLATES, too_many_templates
+from cdpc.language.locations import BUNDLED_MODELS
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node, leaves
 from cdpc.program.lexicon import Lexicon
@@ -46,6 +49,7 @@ class Lowering:
             start=self.start(beginning),
             fragment=self.fragment(),
             rules=tuple(rules),
+            fallback=self.fallback(Path(beginning.file)),
         )
         self.check_unused_macros()
         if symbols.diagnostics:
@@ -146,6 +150,12 @@ class Lowering:
                 return self.symbols.resolve(node.parts[0], "label").name
         return None
 
+    def fallback(self, grammar: Path) -> str | None:
+        with self.symbols.reporting():
+            if node := self.final("fallback"):
+                return _model_reference(node.parts[0], grammar)
+        return None
+
     def check_unused_macros(self) -> None:
         """A slip in a macro that nothing uses yet is still a slip."""
         used = set(self.symbols.used)
@@ -159,6 +169,19 @@ class Lowering:
                 else:
                     self.actions.check_macro(symbol.node)
         self.symbols.used = used
+
+
+def _model_reference(name: Leaf, grammar: Path) -> str | None:
+    """A file is named from the folder of the file that declares it, and kept from the grammar's."""
+    if not name.quoted and name.text == "none":
+        return None
+    if not name.quoted or not name.text:
+        remedy = 'write `fallback "treebank"`, a model file in quotes, or `fallback none`'
+        raise fault("syntax", name.span, "this names no model", remedy)
+    if name.text in BUNDLED_MODELS or os.path.isabs(name.text):
+        return name.text
+    folder = Path(os.path.relpath(Path(name.span.file).parent, grammar.parent))
+    return f"./{(folder / name.text).as_posix()}"
 
 
 def _priority(written: Leaf | None) -> int:

@@ -16,6 +16,7 @@ GRAMMARS_FOLDER = "grammars"
 _PACKAGE = Path(__file__).resolve().parent.parent
 BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 """Holds the bundled `grammars` and `generated`: in a wheel inside the package, else beside it."""
+BUNDLED_MODELS = {"treebank": BUNDLE / "generated" / "treebank" / "model.safetensors"}
 
 
 def files_in(folder: Path, suffix: str = SUFFIX, pattern: str = "*") -> list[Path]:

@@ -82,6 +82,8 @@ def step_table(result: Result) -> str:
 def _figures(result: Result) -> Iterator[str]:
     if result.grammatical is False and result.tree is not None:
         yield "not grammatical"
+    elif result.grammatical is None and result.tree is not None and result.problems is not None:
+        yield "not covered by the rules; no fault found"
     if result.strength is not None:
         yield f"strength {result.strength:.2f}"
     if result.parses:

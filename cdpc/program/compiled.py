@@ -29,6 +29,7 @@ class CompiledGrammar:
     atom_names: list[str]
     register_count: int
     read_program: Callable[[], Program]
+    fallback: str | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """What was worked out on demand is not sent to other processes."""

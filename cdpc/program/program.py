@@ -170,6 +170,8 @@ class Program:
     """The label that holds the pieces of a sentence that did not come together."""
     rules: tuple[Rule, ...]
     """In their total order: by priority, then as written, imports first."""
+    fallback: str | None = None
+    """The model for what the rules do not cover: a bundled name, or a path from the grammar."""
 
     @property
     def places(self) -> tuple[str, ...]:

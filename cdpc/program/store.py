@@ -24,7 +24,7 @@ from cdpc.program.layout import Tables
 from cdpc.program.lexicon import Lexicon
 from cdpc.program.program import Program
 
-_PLAIN_FIELDS = ("name", "fingerprint", "atom_names", "register_count")
+_PLAIN_FIELDS = ("name", "fingerprint", "atom_names", "register_count", "fallback")
 
 
 def _json(value: Any) -> bytes:

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 
 from cdpc.api.deterministic import DeterministicParser, DeterministicResult
-from cdpc.api.result import Result, Step
+from cdpc.api.result import MODEL, Result, Step
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.research.running import Outcome
 from cdpc.text.sentence import Sentence
@@ -42,6 +42,10 @@ class UnprovedResult(DeterministicResult):
         super().__init__(by_rules.sentence, outcome.tree, by_rules._batch, by_rules._number)
         self._choices, self._step_name = outcome.choices, step_name
         self._distances = [(choice.token, choice.distance) for choice in outcome.choices]
+
+    @property
+    def source(self) -> str | None:
+        return self.tree and MODEL
 
     @property
     def steps(self) -> list[Step] | None:

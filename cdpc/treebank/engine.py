@@ -113,7 +113,7 @@ class Engine:
         names = np.full(len(tokens), at.NONE, np.int64)
         for number in [n for n, sentence in enumerate(sentences) if sentence.pins]:
             for token, pin in enumerate(sentences[number].pins or (), int(starts[number])):
-                if pin is not None:
+                if pin in self._tag_numbers:  # a grammar that falls back on it may have others
                     keys[token] = tokens[token], self._tag_numbers[pin]
                     names[token] = self.labels.first_tag + self._tag_numbers[pin]
         return keys, names

@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cdpc
-from cdpc.api.models import BUNDLED_MODELS
 from cdpc.cli import main
 from cdpc.evaluation.brackets import evaluate_parser, read_gold
 from cdpc.evaluation.dependencies import evaluate_dependencies
 from cdpc.evaluation.roles import evaluate_roles, read_role_items
+from cdpc.language.locations import BUNDLED_MODELS
 from cdpc.treebank.kernel import embedding
 from cdpc.trees.penn import read_tree, read_treebank
 from cdpc.trees.scoring import Totals, score

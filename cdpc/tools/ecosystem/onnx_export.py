@@ -33,7 +33,7 @@ def export_onnx(
     if output.suffix.lower() != ".onnx":
         raise InputError(output, None, "the file's name must end in .onnx")
     check_replaceable(output, _has_valid_checksum, force)
-    engine = _engine_of(load(grammar))
+    engine = _engine_of(load(grammar, fallback=False))
     with needing_extra("onnx"):
         import onnx
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
+import attrs
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
@@ -24,17 +25,20 @@ from cdpc.text.splitter import split_sentences, tokenize
 from cdpc.tools.ecosystem.spacy_dependencies import add_noun_chunks, head_token, set_attributes
 from cdpc.trees.tree import EMPTY_TAG, Tree, escape
 
-FIELDS = ("tree", "grammatical", "problems", "strength", "subject", "verb")
+FIELDS = ("tree", "source", "grammatical", "problems", "strength", "subject", "verb")
 
 _LEAF = re.compile(r"\(([^ ()]+) [^ ()]+\)|(?<= )[^ ()]+")
 """A word with its tag, or one that a context-free rule puts among other children."""
 
 
 @Language.factory(
-    "cdpc", default_config={"grammar": DEFAULT_GRAMMAR, "decider": "net", "prefix": ""}
+    "cdpc",
+    default_config={"grammar": DEFAULT_GRAMMAR, "decider": "net", "fallback": True, "prefix": ""},
 )
-def make_component(nlp: Language, name: str, grammar: str, decider: str, prefix: str) -> Any:
-    parser = load(grammar, decider)
+def make_component(
+    nlp: Language, name: str, grammar: str, decider: str, fallback: bool, prefix: str
+) -> Any:
+    parser = load(grammar, decider, fallback=fallback)
     if parser.has_dependencies:
         add_noun_chunks(nlp.vocab)
     return Component(parser, prefix)
@@ -119,17 +123,23 @@ def _key(prefix: str, span: Span) -> Any:
 
 def _plain(result: Result, span: Span, words: list[list[Token]]) -> dict[str, Any]:
     """Positions now count spaCy's tokens from the sentence's start, white space included."""
-    starts = [word[0].i - span.start for word in words] + [len(span)]
     heads = [head_token(word).i - span.start for word in words]
     problems = result.problems
     return {
         "tree": None if result.tree is None else _over_tokens(result.tree, words),
+        "source": result.source,
         "grammatical": result.grammatical,
-        "problems": problems and [(starts[p.token], p.rule, p.message) for p in problems],
+        "problems": problems and [_plain_problem(p, span, words) for p in problems],
         "strength": result.strength,
         "subject": heads[subjects[0]] if (subjects := result.subjects) else None,
         "verb": heads[verbs[0]] if (verbs := result.verbs) else None,
     }
+
+
+def _plain_problem(problem: Problem, span: Span, words: list[list[Token]]) -> tuple[Any, ...]:
+    token = words[problem.token][0].i - span.start if problem.token < len(words) else len(span)
+    end = words[problem.end - 1][-1].i + 1 - span.start if problem.end > problem.token else token
+    return attrs.astuple(attrs.evolve(problem, token=token, end=end))
 
 
 def _over_tokens(tree: Tree, words: list[list[Token]]) -> str:
