@@ -57,6 +57,7 @@ class Group:
 
 
 Part = Text | ListReference | RuleReference | Group
+SPACE = Text(" ")
 
 
 def is_template(text: str) -> bool:
@@ -102,12 +103,20 @@ def _leaf(token: re.Match[str]) -> Part:
     return ListReference(text) if token["list"] else RuleReference(text)
 
 
+def leaves(part: Part) -> Iterator[Part]:
+    """Its texts and references, in order."""
+    if isinstance(part, Group):
+        yield from (leaf for one in part.sequences for inner in one for leaf in leaves(inner))
+    else:
+        yield part
+
+
 def expansions(part: Part) -> Iterator[str]:
     """Every text that a template without references matches, made as they are asked for."""
     if isinstance(part, Text):
         yield part.text
     elif isinstance(part, Group):
-        for sequence in _orders(part) if part.any_order else part.sequences:
+        for sequence in orders(part) if part.any_order else part.sequences:
             yield from _joined(sequence)
         if part.optional:
             yield ""
@@ -115,10 +124,10 @@ def expansions(part: Part) -> Iterator[str]:
         raise TemplateError("it refers to a list or a rule")
 
 
-def _orders(group: Group) -> Iterator[tuple[Part, ...]]:
-    space = Text(" ")
+def orders(group: Group) -> Iterator[tuple[Part, ...]]:
+    """Each order of a group's sequences as one sequence."""
     for order in permutations(group.sequences):
-        yield (*(part for sequence in order for part in (space, *sequence)), space)
+        yield (*(part for sequence in order for part in (SPACE, *sequence)), SPACE)
 
 
 def _joined(parts: tuple[Part, ...]) -> Iterator[str]:
