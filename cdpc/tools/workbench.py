@@ -10,9 +10,12 @@ from pathlib import Path
 
 from cdpc.compiler.driver import analyse, build
 from cdpc.errors import CdpcError
+from cdpc.files import read_text
 from cdpc.language.diagnostics import suggest
 from cdpc.language.locations import find_source
+from cdpc.language.sources import Read
 from cdpc.machine.engine import Engine
+from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.program import Rule
 from cdpc.text.pins import read_pinned
 from cdpc.text.sentence import Sentence
@@ -22,16 +25,21 @@ Warn = Callable[[str], None]
 
 
 class Workbench:
-    """`text` stands in for the file's content, for a grammar that is not saved."""
+    """`text` stands in for the file's content, and `read` gives that of its imports."""
 
-    def __init__(self, grammar: str | Path, text: str | None = None) -> None:
+    def __init__(
+        self, grammar: str | Path, text: str | None = None, read: Read = read_text
+    ) -> None:
         self.path = find_source(grammar) if text is None else Path(grammar)
-        self.analysis = analyse(self.path, text)
+        self.analysis = analyse(self.path, text, read)
         self.program = self.analysis.program
-        self.grammar = build(self.analysis)
-        self.tags = self.grammar.lexicon.bare.keys()
+        self.tags = self.analysis.lexicon.bare.keys()
         self.packets = {packet.name: packet for packet in self.program.packets}
         self.rules = {rule.name: rule for rule in self.program.rules}
+
+    @cached_property
+    def grammar(self) -> CompiledGrammar:
+        return build(self.analysis)
 
     @cached_property
     def engine(self) -> Engine:
@@ -61,11 +69,16 @@ class Workbench:
 
 
 def tokenize_pinned(text: str, tags: Collection[str], warn: Warn) -> Sentence:
-    """Pins come off first, since the tokeniser would cut `her/PRP$` and join `John/NNP's`."""
+    """Pins come off first, since the tokeniser would cut `her/PRP$` and join `John/NNP's`.
+
+    A token's offsets are in `text`, and take in its pin.
+    """
     spellings = "|".join(map(re.escape, sorted(tags, key=len, reverse=True))) or "(?!)"
     bare, position, pinned, escaped = "", 0, {}, set()
+    origins: list[int] = []  # for each character of `bare`, its place in `text`
     for match in re.finditer(rf"\\/|(?<=\S)/({spellings})(?![\w/])", text):
         bare += text[position : match.start()]
+        origins += range(position, match.start() + (not match[1]))
         position = match.end()
         if match[1]:
             pinned[len(bare) - 1] = match[1]
@@ -73,9 +86,11 @@ def tokenize_pinned(text: str, tags: Collection[str], warn: Warn) -> Sentence:
             escaped.add(len(bare))
             bare += "/"
     sentence = tokenize(bare + text[position:])
-    pins = []
+    origins += range(position, len(text) + 1)
+    pins, offsets = [], []
     for token, (start, end) in zip(sentence.tokens, sentence.offsets or (), strict=True):
         pins.append(next((pinned[n] for n in range(start, end) if n in pinned), None))
+        offsets.append((origins[start], origins[end]))
         if escaped.isdisjoint(range(start, end)):
             read_pinned(token, tags, warn)  # for its warning about a mistyped pin
-    return Sentence(sentence.tokens, pins if pinned else None, sentence.offsets)
+    return Sentence(sentence.tokens, pins if pinned else None, offsets)

@@ -63,11 +63,9 @@ def tree_picture(tree: Tree, faults: Mapping[int, str] | None = None) -> Picture
     leaves = sorted((box for box in boxes if box.is_leaf), key=lambda box: box.left)
     words = [leaf for leaf in leaves if not leaf.is_trace]
     links = list(_links(boxes, bottom + 8))
-    branches = "".join(branch for box in boxes for branch in _branches(box))
     elements = [
-        f'<path d="{branches}" fill="none" stroke="#98a2b0"/>',
-        '<g text-anchor="middle">',
-        *map(_label, boxes),
+        '<g class="nodes" text-anchor="middle" fill="none">',
+        *_nodes(boxes[0]),
         "</g>",
         *(_underline(words[n], why) for n, why in (faults or {}).items() if 0 <= n < len(words)),
         *links,
@@ -100,10 +98,20 @@ def _place_down(boxes: list[Box]) -> int:
     return tags + _LINE
 
 
-def _branches(box: Box) -> Iterator[str]:
-    """Each slants to the next row and then drops straight, so that it crosses no label."""
-    for child in () if box.is_tag else box.children:
-        yield f"M{box.x} {box.y + 5}L{child.x} {box.y + _ROW - 15}V{child.y - 15}"
+def _nodes(root: Box) -> Iterator[str]:
+    """A group for each of `Tree.nodes()`, in that order, with the branch from its parent."""
+    pending = [(root, "")]
+    while pending:
+        box, branch = pending.pop()
+        yield f"<g>{branch}{_label(box)}{_label(box.children[0]) if box.is_tag else ''}</g>"
+        if not box.is_tag:
+            pending += ((child, _branch(box, child)) for child in reversed(box.children))
+
+
+def _branch(box: Box, child: Box) -> str:
+    """It slants to the next row and then drops straight, so that it crosses no label."""
+    line = f"M{box.x} {box.y + 5}L{child.x} {box.y + _ROW - 15}V{child.y - 15}"
+    return f'<path d="{line}" stroke="#98a2b0"/>'
 
 
 def _label(box: Box) -> str:
