@@ -25,6 +25,7 @@ from cdpc.program.compiled import CompiledGrammar
 from cdpc.text.sentence import Sentence
 from cdpc.treebank.model import Model, read_model
 from cdpc.trees.dependencies import Dependencies
+from cdpc.trees.roles import DEFAULT_METHOD, heads
 from cdpc.trees.tree import Tree
 
 _MOST_REPAIRS_A_FAULT = 2
@@ -57,6 +58,18 @@ class FallbackParser(DeterministicParser):
     @property
     def has_dependencies(self) -> bool:
         return bool(self._model.labels.relations)
+
+    def with_listed_lemmas(self, result: Result) -> Dependencies | None:
+        """A model's dependencies, where the lexicon mends a lemma that the model made up."""
+        if (found := result.dependencies) is None or found.lemmas is None:
+            return found
+        entries, lemmas = self.grammar.lexicon.entries, list(found.lemmas)
+        for position, (word, lemma) in enumerate(zip(result.tokens, lemmas, strict=True)):
+            if lemma != word and lemma not in entries and word.lower() in entries:
+                reading = self.grammar.lexicon.bare.get((result.tags or [])[position])
+                listed = self.grammar.paradigms.lemmas(word, reading[0]) if reading else ()
+                lemmas[position] = next((each for each in listed if each != word.lower()), lemma)
+        return found._replace(lemmas=lemmas)
 
     def by_net(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
         """The results that there would be without the fallback."""
@@ -143,24 +156,37 @@ class _Batch:
         return list(self.parser.by_net(self.sentences))
 
     @cached_property
-    def by_model_as_tagged(self) -> list[Result]:
-        """The model's results, made again where its tags are not the tree's, so that all agree."""
-        results, pinned = list(self.by_model), {}
-        for number, result in enumerate(results):
-            source, tree = self.tree(number)
-            if tree and source != MODEL and (tags := _tags(tree)) != result.tags:
-                pinned[number] = attrs.evolve(result.sentence, pins=tags)
-        for number, result in zip(
-            pinned, self.parser.model.parse_batch(list(pinned.values())), strict=True
-        ):
-            results[number] = result
-        return results
+    def dependencies(self) -> list[Dependencies | None]:
+        """The model's. Where it missed the tree's main verb, it parses again with the tree's tags.
+
+        Giving it the tags of every tree would cost accuracy, since its own are more often right.
+        """
+        results = dict(enumerate(self.by_model))
+        pinned = {
+            number: attrs.evolve(self.sentences[number], pins=tags)
+            for number in results
+            if (tags := self._tags_to_pin(number))
+        }
+        again = self.parser.model.parse_batch(list(pinned.values()))
+        results.update(zip(pinned, again, strict=True))
+        return list(map(self.parser.with_listed_lemmas, results.values()))
+
+    def _tags_to_pin(self, number: int) -> list[str] | None:
+        source, tree = self.tree(number)
+        if tree is None or source == MODEL:
+            return None
+        tags, guessed = [tag for _, tag in tree.tagged_words()], self.by_model[number].tags or []
+        is_missed = tags != guessed and any(tags[n] != guessed[n] for n in heads(tree).verbs)
+        return tags if is_missed else None
 
 
 class FallbackResult(Result):
     def __init__(self, sentence: Sentence, batch: _Batch, number: int) -> None:
         self.sentence, self._batch, self._number = sentence, batch, number
-        self.role_method = batch.parser.model.role_method
+
+    @cached_property
+    def role_method(self) -> str:  # type: ignore[override]
+        return DEFAULT_METHOD if self.source == RULES else self._batch.parser.model.role_method
 
     @cached_property
     def tree(self) -> Tree | None:  # type: ignore[override]
@@ -184,7 +210,7 @@ class FallbackResult(Result):
     def dependencies(self) -> Dependencies | None:
         if not self._batch.parser.has_dependencies:
             return None
-        return self._batch.by_model_as_tagged[self._number].dependencies
+        return self._batch.dependencies[self._number]
 
     @property
     def _builder(self) -> Result:
@@ -211,7 +237,3 @@ class FallbackResult(Result):
     @property
     def repaired_meaning(self) -> Any:
         return self._builder.repaired_meaning if self.source == REPAIR else None
-
-
-def _tags(tree: Tree) -> list[str]:
-    return [tag for _, tag in tree.tagged_words()]

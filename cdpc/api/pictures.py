@@ -21,6 +21,11 @@ def faults_of(result: Result) -> dict[int, str]:
     return faults
 
 
+def is_uncovered(result: Result) -> bool:
+    """Whether a fallback model parsed it. A model alone has no list of problems."""
+    return result.grammatical is None and result.tree is not None and result.problems is not None
+
+
 def result_pictures(result: Result) -> list[Picture]:
     faults = faults_of(result)
     pictures = [] if result.tree is None else [tree_picture(result.tree, faults)]

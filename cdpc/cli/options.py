@@ -110,7 +110,8 @@ roles = click.option(
     metavar="[heads|elimination|learned|dependencies|FILE]",
     callback=_checked_roles,
     help="How the subject and main verb are found; FILE comes from cdpc learn roles.  "
-    "[default: dependencies if the model has them, learned if its labels are Penn's, else heads]",
+    "[default: dependencies if the model has them, learned if its labels are Penn's, else heads; "
+    "heads for a tree that a grammar's rules built]",
 )
 force = click.option(
     "--force", is_flag=True, help="Replace output that was written or edited by hand."

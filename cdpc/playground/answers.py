@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cdpc.api.earley import EarleyResult
-from cdpc.api.pictures import faults_of
+from cdpc.api.pictures import faults_of, is_uncovered
 from cdpc.api.result import Result
 from cdpc.language.diagnostics import Diagnostic
 from cdpc.playground.project import Project
@@ -25,6 +25,8 @@ def result_json(result: Result) -> dict[str, Any]:
         "tokens": result.tokens,
         "tree": None if tree is None else str(tree),
         "svg": None if tree is None else document([tree_picture(tree, faults)]),
+        "source": result.source,
+        "is_uncovered": is_uncovered(result),
         "grammatical": result.grammatical,
         "problems": [{"token": token, "message": message} for token, message in faults.items()],
         "strength": result.strength,

@@ -78,17 +78,18 @@ class Playground:
                 "rules": {r.name: [session.names[r.span.file], r.span.line] for r in rules},
                 "examples": list(dict.fromkeys(text for rule in rules for text in rule.examples)),
                 "compiles": session.analysis is not None,
+                "has_fallback": bool(session.analysis and session.analysis.program.fallback),
                 "has_net": session.analysis is not None and session.net is not None,
             }
 
-    def parse(self, draft: Draft, sentence: str) -> Json:
-        """A result for each decider."""
+    def parse(self, draft: Draft, sentence: str, fallback: bool) -> Json:
+        """A result for each decider. With `fallback`, the net uses the grammar's model."""
         with self._rules_lock:
             session, warnings = self._session_for(draft), list[str]()
             words = _sentence(sentence, session.parser("rules"), warnings)
             results = {
-                decider: {"unavailable": _NO_NET}
-                if decider == "net" and session.net is None
+                decider: _net_result(session, words, fallback)
+                if decider == "net"
                 else result_json(session.parser(decider).parse(words))
                 for decider in DECIDERS
             }
@@ -146,6 +147,16 @@ class Playground:
             self._session = Session(self.project, draft)
         self._session.use_trained(self.trainer.nets.get(self._session.path.stem))
         return self._session
+
+
+def _net_result(session: Session, words: Sentence, fallback: bool) -> Json:
+    if session.net is None:
+        return {"unavailable": _NO_NET}
+    try:
+        parser = session.with_fallback() if fallback else session.parser("net")
+    except CdpcError as error:
+        return {"unavailable": f"The fallback model did not load: {error}."}
+    return result_json(parser.parse(words))
 
 
 def _has_rules(name: str) -> bool:

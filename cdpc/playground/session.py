@@ -11,10 +11,11 @@ from pathlib import Path
 import attrs
 
 from cdpc.api.deterministic import DeterministicParser
+from cdpc.api.fallback import FallbackParser, read_fallback
 from cdpc.compiler.driver import Analysis, analyse, build
 from cdpc.errors import CdpcError, InputError
 from cdpc.language.diagnostics import Diagnostic, GrammarError
-from cdpc.language.locations import BUNDLE, project_of
+from cdpc.language.locations import BUNDLE, BUNDLED_MODELS, project_of
 from cdpc.machine.net import Net
 from cdpc.machine.net_file import NET_FILE, read_net
 from cdpc.playground.project import Project
@@ -46,6 +47,7 @@ class Session:
         self._trained: Net | None = None
         self._net: Net | None = None
         self._parsers: dict[str, DeterministicParser] = {}
+        self._with_fallback: FallbackParser | None = None
         project.read(draft.grammar)  # for its message, if the grammar itself is gone
         try:
             self.analysis = analyse(self.path, read=self._read)
@@ -78,9 +80,21 @@ class Session:
             self._parsers[decider] = DeterministicParser(self.grammar, decider, net)
         return self._parsers[decider]
 
+    def with_fallback(self) -> DeterministicParser:
+        """The net's parser, with the model that the grammar names, if any."""
+        if self._with_fallback is None and self.grammar.fallback and self.net:
+            reference = self.grammar.fallback
+            if reference not in BUNDLED_MODELS and not self.project.holds(
+                self.path.parent / reference
+            ):
+                raise CdpcError("the fallback model is outside the project; switch Fallback off")
+            model = read_fallback(reference, self.path)
+            self._with_fallback = FallbackParser(self.grammar, self.net, model)
+        return self._with_fallback or self.parser("net")
+
     def use_trained(self, trained: Net | None) -> None:
         if trained is not self._trained:
-            self._trained, self._net = trained, None
+            self._trained, self._net, self._with_fallback = trained, None, None
             self._parsers.pop("net", None)
 
     @property

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, cast
 
-from cdpc.api.pictures import faults_of, result_pictures
+from cdpc.api.pictures import faults_of, is_uncovered, result_pictures
 from cdpc.api.result import Result
 from cdpc.errors import CdpcError
 from cdpc.printing.output import Style
@@ -63,7 +63,12 @@ def describe(result: Result, width: int = 80) -> str:
     parts = ["no parse" if result.tree is None else draw(result.tree, width)]
     if result.tree is None and not result.problems:
         parts = [f"no parse: {' '.join(tokens)}"]
-    parts += [underline(tokens, *fault, width) for fault in faults_of(result).items()]
+    ends = {problem.token: problem.end for problem in reversed(result.problems or ())}
+    for token, message in faults_of(result).items():
+        marked = [*tokens[:token], " ".join(tokens[token : ends[token]]), *tokens[ends[token] :]]
+        parts.append(
+            underline(marked if ends[token] > token + 1 else tokens, token, message, width)
+        )
     parts += [result.details() or "", ", ".join(_figures(result))]
     return printable("\n".join(filter(None, parts)))
 
@@ -82,8 +87,8 @@ def step_table(result: Result) -> str:
 def _figures(result: Result) -> Iterator[str]:
     if result.grammatical is False and result.tree is not None:
         yield "not grammatical"
-    elif result.grammatical is None and result.tree is not None and result.problems is not None:
-        yield "not covered by the rules; no fault found"
+    elif is_uncovered(result):
+        yield "no fault found; beyond the rules, so parsed by the model"
     if result.strength is not None:
         yield f"strength {result.strength:.2f}"
     if result.parses:

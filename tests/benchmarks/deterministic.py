@@ -45,7 +45,7 @@ def spacy_job(sentences):
 
 
 def report_speed(grammar, count, repeats):
-    parsers = {decider: cdpc.load(grammar, decider=decider) for decider in TARGETS}
+    parsers = {decider: cdpc.load(grammar, decider, fallback=False) for decider in TARGETS}
     sentences = [list(tokens) for tokens in generate(parsers["rules"].grammar, count)]
     words = sum(map(len, sentences))
     print(f"{len(sentences):,} distinct sentences that {grammar} accepts, {words:,} words")
@@ -63,7 +63,7 @@ def report_speed(grammar, count, repeats):
 
 
 def report_long_sentences(grammar, repeats):
-    parser = cdpc.load(grammar)
+    parser = cdpc.load(grammar, fallback=False)
     for shape, make in LONG_SENTENCES.items():
         for length in (1_000, 10_000, 100_000):
             job = cdpc_job(parser, [make(length)])

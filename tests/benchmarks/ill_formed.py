@@ -47,7 +47,7 @@ def csli_twins(faults=1):
 
 
 def csli_report(faults=1):
-    parser = load("english")
+    parser = load("english", fallback=False)
     return repair.evaluate_repair(parser.grammar, parser.engine.net, csli_twins(faults))
 
 
@@ -80,7 +80,7 @@ def held_out():
 
 
 def suite():
-    parser, tally = load("english"), Counter()
+    parser, tally = load("english", fallback=False), Counter()
     for _, row in read_rows(SUITES / "ill-formed.tsv", ("sentence", "intended", "position")):
         found, meant = (parser.parse(row[key].split()) for key in ("sentence", "intended"))
         first = found.problems[0] if found.problems else None
@@ -95,11 +95,16 @@ def suite():
 
 
 def real_text():
-    print({decider: round(mctb_f1(load("english", decider)), 1) for decider in DECIDERS})
+    print(
+        {
+            decider: round(mctb_f1(load("english", decider, fallback=False)), 1)
+            for decider in DECIDERS
+        }
+    )
 
 
 def learners():
-    parser = load("english")
+    parser = load("english", fallback=False)
     learner, corrected = (
         [parser.parse(line.split()) for line in (SUITES / name).read_text("utf-8").splitlines()]
         for name in ("jfleg.learner.txt", "jfleg.corrected.txt")
@@ -115,7 +120,10 @@ def learners():
         "learner stronger": percent(sum(a.strength > b.strength for a, b in pairs), len(pairs)),
         "only the correction accepted": len(twins),
         "  located": percent(located, len(twins)),
-        **{f"  F1 {d}": repair.bracket_f1(load("english", d), twins) for d in DECIDERS},
+        **{
+            f"  F1 {d}": repair.bracket_f1(load("english", d, fallback=False), twins)
+            for d in DECIDERS
+        },
     }
     print(table("JFLEG", [(name, {"value": value}) for name, value in figures.items()]))
 
@@ -149,7 +157,10 @@ def garden_paths():
 def stumbles(text, position):
     """How far each problem lies from the word, counted from 1, that resolves the ambiguity."""
     before = tokenize(" ".join(text.split()[: position - 1])).tokens
-    return [problem.token - len(before) for problem in load("english").parse(text).problems]
+    return [
+        problem.token - len(before)
+        for problem in load("english", fallback=False).parse(text).problems
+    ]
 
 
 def is_there(distances):
@@ -158,7 +169,7 @@ def is_there(distances):
 
 def strengths():
     """Each sentence with its ambiguous word free, and pinned to the tag that it gets."""
-    parser, pairs = load("english"), []
+    parser, pairs = load("english", fallback=False), []
     for _, row in read_rows(SUITES / "ambiguous.tsv", ("sentence", "position")):
         tokens, position = row["sentence"].split(), int(row["position"])
         free = parser.parse(tokens)
@@ -191,7 +202,7 @@ def variants():
 
 def hidden_layer():
     """The bundled english net against a linear one that has had the same training."""
-    parser, twins = load("english"), list(chain(*csli_twins().values()))
+    parser, twins = load("english", fallback=False), list(chain(*csli_twins().values()))
     net = train_net(parser.grammar, repair=RepairOptions(is_linear=True))
     linear = DeterministicParser(parser.grammar, "net", net)
     for name, found in (("no hidden layer", linear), ("bundled", parser)):

@@ -42,7 +42,7 @@ COLOURS = {DEDUCTIVE: "#666666", INDUCTIVE: "#0072b2", LEARNED: "#d55e00"}
 
 class Study:
     def __init__(self, name, seed):
-        self.name, self.deductive = name, cdpc.load(name)
+        self.name, self.deductive = name, cdpc.load(name, fallback=False)
         self.grammar, self.base = self.deductive.grammar, analyse(find_grammar(name))
         self.rules = DeterministicParser(self.grammar, "rules")
         self.training = self.accepted(map(Sentence, generate(self.grammar, max(SIZES), seed)))

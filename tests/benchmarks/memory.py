@@ -91,7 +91,10 @@ class Study:
         return path
 
     def parsers(self):
-        return [cdpc.load(self.name), *(cdpc.load(self.model(m)) for m in (None, *MEMORIES))]
+        return [
+            cdpc.load(self.name, fallback=False),
+            *(cdpc.load(self.model(m)) for m in (None, *MEMORIES)),
+        ]
 
     def built(self):
         """Sentences that nest ever deeper, of those that the rules accept."""

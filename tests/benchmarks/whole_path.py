@@ -90,7 +90,8 @@ def main():
     accepted = [result.tokens for result in rules.pipe(sentences) if result.grammatical]
     rows = [
         ("english, rules, accepted sentences", rules, accepted, 50),
-        ("english, net, all sentences", cdpc.load("english"), sentences, 20),
+        ("english, net, all sentences", cdpc.load("english", fallback=False), sentences, 20),
+        ("english, fallback, all sentences", cdpc.load("english"), sentences, 3),
         ("treebank, all sentences", cdpc.load("treebank"), sentences, 15),
     ]
     print(f"{'':36} {'cdpc':>18} {'spaCy':>18}")

@@ -66,7 +66,7 @@ def test_the_projects_own_grammars_come_first(page):
 
 @pytest.mark.parametrize("sentence", ["The meeting was scheduled.", "The dog bark."])
 def test_each_decider_answers_as_the_library_does(page, sentence):
-    results = page("parse", draft=draft(), sentence=sentence)["results"]
+    results = page("parse", draft=draft(), sentence=sentence, fallback=True)["results"]
     assert set(results) == {"rules", "skip", "scored", "net"}
     for decider, shown in results.items():
         expected = cdpc.load("core", decider).parse(sentence).as_json()
@@ -131,7 +131,10 @@ def test_a_net_outlives_new_words_but_not_new_rules(page):
     assert page("check", draft=draft(CORE, CORE_TEXT + '\nword "wug" = NN\n'))["has_net"]
     edited = draft(CORE, OTHER_RULES)
     assert not page("check", draft=edited)["has_net"]
-    assert "unavailable" in page("parse", draft=edited, sentence="John left.")["results"]["net"]
+    assert (
+        "unavailable"
+        in page("parse", draft=edited, sentence="John left.", fallback=True)["results"]["net"]
+    )
     page("steps", 400, draft=edited, sentence="John left.", decider="net")
 
 
@@ -299,8 +302,14 @@ def test_a_malformed_body_gets_a_message(page, body):
 
 def test_sizes_are_capped(page):
     page("open", 413, name="x" * MOST_BYTES)
-    assert "100 tokens" in page("parse", 400, draft=draft(), sentence="a " * 101)["error"]
-    assert "characters" in page("parse", 400, draft=draft(), sentence="a" * 2001)["error"]
+    assert (
+        "100 tokens"
+        in page("parse", 400, draft=draft(), sentence="a " * 101, fallback=True)["error"]
+    )
+    assert (
+        "characters"
+        in page("parse", 400, draft=draft(), sentence="a" * 2001, fallback=True)["error"]
+    )
 
 
 def test_only_the_pages_files_are_served_and_under_a_strict_policy(page):
@@ -320,6 +329,17 @@ def test_a_missing_extra_is_named(monkeypatch):
 def test_a_listed_word_is_not_split(page):
     mine = draft(MINE, 'import "core"\nword "gonna" = MD\n')
     asked = {"draft": mine, "sentence": "John gonna leave."}
-    assert "(MD gonna)" in str(page("parse", **asked))
+    assert "(MD gonna)" in str(page("parse", **asked, fallback=True))
     first = page("steps", decider="rules", **asked)["steps"][0]
     assert [cell["text"] for cell in first["buffer"]] == ["John", "gonna", "leave"]
+
+
+def test_the_fallback_can_be_switched_off(page, root):
+    def net(model, fallback):
+        edited = draft("grammars/core.cdpg", f'import "core"\nfallback "{model}"')
+        return page("parse", draft=edited, sentence="So what?", fallback=fallback)["results"]["net"]
+
+    (root / "grammars" / "core.cdpg").write_text('import "core"')
+    assert net("treebank", True)["is_uncovered"] and net("treebank", True)["source"] == "model"
+    assert net("treebank", False)["grammatical"] is False
+    assert "outside the project" in net("../../my.model", True)["unavailable"]

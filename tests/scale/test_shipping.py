@@ -46,6 +46,7 @@ KINDS = {
     "in memory": lambda _: DeterministicParser(compile_text('import "core"'), "skip"),
     "earley": earley,
     "treebank": lambda _: cdpc.load("treebank"),
+    "fallback": lambda _: cdpc.load("english"),
     "traces": trace_net,
     "1989": untrained_1989_net,
 }

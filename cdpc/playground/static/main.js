@@ -40,7 +40,7 @@ const parse = latestOnly(async (isLatest) => {
   if (!sentence()) return setNotice("Type a sentence, or pick one of the examples.", true);
   const fields = { draft: draft(), sentence: sentence() };
   try {
-    const { results, warnings } = await call("parse", fields);
+    const { results, warnings } = await call("parse", { ...fields, fallback: byId("fallback").checked });
     if (!isLatest() || !checked.compiles) return;
     const decider = showResults(results, warnings);
     stepper.wait();
@@ -98,6 +98,7 @@ function showResults(results, warnings) {
 
 function showGrammar() {
   const { diagnostics, compiles, rules, examples, has_net: hasNet } = checked;
+  byId("fallback-label").hidden = !checked.has_fallback;
   const found = counted(diagnostics.length, compiles ? "warning" : "error");
   const net = hasNet ? "net proved" : "no net for these rules";
   const parts = compiles ? [counted(Object.keys(rules).length, "rule"), diagnostics.length && found, net] : [found];
@@ -221,7 +222,7 @@ byId("examples").onchange = ({ target }) => {
   parseAll();
 };
 byId("file").onchange = ({ target }) => showFile(target.value);
-byId("decider").onchange = () => parse();
+byId("decider").onchange = byId("fallback").onchange = () => parse();
 byId("show-one").onclick = () => setComparing(false);
 byId("show-all").onclick = () => setComparing(true);
 byId("save").onclick = save;

@@ -18,9 +18,11 @@ export function verdict(result) {
   const strength = result.strength === null ? "" : `, strength ${result.strength.toFixed(2)}`;
   const problems = result.problems.map(({ message }) => paragraph("error", message));
   if (!result.tree) return [paragraph("error", "No parse"), ...problems];
+  if (result.is_uncovered) return [paragraph("faint", `No fault found; beyond the rules, so parsed by the model${strength}`)];
   if (result.grammatical === null) return [paragraph("faint", `Parsed${strength}`), ...problems];
   if (result.grammatical) return [paragraph("good", `Grammatical${strength}`)];
-  return [paragraph("warning", `Not grammatical; repaired${strength}`), ...problems];
+  const repaired = result.source === "repair" ? "; repaired" : "";
+  return [paragraph("warning", `Not grammatical${repaired}${strength}`), ...problems];
 }
 
 export function words({ tokens, problems, word_strengths: strengths }) {
