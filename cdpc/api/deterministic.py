@@ -155,3 +155,12 @@ class DeterministicResult(Result):
 
 def _strength(distances: list[float]) -> float:
     return round(len(distances) / sum(distances), 4)
+
+
+def with_meanings(parser: DeterministicParser) -> DeterministicParser:
+    """The parser that matches the grammar's patterns and gives its meanings, if it has any."""
+    if parser.grammar.phrases is None:
+        return parser
+    from cdpc.api.meanings import MeaningParser
+
+    return MeaningParser(parser)

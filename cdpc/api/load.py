@@ -43,7 +43,7 @@ def load(
 
 
 def _load_deterministic(name: str | Path, decider: str, fallback: bool) -> Parser:
-    from cdpc.api.deterministic import DeterministicParser
+    from cdpc.api.deterministic import DeterministicParser, with_meanings
     from cdpc.language.locations import find_grammar
     from cdpc.program.store import read_compiled
     from cdpc.proof.proved import read_proved_net
@@ -56,5 +56,5 @@ def _load_deterministic(name: str | Path, decider: str, fallback: bool) -> Parse
     if net and fallback and grammar.fallback:
         from cdpc.api.fallback import FallbackParser, read_fallback
 
-        return FallbackParser(grammar, net, read_fallback(grammar.fallback, path))
-    return DeterministicParser(grammar, decider, net, is_proved=True)
+        return with_meanings(FallbackParser(grammar, net, read_fallback(grammar.fallback, path)))
+    return with_meanings(DeterministicParser(grammar, decider, net, is_proved=True))

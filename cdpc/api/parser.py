@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from typing import Any
 
 from cdpc.api.batching import batches
 from cdpc.api.inputs import Parsable, as_sentence, as_sentences
@@ -54,6 +55,16 @@ class Parser(Shippable, ABC):
         if batch_size < 1:
             raise CdpcError(f"batch_size must be at least 1, not {batch_size}")
         return chain.from_iterable(map(self._piped, batches(sentences, batch_size)))
+
+    def with_lists(
+        self, lists: Mapping[str, Iterable[Any]], context: Mapping[str, Any] | None = None
+    ) -> Parser:
+        """A parser with these names in the grammar's lists. This one stays as it is."""
+        raise CdpcError("lists are for a grammar with patterns, and this parser has none")
+
+    def complete(self, prefix: Parsable) -> list[str]:
+        """The words that may come next in a sentence that the patterns match."""
+        raise CdpcError("complete needs a grammar with patterns, and this parser has none")
 
     def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
         """Quick parsers make these one by one, which spares the garbage collector."""

@@ -19,6 +19,7 @@ from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, GrammarError, Span
 from cdpc.language.sources import Read, Sources, read_sources
 from cdpc.program.lexicon import Lexicon
+from cdpc.program.phrases import Phrases
 from cdpc.program.program import Program, Rule
 
 
@@ -32,19 +33,20 @@ class Analysis:
     """Without the alternatives that cannot match."""
     lexicon: Lexicon
     alternatives: list[list[Alternative]]
-    """For each rule, those that can match."""
+    """For each written rule, those that can match."""
     possible: Possible
     warnings: list[Diagnostic]
+    phrases: Phrases | None
 
 
 def analyse(path: Path, text: str | None = None, read: Read = read_text) -> Analysis:
     """Read and check a grammar, or raise GrammarError. `text` stands in for the file's content."""
     sources = read_sources(path, text, read)
     lowering = Lowering(sources)
-    program, lexicon = lowering.lower(Span(str(path), 1, 1, 1))
+    program, lexicon, phrases = lowering.lower(Span(str(path), 1, 1, 1))
     possible = Possible(program, lexicon)
     pruner, overlaps = Pruner(possible), Overlaps(possible)
-    alternatives = list(map(pruner.possible_alternatives, program.rules))
+    alternatives = [pruner.possible_alternatives(r) for r in program.rules if not r.origin]
     if pruner.errors:
         raise GrammarError(pruner.errors)
     warnings = [
@@ -54,8 +56,11 @@ def analyse(path: Path, text: str | None = None, read: Read = read_text) -> Anal
         *unchecked(pruner.unchecked, "patterns that never match"),
         *unchecked(overlaps.unchecked, "overlaps"),
     ]
-    program = attrs.evolve(program, rules=tuple(map(_rule_of, alternatives)))
-    return Analysis(sources, lowering.symbols, program, lexicon, alternatives, possible, warnings)
+    compiled = (rule for rule in program.rules if rule.origin)
+    program = attrs.evolve(program, rules=(*compiled, *map(_rule_of, alternatives)))
+    return Analysis(
+        sources, lowering.symbols, program, lexicon, alternatives, possible, warnings, phrases
+    )
 
 
 def _rule_of(kept: list[Alternative]) -> Rule:

@@ -16,14 +16,17 @@ from cdpc.program.atoms import atom_names
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.encoding import encode, fingerprint
 from cdpc.program.lexicon import Lexicon
+from cdpc.program.phrases import Phrases
 from cdpc.program.program import Program
 
 
 def build(analysis: Analysis) -> CompiledGrammar:
-    return build_program(analysis.program, analysis.lexicon)
+    return build_program(analysis.program, analysis.lexicon, analysis.phrases)
 
 
-def build_program(program: Program, lexicon: Lexicon) -> CompiledGrammar:
+def build_program(
+    program: Program, lexicon: Lexicon, phrases: Phrases | None = None
+) -> CompiledGrammar:
     encoding = encode(program)
     grammar = CompiledGrammar(
         name=program.name,
@@ -33,6 +36,7 @@ def build_program(program: Program, lexicon: Lexicon) -> CompiledGrammar:
         atom_names=atom_names(program),
         register_count=len(program.registers),
         read_program=partial(_itself, program),
+        phrases=phrases,
         fallback=program.fallback,
     )
     grammar.encoding = encoding  # spares working it out again

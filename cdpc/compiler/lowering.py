@@ -10,6 +10,8 @@ from cdpc.compiler.actions import ActionLowering
 from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.legality import preconditions
 from cdpc.compiler.patterns import PatternLowering
+from cdpc.compiler.phrases.lowering import PhraseLowering
+from cdpc.compiler.phrases.packets import with_phrases
 from cdpc.compiler.symbols import Symbols
 from cdpc.compiler.words import LexiconLowering
 from cdpc.graphs import reachable
@@ -19,6 +21,7 @@ from cdpc.language.locations import BUNDLED_MODELS
 from cdpc.language.sources import Sources
 from cdpc.language.syntax import Leaf, Node, leaves
 from cdpc.program.lexicon import Lexicon
+from cdpc.program.phrases import Phrases
 from cdpc.program.program import Feature, Packet, Program, Rule
 
 DEFAULT_PRIORITY = 10
@@ -33,10 +36,13 @@ class Lowering:
         self.bundles = Bundles(self.symbols, self.patterns)
         self.actions = ActionLowering(self.symbols, self.bundles)
 
-    def lower(self, beginning: Span) -> tuple[Program, Lexicon]:
+    def lower(self, beginning: Span) -> tuple[Program, Lexicon, Phrases | None]:
         """`beginning` is where to report a fault of the grammar as a whole."""
         symbols, lexicon = self.symbols, self.words.lower(self.bundles)
         rules = sorted(self.rules(), key=lambda rule: rule.priority)
+        packets, starts = tuple(self.packets()), self.start(beginning)
+        phrase_lowering = PhraseLowering(self.sources, symbols, self.patterns)
+        phrases = phrase_lowering.lower(rules, starts["pattern"], bool(starts["packet"]))
         program = Program(
             name=self.sources.name,
             categories=tuple(self.bundles.categories.values()),
@@ -45,8 +51,8 @@ class Lowering:
             words=tuple(sorted(self.patterns.words)),
             registers=tuple(symbol.name for symbol in symbols.of_kind("register")),
             inherited=tuple(self.inherited()),
-            packets=tuple(self.packets()),
-            start=self.start(beginning),
+            packets=packets,
+            start=tuple(starts["packet"]),
             fragment=self.fragment(),
             rules=tuple(rules),
             fallback=self.fallback(Path(beginning.file)),
@@ -54,7 +60,9 @@ class Lowering:
         self.check_unused_macros()
         if symbols.diagnostics:
             raise GrammarError(distinct_in_order(symbols.diagnostics))
-        return program, Lexicon(lexicon)
+        if phrases and phrases.by_name:
+            program = with_phrases(program, phrases, phrase_lowering.origins)
+        return program, Lexicon(lexicon), phrases
 
     def rules(self) -> Iterator[Rule]:
         templates, priorities = 0, self.packet_priorities()
@@ -127,32 +135,27 @@ class Lowering:
                     symbol = self.symbols.resolve(name, "register", "feature", "value")
                     yield symbol.name if symbol.kind == "register" else self.symbols.feature(name)
 
-    def final(self, kind: str) -> Node | None:
-        """The declaration that counts: a file overrides its imports, but not itself."""
-        nodes = self.sources.of_kind(kind)
-        if len(nodes) > 1 and nodes[-2].span.file == nodes[-1].span.file:
-            message = f"this was already declared at line {nodes[-2].span.line}"
-            raise fault("duplicate", nodes[-1].span, message, "keep one")
-        return nodes[-1] if nodes else None
-
-    def start(self, beginning: Span) -> tuple[str, ...]:
+    def start(self, beginning: Span) -> dict[str, list[str]]:
+        """The packets and the patterns that `start` names."""
+        names: dict[str, list[str]] = {"packet": [], "pattern": []}
         with self.symbols.reporting():
-            node = self.final("start_packets")
-            if node is None:
+            node = self.sources.final("start_packets")
+            if node is None and not self.sources.of_kind("phrase_pattern"):
                 message = "the grammar does not say which packets are active at first"
-                raise fault("no-start", beginning, message, "add `start PACKET`")
-            return tuple(self.symbols.resolve(n, "packet").name for n in leaves(node.parts[0]))
-        return ()
+                raise fault("no-start", beginning, message, "add `start PACKET`, or a pattern")
+            for name in leaves(node and node.parts[0]):
+                names[self.symbols.resolve(name, "packet", "pattern").kind].append(name.text)
+        return names
 
     def fragment(self) -> str | None:
         with self.symbols.reporting():
-            if node := self.final("fragment"):
+            if node := self.sources.final("fragment"):
                 return self.symbols.resolve(node.parts[0], "label").name
         return None
 
     def fallback(self, grammar: Path) -> str | None:
         with self.symbols.reporting():
-            if node := self.final("fallback"):
+            if node := self.sources.final("fallback"):
                 return _model_reference(node.parts[0], grammar)
         return None
 

@@ -121,7 +121,7 @@ class PatternLowering:
 
     def _lower_description(self, node: Node, place: str) -> Alternatives:
         if node.kind == "has":
-            name = self.symbols.resolve(node.parts[0], "label", "tag", "function").name
+            name = self.symbols.resolve(node.parts[0], "label", "tag", "function", "pattern").name
             return [(Test(place, "is", f.atom(f.has_atom(name)), f"a child {name}"),)]
         parts = [self.description(part, place) for part in node.parts]
         if node.kind == "description":
@@ -141,7 +141,7 @@ class PatternLowering:
 
     def _name(self, name: Leaf, place: str) -> Alternatives:
         kinds = ("value", "feature", "tag", "label", "function", "definition", "built-in")
-        symbol = self.symbols.resolve(name, *kinds)
+        symbol = self.symbols.resolve(name, *kinds, "pattern")
         wording = symbol.gloss or symbol.name
         if symbol.kind == "feature":
             values = f.any_of(map(f.atom, self.symbols.values[symbol.name]))

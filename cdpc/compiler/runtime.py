@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import Any
 
-from cdpc.program.lexicon import Lexicon, opens_sentence
+from cdpc.program.lexicon import MATCHED_TAGS, Lexicon, opens_sentence
 from cdpc.text.spelling import fold
 
 CELLS = ("1st", "2nd", "3rd")
@@ -201,7 +201,8 @@ class Grammar:
         for position, token in enumerate(tokens):
             initial = position == 0 or opens_sentence(tokens[position - 1])
             readings = self.lexicon.readings(token, initial, pins[position] if pins else None)
-            words.append(Item([{*reading, f'"{fold(token)}"'} for reading in readings], text=token))
+            own = [] if readings[0][0] in MATCHED_TAGS else [f'"{fold(token)}"']
+            words.append(Item([{*reading, *own} for reading in readings], text=token))
         return Machine(self, words)
 
     def step(self, machine: Machine) -> str | None:

@@ -25,7 +25,7 @@ _BARE_ACTIONS = ("drop", "finish")
 _SPACES = {
     **dict.fromkeys(("tag", "label", "function", "value", "feature", "definition"), "atoms"),
     **dict.fromkeys(("place", "register"), "places"),
-    "built-in": "atoms",
+    **dict.fromkeys(("built-in", "pattern"), "atoms"),
 }
 _HOW_TO_DECLARE = {
     "tag": "tag {}",
@@ -36,6 +36,7 @@ _HOW_TO_DECLARE = {
     "place": "register {}",
     "register": "register {}",
     "packet": "packet {} {{ ... }}",
+    "pattern": "pattern {} {{ ... }}",
     "condition": "condition {} = ...",
     "action": "action {} {{ ... }}",
 }
@@ -169,6 +170,11 @@ class Symbols:
                 self.declare(node.parts[0], "action" if node.kind == "macro" else node.kind, node)
             case "packet" | "ordered_packet":
                 self.declare(node.parts[0], "packet", node)
+            case "phrase_pattern" | "name_list" | "number_range":
+                self.declare(node.parts[0], "pattern", node)
+            case "empty_lists" | "texts" | "verbatim_texts":
+                for name in node.parts:
+                    self.declare(name, "pattern", node)
 
     def _declare_values(self, feature: str, nodes: tuple[Node, ...]) -> None:
         self.values[feature] = tuple(node.parts[0].text for node in nodes)

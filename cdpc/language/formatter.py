@@ -16,10 +16,17 @@ _HANGING = Style(indent=STEP)
 _EQUATION = Style(indent=STEP, inline_until=32)
 _ALTERNATIVES = Style("all or none")
 _STACKED = Style("all", indent=0)
+_STACKED_IF_LONG = Style("all or none", indent=0)
+_STEPPED = Style("all", indent=STEP)
+_STEPPED_IF_LONG = Style("all or none", indent=STEP)
 _BLOCK = Style("all", indent=STEP, bracketed=True)
 _BLOCK_IF_LONG = Style("all or none", indent=STEP, bracketed=True)
 
 _TAKE_ARGUMENTS = ("category", "reading", "macro", "call", "agree", "disagree")
+_GLUED_LEFT = (",", ";", ")", "]", ":", ".", "*", "+")
+_GLUED_RIGHT = ("(", "[", ".", "...", "-")
+_GLUED_IN = {("object", "}"), *((parent, "(") for parent in _TAKE_ARGUMENTS)}
+_HOLDING_IN = {("object", "{"), ("named", ":")}
 
 Labelled = Sequence[tuple[str, Part]]
 """The children of a node, each with its kind of node, or its spelling if it is a keyword."""
@@ -37,7 +44,7 @@ class _Builder:
     """Visits the tokens in order, so that each can take the comments before it."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.position, self.previous = text, 0, ""
+        self.text, self.position, self.previous, self.holds_next = text, 0, "", False
 
     def group(self, node: Node, kind: str) -> Group:
         return _arranged(kind, list(self._children(node, kind)))
@@ -58,10 +65,10 @@ class _Builder:
 
     def _token(self, start: int, end: int, parent: str) -> Token:
         text = self.text[start:end]
-        glued = text in (",", ";", ")", "]") or self.previous in ("(", "[")
-        glued = glued or (text == "(" and parent in _TAKE_ARGUMENTS)
+        glued = text in _GLUED_LEFT or self.holds_next or (parent, text) in _GLUED_IN
         token = Token(text, self.gap_until(start, text), spaced=not glued)
         self.position, self.previous = end, text
+        self.holds_next = text in _GLUED_RIGHT or (parent, text) in _HOLDING_IN
         return token
 
     def gap_until(self, end: int, following: str) -> Gap:
@@ -86,6 +93,8 @@ def _kind(node: Node, parent: str) -> str:
             return "block"
         case "block", _:
             return "block_member"
+        case "phrase_pattern" | "name_list", _:
+            return "alternatives"
     return node.kind
 
 
@@ -98,7 +107,9 @@ def _arranged(kind: str, children: Labelled) -> Group:
             style = _BLOCK_IF_LONG if is_brief else _BLOCK
             return _cut(children, style, before=("use", "priority", "rule", "}"))
         case "rule":
-            return _cut(children, _BLOCK, before=("patterns", "=>", "example", "message", "}"))
+            return _cut(
+                children, _BLOCK, before=("patterns", "=>", "means", "example", "message", "}")
+            )
         case "macro":
             return _cut(children, _BLOCK_IF_LONG, before=("actions", "}"))
         case "block":
@@ -111,11 +122,40 @@ def _arranged(kind: str, children: Labelled) -> Group:
             return _cut(children, _STACKED, before=("or",))
         case "pattern":
             return _cut(children, _HANGING, before=("cell", "where"))
-        case "names" | "strings" | "forms" | "description" | "conditions" | "actions":
+        case (
+            "names"
+            | "strings"
+            | "forms"
+            | "description"
+            | "conditions"
+            | "actions"
+            | "bare_actions"
+        ):
             return _cut(children, _ALIGNED, after=(",", ";"))
-        case "any" | "readings":
+        case "phrase_pattern" | "name_list":
+            is_stacked = parts[-2].first.text == "|"
+            return _cut(
+                children, _BLOCK if is_stacked else _BLOCK_IF_LONG, before=("alternatives", "}")
+            )
+        case "alternatives":
+            style = _STACKED if labels[0] == "|" else _STACKED_IF_LONG
+            return _cut(children, style, before=("|",))
+        case "option":
+            style = _STEPPED if "example" in labels else _STEPPED_IF_LONG
+            return _cut(children, style, before=("context_tests", "=>", "example"))
+        case "options":
+            return _cut(children, _ALTERNATIVES, before=("|",))
+        case "sequence":
+            return _cut(children, _HANGING, before=("glued",))
+        case "object" | "array" | "context_tests":
+            return Group([[parts[0], _cut(children[1:], _ALIGNED, after=(",",))]], _HANGING)
+        case "any_order":
+            return _cut(children, _ALIGNED, before=("&",))
+        case "any" | "readings" | "context_values":
             return _cut(children, _ALIGNED, before=("|",))
-        case "tags" | "phrases" | "clauses" | "flags":
+        case "number_range" | "verbatim_texts":
+            return _cut(children, _HANGING, after=(",",))
+        case "tags" | "phrases" | "clauses" | "flags" | "skip" | "texts" | "empty_lists":
             return Group([[parts[0], _cut(children[1:], _ALIGNED, after=(",",))]], _HANGING)
         case "feature":
             return Group([parts[:2], [_cut(children[2:], _ALIGNED, before=("|",))]], _EQUATION)

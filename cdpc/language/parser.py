@@ -15,6 +15,8 @@ from cdpc.language.tokens import END, NAME, STRING, Token, unquoted
 
 DEEPEST_NESTING = 30
 
+_OPENERS = {")": "(", "]": "[", "}": "{"}
+
 _TABLE = json.loads(Path(__file__).with_name("cdpg.json").read_bytes())
 _ACTIONS, _GOTOS, _RULES = _TABLE["actions"], _TABLE["gotos"], _TABLE["rules"]
 TERMINALS = frozenset().union(*_ACTIONS)
@@ -35,7 +37,8 @@ class Parser:
 
     def feed(self, tokens: Iterable[Token]) -> Token | None:
         """Take tokens, up to the first that cannot stand where it does; return that one."""
-        source, parts, stack, nesting = self.source, self.parts, self._stack, 0
+        source, parts, stack = self.source, self.parts, self._stack
+        nesting = dict.fromkeys("([{", 0)
         for token in tokens:
             terminal, text, start, end = token
             actions = _ACTIONS[stack[-1][0]]
@@ -51,9 +54,13 @@ class Parser:
                 parts.append(Leaf(source, start, end, text))
             elif terminal == STRING:
                 parts.append(Leaf(source, start, end, unquoted(text), True))
-            elif (nesting := nesting + (text == "(") - (text == ")")) > DEEPEST_NESTING:
-                message = "brackets are nested too deeply"
-                raise fault("limit", source.span(start, end), message, "name a part with define")
+            elif text in _OPENERS:
+                nesting[_OPENERS[text]] -= 1
+            elif text in nesting:
+                nesting[text] += 1
+                if nesting[text] > DEEPEST_NESTING:
+                    message, remedy = "brackets are nested too deeply", "give a part a name"
+                    raise fault("limit", source.span(start, end), message, remedy)
         return None
 
     def _reduce(self, rule: int) -> int:

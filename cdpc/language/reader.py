@@ -92,7 +92,7 @@ def _misspelt_keyword(parser: Parser, previous: Token, refused: Token) -> Diagno
 
 def _remedy(parser: Parser, refused: Token) -> str:
     terminal, found, _, _ = refused
-    if terminal not in (NAME, STRING, END) and found not in TERMINALS:
+    if terminal not in (NAME, STRING, END) and (found not in TERMINALS or found == "-"):
         return _remedy_for_stray(found[0])
     if found in IN_PACKET and parser.accepts(END):
         return "no packet is open here; look above for a surplus } or a missing `packet NAME {`"

@@ -42,6 +42,14 @@ class Sources:
     def of_kind(self, *kinds: str) -> list[Node]:
         return [node for node in self.declarations if node.kind in kinds]
 
+    def final(self, kind: str) -> Node | None:
+        """The declaration that counts: a file overrides its imports, but not itself."""
+        nodes = self.of_kind(kind)
+        if len(nodes) > 1 and nodes[-2].span.file == nodes[-1].span.file:
+            message = f"this was already declared at line {nodes[-2].span.line}"
+            raise fault("duplicate", nodes[-1].span, message, "keep one")
+        return nodes[-1] if nodes else None
+
     def members(self, kind: str) -> Iterator[tuple[Leaf, Node]]:
         """Each rule, use or priority, with the name of its packet."""
         for packet in self.of_kind("packet", "ordered_packet", "packet_extension"):

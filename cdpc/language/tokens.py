@@ -13,7 +13,7 @@ from cdpc.files import BOM
 LINE_END = re.compile(r"\r\n|\r|\n")
 TOKEN = re.compile(
     r'(?P<name>\w[\w$-]*)|(?P<comment>#.*)|(?P<string>"(?:\\["\\]|[^"\\\n])*")'
-    r'|(?P<bad_string>"(?:\\.|[^"\\\n])*"?)|=>|\+=|\S'
+    r'|(?P<bad_string>"(?:\\.|[^"\\\n])*"?)|=>|\+=|\.\.\.|\S'
 )
 """A string that is not closed runs to the end of its line."""
 

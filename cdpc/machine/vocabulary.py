@@ -13,7 +13,7 @@ from cdpc.errors import CdpcError
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.formula import word_atom
-from cdpc.program.lexicon import Reading, opens_sentence
+from cdpc.program.lexicon import MATCHED_TAGS, Reading, opens_sentence
 from cdpc.text.sentence import Sentence
 from cdpc.text.spelling import fold
 
@@ -89,10 +89,11 @@ class Vocabulary:
 
     def word_class(self, token: str, initial: bool = False, pin: str | None = None) -> int:
         lexicon = self.grammar.lexicon
-        if pin is not None and pin not in lexicon.bare:
+        if pin is not None and " " not in pin and pin not in lexicon.bare:
             raise CdpcError(f"grammar {self.grammar.name} has no tag {pin}")
         readings = lexicon.readings(token, initial, pin)
-        if (name := word_atom(fold(token))) in self.grammar.atoms.number:
+        name = word_atom(fold(token))
+        if name in self.grammar.atoms.number and readings[0][0] not in MATCHED_TAGS:
             readings = [(*reading, name) for reading in readings]
         return self.class_of(readings)
 

@@ -66,6 +66,15 @@ def name_lists(data: object, source: str | Path = "lists") -> dict[str, tuple[En
     return {name: _entries(name, entries, source) for name, entries in data.items()}
 
 
+def plain_context(context: object) -> dict[str, Any]:
+    """A checked copy."""
+    if not isinstance(context, Mapping):
+        raise CdpcError(
+            f'a context is an object such as {{"area": "hall"}}, not {reprlib.repr(context)}'
+        )
+    return dict(_plain(dict(context), "context"))
+
+
 def read_lists(path: Path) -> dict[str, list[Any]]:
     """The checked content of a JSON file of lists."""
     try:

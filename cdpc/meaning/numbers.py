@@ -91,6 +91,7 @@ def _value(digits: str) -> Number:
     return float(digits) if fraction.strip("0") else int(whole)
 
 
+@cache
 def spelling_language(language: str) -> str | None:
     """unicode-rbnf's name for a language tag such as de-CH, if it has the language."""
     from unicode_rbnf import RbnfEngine

@@ -35,12 +35,17 @@ def train_net(
     net = Net(grammar.fingerprint, templates, untrained_repairs(grammar))
     if counterexample := prove(net, grammar):
         raise CheckFailed(f"{grammar.name}: no proof: {counterexample.describe(grammar)}")
-    if repair is None:
+    if repair is None or not _learns_repairs(grammar):
         return net
     from cdpc.net.repair.training import train_repairs
 
     # The repair outputs are capped, so the proof holds whatever they learn.
     return attrs.evolve(net, repairs=train_repairs(grammar, repair, seed, progress))
+
+
+def _learns_repairs(grammar: CompiledGrammar) -> bool:
+    """Patterns are repaired by a search, so only written rules need the net's repairs."""
+    return grammar.phrases is None or grammar.phrases.has_start_packets
 
 
 def net_folder(path: Path) -> Path:
@@ -75,5 +80,7 @@ def _has_fresh_net(path: Path, grammar: CompiledGrammar, repair: RepairOptions |
         net = read_proved_net(path, grammar)
     except folders.StaleOutput:
         return False
+    if not _learns_repairs(grammar):
+        return True
     has_repairs = len(net.repairs.hidden_bias) > 0
     return repair == (USUAL_REPAIR if has_repairs else None)

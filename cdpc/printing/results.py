@@ -69,7 +69,7 @@ def describe(result: Result, width: int = 80) -> str:
         parts.append(
             underline(marked if ends[token] > token + 1 else tokens, token, message, width)
         )
-    parts += [result.details() or "", ", ".join(_figures(result))]
+    parts += [*_meanings(result), result.details() or "", ", ".join(_figures(result))]
     return printable("\n".join(filter(None, parts)))
 
 
@@ -82,6 +82,12 @@ def step_table(result: Result) -> str:
         names = result.sentence.tokens[step.token], step.winner, step.runner_up or "-"
         rows.append((*names, f"{step.margin:.2f}", f"{step.strength:.2f}"))
     return aligned(rows, names=3) + "\n"
+
+
+def _meanings(result: Result) -> Iterator[str]:
+    for name, meaning in ("meaning", result.meaning), ("repaired meaning", result.repaired_meaning):
+        if meaning is not None:
+            yield f"{name}: {encode_json(meaning)}"
 
 
 def _figures(result: Result) -> Iterator[str]:

@@ -14,6 +14,7 @@ from cdpc.program.atoms import Atoms
 from cdpc.program.encoding import Cube, Encoding, encode
 from cdpc.program.lexicon import Lexicon
 from cdpc.program.paradigms import Paradigms
+from cdpc.program.phrases import Phrases
 from cdpc.program.program import Agreement, Program, Template, Test
 from cdpc.text.listed import ListedWords
 
@@ -29,6 +30,8 @@ class CompiledGrammar:
     atom_names: list[str]
     register_count: int
     read_program: Callable[[], Program]
+    phrases: Phrases | None = None
+    """None if the grammar has no pattern and no meaning."""
     fallback: str | None = None
 
     def __getstate__(self) -> dict[str, Any]:

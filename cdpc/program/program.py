@@ -121,6 +121,8 @@ class Rule:
     examples: tuple[str, ...]
     text: str
     span: Span
+    origin: str = ""
+    """The pattern, list, number or text that it was compiled from, if it was not written."""
 
 
 @attrs.frozen

@@ -22,6 +22,7 @@ from cdpc.program.folders import (
 )
 from cdpc.program.layout import Tables
 from cdpc.program.lexicon import Lexicon
+from cdpc.program.phrases import read_phrases
 from cdpc.program.program import Program
 
 _PLAIN_FIELDS = ("name", "fingerprint", "atom_names", "register_count", "fallback")
@@ -38,6 +39,8 @@ def serialise(
     from cdpc.program.program_json import unstructure_program
 
     plain = {field: getattr(grammar, field) for field in _PLAIN_FIELDS}
+    if grammar.phrases:
+        plain["phrases"] = grammar.phrases
     files = {
         TABLES_FILE: safetensors.numpy.save(grammar.tables._asdict()),
         MACHINE_FILE: _json({**plain, "lexicon": grammar.lexicon.data}),
@@ -60,6 +63,7 @@ def deserialise(files: dict[str, bytes]) -> CompiledGrammar:
         tables=Tables(**{name: array.copy() for name, array in arrays.items()}),
         lexicon=Lexicon(fields.pop("lexicon")),
         read_program=partial(_read_program, files[PROGRAM_FILE]),
+        phrases=read_phrases(fields.pop("phrases")) if "phrases" in fields else None,
         **fields,
     )
 

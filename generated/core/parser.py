@@ -1190,6 +1190,9 @@ def fold(word: str) -> str:
 Reading = tuple[str, ...]
 """A tag, then features."""
 
+MATCHED_TAGS = MATCHED, PASSED = "(matched)", "(passed)"
+"""The tags of a pattern's words and of those that it skips. No grammar can spell them."""
+
 _LISTED_PART = "-{}"
 """Ends the pattern of a guess that `Lexicon._inherited` uses."""
 
@@ -1237,10 +1240,17 @@ class Lexicon:
     def readings(self, word: str, initial: bool = False, pin: str | None = None) -> list[Reading]:
         """The readings of a word, preferred ones first. There is always at least one."""
         word = straighten(word)
+        if pin is not None and " " in pin:
+            return self._marked(word, initial, *pin.split(" "))
         if pin is not None:
             return self._pinned(word, self.bare[pin])
         found = self._listed(word, initial) or self._guessed(word) + self._inherited(word, initial)
         return list(dict.fromkeys(found)) or [("",)]
+
+    def _marked(self, word: str, initial: bool, tag: str, *marks: str) -> list[Reading]:
+        """The search for patterns pins a word to a tag or to none, and adds marks for the rules."""
+        found = [(tag,)] if tag in MATCHED_TAGS else self.readings(word, initial, tag or None)
+        return [(*reading, *marks) for reading in found]
 
     def _listed(self, word: str, initial: bool) -> list[Reading]:
         lower = word.lower()
@@ -1488,7 +1498,8 @@ class Grammar:
         for position, token in enumerate(tokens):
             initial = position == 0 or opens_sentence(tokens[position - 1])
             readings = self.lexicon.readings(token, initial, pins[position] if pins else None)
-            words.append(Item([{*reading, f'"{fold(token)}"'} for reading in readings], text=token))
+            own = [] if readings[0][0] in MATCHED_TAGS else [f'"{fold(token)}"']
+            words.append(Item([{*reading, *own} for reading in readings], text=token))
         return Machine(self, words)
 
     def step(self, machine: Machine) -> str | None:

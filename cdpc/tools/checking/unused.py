@@ -33,7 +33,7 @@ def _features(analysis: Analysis, given: Set[str], needed: Set[str]) -> Iterator
     rules = analysis.program.rules
     symbols = {symbol.name: symbol for symbol in analysis.symbols.of_kind("feature", "value")}
     agreed = {a.feature for rule in rules for p in rule.patterns for a in p.agreements}
-    for feature in analysis.program.features:
+    for feature in (f for f in analysis.program.features if f.name in symbols):
         if feature.name not in agreed and needed.isdisjoint(feature.values):
             message = f"feature {feature.name} is never tested or agreed on"
             remedy = "test it in a pattern, or remove it"

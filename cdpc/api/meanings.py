@@ -1,0 +1,209 @@
+"""The parser for a grammar with patterns or meanings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import repeat
+from typing import Any
+
+import attrs
+
+from cdpc.api.deterministic import DeterministicParser
+from cdpc.api.inputs import Parsable, as_sentence
+from cdpc.api.result import REPAIR, RULES, Problem, Result, Step
+from cdpc.checker import mismatches
+from cdpc.errors import CdpcError
+from cdpc.language.diagnostics import suggest
+from cdpc.meaning.lists import Entry, name_lists, plain_context
+from cdpc.meaning.match import Match
+from cdpc.meaning.prospects import Prospects
+from cdpc.meaning.reader import Reader, Reading
+from cdpc.meaning.repairs import Gap, Repair, Repairer
+from cdpc.text.sentence import Sentence
+from cdpc.text.splitter import tokenize
+from cdpc.trees.dependencies import Dependencies
+from cdpc.trees.tree import Tree
+
+Lists = Mapping[str, Sequence[Entry]]
+
+
+class MeaningParser(DeterministicParser):
+    """Searches for the patterns, and has a parser of the compiled rules build the trees."""
+
+    def __init__(
+        self,
+        machine: DeterministicParser,
+        lists: Lists | None = None,
+        context: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.machine, self._lists, self._context = machine, lists or {}, context or {}
+        self.grammar, self.decider = machine.grammar, machine.decider
+        self.engine, self.diagnosis = machine.engine, machine.diagnosis
+        self._is_proved = machine._is_proved
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.engine, self._lists, self._context)
+
+    def with_lists(
+        self, lists: Mapping[str, Iterable[Any]], context: Mapping[str, Any] | None = None
+    ) -> MeaningParser:
+        """Lists that are not given stay as they are here, and so does the context."""
+        given, declared = name_lists(lists), self.reader.tables.names
+        for name in given.keys() - declared.keys():
+            known = f"its lists are: {', '.join(declared)}" if declared else "it declares none"
+            remedy = suggest(name, declared, known)
+            raise CdpcError(f"grammar {self.grammar.name} has no list {name!r}; {remedy}")
+        context = self._context if context is None else plain_context(context)
+        parser = MeaningParser(self.machine, {**self._lists, **given}, context)
+        parser.reader = Reader(self.engine, parser._lists, context, self.reader.searcher)
+        return parser
+
+    @property
+    def has_dependencies(self) -> bool:
+        return self.machine.has_dependencies
+
+    @cached_property
+    def repairer(self) -> Repairer:
+        return Repairer(self.reader, self._prospects)
+
+    @cached_property
+    def _prospects(self) -> Prospects:
+        return Prospects(self.reader.matcher)
+
+    def complete(self, prefix: Parsable) -> list[str]:
+        return self._prospects.next_words(self.reader.line(as_sentence(prefix, self.tags)).text)
+
+    def parse(self, sentence: Parsable) -> Result:
+        if isinstance(sentence, str) and not self.reader.needs_machine:
+            return _TextResult(self, sentence)
+        return super().parse(sentence)
+
+    def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
+        return map(MeaningResult, repeat(self), self.listed_words.join_all(sentences))
+
+
+class MeaningResult(Result):
+    """The search gives the meaning. The machine runs only when the tree or its figures are read."""
+
+    def __init__(self, parser: MeaningParser, given: Sentence) -> None:
+        self._parser, self._given = parser, given
+
+    @cached_property
+    def reading(self) -> Reading | None:
+        """How the grammar accepts the sentence, if it does."""
+        return self._parser.reader.read(self._given)
+
+    @cached_property
+    def _repair(self) -> Repair | None:
+        is_tried = self.reading is None and self._parser.decider != "rules"
+        return self._parser.repairer.skipping(self._given) if is_tried else None
+
+    @cached_property
+    def _gap(self) -> Gap | None:
+        if self.reading or self._repair:
+            return None
+        return self._parser.repairer.gap(self._given, self._parser.decider != "rules")
+
+    @cached_property
+    def _followed(self) -> Reading | None:
+        """The reading of all the tokens. Without one, the decider alone builds the tree."""
+        repaired = self._repair and self._repair.reading
+        is_whole = repaired and repaired.origins[-1] == len(self._given.tokens) - 1
+        return self.reading or (repaired if is_whole else None)
+
+    @cached_property
+    def _parsed(self) -> Result:
+        machine = self._parser.machine
+        if self._followed and self._followed.match:
+            return next(iter(DeterministicParser._results(machine, [self._followed.marked])))
+        return machine.parse_batch([self._given])[0]
+
+    @cached_property
+    def sentence(self) -> Sentence:  # type: ignore[override]
+        if self._followed is None:
+            return self._given
+        marked = self._followed.marked
+        is_same = len(marked.tokens) == len(self._given.tokens)
+        return self._given if is_same else attrs.evolve(marked, pins=None)
+
+    @property
+    def tree(self) -> Tree | None:  # type: ignore[override]
+        return self._parsed.tree
+
+    @property
+    def meaning(self) -> Any:
+        return self.reading and self.reading.meaning
+
+    @property
+    def repaired_meaning(self) -> Any:
+        if self._repair:
+            return self._repair.reading.meaning
+        return self._gap and self._gap.meaning
+
+    @property
+    def grammatical(self) -> bool | None:
+        if self.reading is None and self._parser.reader.phrases.has_start_packets:
+            return self._parsed.grammatical
+        return self.reading is not None
+
+    @property
+    def source(self) -> str | None:
+        if self._followed:
+            return RULES if self.reading else REPAIR
+        return self._parsed.source
+
+    @cached_property
+    def problems(self) -> Sequence[Problem] | None:
+        if self.reading or not self._given.tokens:
+            return []
+        if self._repair:
+            return list(mismatches.skipped(self._repair, self._given, self._followed))
+        if self._gap:
+            return [mismatches.missing(self._gap)]
+        if self._parser.reader.phrases.has_start_packets:
+            return self._parsed.problems
+        return [mismatches.stopped(self._parser.repairer, self._given)]
+
+    @property
+    def dependencies(self) -> Dependencies | None:
+        if not self._parser.has_dependencies:
+            return None
+        return self._parser.machine.parse_batch([self.sentence])[0].dependencies
+
+    @property
+    def strength(self) -> float | None:
+        return self._parsed.strength
+
+    @property
+    def word_strengths(self) -> list[float] | None:
+        return self._parsed.word_strengths
+
+    @property
+    def steps(self) -> list[Step] | None:
+        return self._parsed.steps
+
+    def details(self) -> str | None:
+        return self._parsed.details() if self._parser.reader.phrases.has_start_packets else None
+
+
+class _TextResult(MeaningResult):
+    """Raw text is not even cut into tokens until they are wanted."""
+
+    def __init__(self, parser: MeaningParser, text: str) -> None:
+        self._parser, self._text = parser, text
+        self._match: Match | None = parser.reader.match_text(text)
+        self._meaning = self._match and self._match.meaning()
+
+    @cached_property
+    def _given(self) -> Sentence:  # type: ignore[override]
+        return self._parser.listed_words.join(tokenize(self._text))
+
+    @property
+    def meaning(self) -> Any:
+        return self._meaning
+
+    @property
+    def grammatical(self) -> bool:
+        return self._match is not None

@@ -1,0 +1,1 @@
+"""Compiling patterns, lists, numbers, free text and meanings."""

@@ -1,0 +1,1 @@
+"""The search for the best match of a grammar's patterns, as native code."""

@@ -1,0 +1,116 @@
+"""A match of the patterns, and its meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cdpc.meaning.marking import Stretch
+from cdpc.meaning.tables import ANY, SKIP, WORD, Move, Name
+from cdpc.meaning.values import ABSENT, Part, copied, evaluate, implied
+
+if TYPE_CHECKING:
+    from cdpc.meaning.matcher import Given
+
+
+class Found(NamedTuple):
+    """What a phrase gives to the one that holds it."""
+
+    start: int
+    parts: list[Part]
+    """Those that it lends, and last itself."""
+    is_meant: bool
+    """Whether its meaning is more than its words."""
+
+
+class Match(NamedTuple):
+    text: str
+    steps: list[list[int]]
+    """Edge, start, end and payload. A pattern or text comes after the steps inside it."""
+    moves: Sequence[Move]
+    names: Sequence[Name]
+    given: Sequence[Given]
+    context: dict[str, Any]
+
+    def stretches(self) -> list[Stretch]:
+        found = (Stretch(*self.moves[edge][:2], start, end) for edge, start, end, _ in self.steps)
+        return [stretch for stretch in found if stretch.kind != ANY]
+
+    def options(self) -> Iterator[tuple[str, int]]:
+        """Each pattern that was used, with the number of its alternative; the outermost is last."""
+        steps = ((self.moves[edge], option) for edge, _, _, option in self.steps)
+        return ((move.symbol, option) for move, option in steps if move.kind == "pattern")
+
+    def outermost(self) -> str:
+        """The phrase that a whole sentence matched."""
+        return next(s.symbol for s in reversed(self.stretches()) if s.kind != SKIP)
+
+    def meaning(self) -> Any:
+        _, parts, _ = self.phrases()[0]
+        return parts[-1][1] if parts else None
+
+    def phrases(self) -> list[Found]:
+        """The outermost ones."""
+        found: list[Any] = []
+        moves, context = self.moves, self.context
+        for number, (edge, start, end, payload) in enumerate(self.steps):
+            kind, _, name, phrase = moves[edge]
+            if phrase is None:
+                continue
+            if kind == "pattern":
+                meaning = phrase.options[payload].meaning
+                found.append(self._pattern(found, name, meaning, number, context))
+                continue
+            if kind == "list":
+                _, _, _, value, own = self.names[payload]
+                value = self.text[start:end].strip() if value is None else copied(value)
+                context = context | own if own else context
+            elif kind == "text":
+                value = self._verbatim(number) if phrase.data else self._words(number)
+            else:
+                value = self.given[payload].value
+            found.append((start, [(name, value)], True))
+        return found
+
+    def _pattern(
+        self, found: list[Any], name: str, meaning: Any, step: int, context: dict[str, Any]
+    ) -> tuple[int, list[Part], bool]:
+        """Takes the pattern's own phrases off the end of `found`."""
+        start, first = self.steps[step][1], len(found)
+        while first and found[first - 1][0] >= start:
+            first -= 1
+        parts, meant = [], []
+        for _, own, is_meant in found[first:]:
+            parts += own
+            if is_meant:
+                meant.append(own[-1])
+        del found[first:]
+        if meaning is not None:
+            value = evaluate(meaning, parts, context)
+            return (start, [], False) if value is ABSENT else (start, [(name, value)], True)
+        parts.append((name, implied(meant, None) if meant else self._words(step).lower()))
+        return start, parts, bool(meant)
+
+    def _words(self, step: int) -> str:
+        """The text of a phrase, less what was skipped."""
+        _, start, end, _ = self.steps[step]
+        pieces = []
+        while step and self.steps[(step := step - 1)][1] >= start:
+            edge, skip_start, skip_end, _ = self.steps[step]
+            if edge < 0:
+                pieces.append(self.text[skip_end:end])
+                end = skip_start
+        pieces.append(self.text[start:end])
+        return "".join(reversed(pieces)).strip()
+
+    def _verbatim(self, step: int) -> str:
+        """The text of a phrase, with the skipped words on either side."""
+        _, start, end, _ = self.steps[step]
+        for side in (range(step - 1, -1, -1), range(step + 1, len(self.steps))):
+            for edge, left, right, _ in map(self.steps.__getitem__, side):
+                kind = self.moves[edge].kind
+                if kind == SKIP:
+                    start, end = min(start, left), max(end, right)
+                elif kind != "pattern" and (kind == WORD or right <= start or left >= end):
+                    break
+        return self.text[start:end].strip()

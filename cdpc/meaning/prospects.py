@@ -1,0 +1,209 @@
+"""What may come next after the start of a sentence."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from cdpc.meaning.kernel import layout as at
+from cdpc.meaning.lists import LONGEST_NAME
+from cdpc.meaning.matcher import Matcher
+from cdpc.meaning.normalising import fold
+from cdpc.meaning.numbers import NumberRange, number_words
+from cdpc.meaning.tables import WORD, Move
+
+MOST_NUMBERS = 1001
+"""How many of a range's numbers are offered."""
+_MOST_GLUED = 3
+
+Overlay = tuple[int, int]
+
+
+class Place(NamedTuple):
+    """A state of the search."""
+
+    calls: tuple[int, ...]
+    """The edges by which the open patterns were entered, outermost first."""
+    state: int
+    context: int
+
+
+class Prospect(NamedTuple):
+    """A word, list, number, text or built phrase that may come next."""
+
+    move: Move
+    after: Place
+    """With the context as it was before."""
+    spaced: bool
+
+
+class Prospects:
+    def __init__(self, matcher: Matcher) -> None:
+        self.matcher, self.tables = matcher, matcher.tables
+        automaton = self.tables.automaton
+        self._states, self._edges = automaton.states.tolist(), automaton.edges.tolist()
+        self._endings, self._tests = automaton.endings.tolist(), automaton.tests.tolist()
+        self._outcomes = matcher.lists.outcomes.tolist()
+        self._names: dict[int, dict[Overlay, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for name in matcher.names:
+            self._names[name.row[0]][name.row[2:]].append(name.form)
+        self._can_end: dict[Place, bool] = {}
+
+    def places(self, text: str, start: int = 0) -> dict[int, list[Place]]:
+        """Where the search gets in a normalised text, by position from `start`."""
+        matcher, key = self.matcher, fold(text)
+        given = matcher.searcher.numbers(key)
+        _, room = matcher.searcher.run(matcher.lists, key, given, self.tables.sentence)
+        items, found = room.items[: room.counters[at.ITEMS]], defaultdict(list)
+
+        @cache
+        def calls(opener: int) -> tuple[int, ...]:
+            if opener == at.NONE:
+                return ()
+            caller = items.item(opener, at.PREVIOUS)
+            return (*calls(items.item(caller, at.OPENER)), items.item(opener, at.STEP_EDGE))
+
+        start = min(start, room.counters.item(at.FURTHEST))
+        (numbers,) = (items[:, at.POSITION] >= start).nonzero()
+        for number, row in zip(numbers.tolist(), items[numbers].tolist(), strict=True):
+            if row[at.OPENER] != number:
+                place = Place(calls(row[at.OPENER]), row[at.STATE], row[at.CONTEXT])
+                found[row[at.POSITION]].append(place)
+        matcher.searcher.give_back(room)
+        return found
+
+    def following(self, place: Place, spaced: bool = False) -> Iterator[Prospect]:
+        """Within the innermost pattern; the search has a place of its own for each outer one."""
+        calls, state, context = place
+        for edge in range(*(self._states[n][at.FIRST_EDGE] for n in (state, state + 1))):
+            row, move = self._edges[edge], self.tables.moves[edge]
+            needs_space = spaced or bool(row[at.SPACED])
+            if move.kind == "pattern":
+                yield from self.following(
+                    Place((*calls, edge), row[at.CALLEE], context), needs_space
+                )
+            else:
+                yield Prospect(move, Place(calls, row[at.TARGET], context), needs_space)
+
+    def _outward(self, place: Place) -> Iterator[tuple[Place | None, bool]]:
+        """The place, and those that ending patterns leads to, each with whether a word must end.
+
+        None is the end of the sentence.
+        """
+        spaced = False
+        while True:
+            yield place, spaced
+            calls, state, context = place
+            rows = self._endings[
+                slice(*(self._states[n][at.FIRST_ENDING] for n in (state, state + 1)))
+            ]
+            if not (gaps := [row[at.ENDS_WORD] for row in rows if self._holds(row, context)]):
+                return
+            if not calls:
+                yield None, spaced
+                return
+            spaced |= all(gaps)
+            place = Place(calls[:-1], self._edges[calls[-1]][at.TARGET], context)
+
+    def _holds(self, ending: list[int], context: int) -> bool:
+        tests = self._tests[ending[at.FIRST_TEST] : ending[at.TESTS_END]]
+        return all(
+            self._outcomes[first + (context >> shift & mask)] for shift, mask, first in tests
+        )
+
+    def _ways(self, prospect: Prospect) -> Iterator[tuple[Place, list[str]]]:
+        """Each place that it can lead to, with a list's names that lead there."""
+        move, (calls, state, context), _ = prospect
+        if move.kind != "list":
+            yield prospect.after, []
+            return
+        for (replaced, overlay), names in self._names[self.tables.symbols[move.symbol]].items():
+            yield Place(calls, state, context & ~replaced | overlay), names
+
+    def has_names(self, name: str) -> bool:
+        return bool(self._names[self.tables.symbols[name]])
+
+    def can_end(self, start: Place) -> bool:
+        """Whether some words lead from here to a match, with these lists and this context."""
+        seen, pending = {start}, [start]
+        while pending and start not in self._can_end:
+            for place, _ in self._outward(pending.pop()):
+                if place is None or self._can_end.get(place):
+                    self._can_end[start] = True
+                elif place not in self._can_end:
+                    found = {after for p in self.following(place) for after, _ in self._ways(p)}
+                    pending += found - seen
+                    seen |= found
+        if start not in self._can_end:
+            self._can_end |= dict.fromkeys(seen, False)
+        return self._can_end[start]
+
+    def forms(self, prospect: Prospect) -> Iterator[tuple[Place, list[str]]]:
+        """How it may be written, by the place that follows. Only what can lead to a match."""
+        kind, symbol, _, _ = prospect.move
+        for place, names in self._ways(prospect):
+            if kind == WORD:
+                names = [self.tables.phrases.words[symbol]]
+            elif kind == "number":
+                names = _number_forms(self.matcher.searcher.ranges[symbol])
+            if names and self.can_end(place):
+                yield place, names
+
+    def next_words(self, text: str) -> list[str]:
+        """The words that may follow a normalised text or, if none may, finish its last word."""
+        key = fold(text)
+        places = self.places(text, len(key) - LONGEST_NAME)
+        if not key:
+            return sorted(set(self._continuations(places, " ")))
+        found = set(self._continuations(places, key + " "))
+        if not found and len(key) + 1 not in places:
+            found = set(self._continuations(places, key))
+        return sorted(found)
+
+    def _continuations(self, places: dict[int, list[Place]], key: str) -> Iterator[str]:
+        """The word in which the key ends, in each way that a symbol can run past it."""
+        word_start = key.rfind(" ") + 1
+        for position, here in places.items():
+            begun = key[position:]
+            lead, is_inside = key[word_start:position], position > word_start
+            fitting: dict[int, list[str]] = {}
+            for prospect in {p for place in here for p in self.following(place)}:
+                for place, forms in () if is_inside and prospect.spaced else self.forms(prospect):
+                    if prospect.move.kind == WORD or id(forms) not in fitting:
+                        fitting[id(forms)] = [form for form in forms if _runs_past(form, begun)]
+                    for form in fitting[id(forms)]:
+                        word, space, _ = form[max(word_start - position, 0) :].partition(" ")
+                        endings = [""] if space else self._word_endings(place, _MOST_GLUED)
+                        yield from (lead + word + ending for ending in endings)
+
+    def _word_endings(self, start: Place, most: int) -> set[str]:
+        """What strings can glue on from here; and nothing, if the word may end."""
+        endings = set()
+        for place, must_end in self._outward(start):
+            if place is None:
+                endings.add("")
+                continue
+            for prospect in self.following(place, must_end):
+                if prospect.spaced or prospect.move.kind != WORD or not most:
+                    endings.add("")
+                    continue
+                for after, (form,) in self.forms(prospect):
+                    endings.update(form + rest for rest in self._word_endings(after, most - 1))
+        return endings
+
+
+def _runs_past(form: str, begun: str) -> bool:
+    return len(form) > len(begun) and fold(form).startswith(begun)
+
+
+@cache
+def _number_forms(numbers: NumberRange) -> list[str]:
+    wholes = range(numbers.start, int(numbers.stop) + 1, numbers.step)[:MOST_NUMBERS]
+    parts = (round(n + part / numbers.parts, 1) for n in wholes for part in range(1, numbers.parts))
+    values = [n for n in [*wholes, *parts][:MOST_NUMBERS] if n in numbers]
+    forms = list(map(str, values)) if numbers.digits else []
+    for value in values if numbers.words else ():
+        forms += number_words(numbers.language).spellings(value)
+    return forms
