@@ -124,6 +124,19 @@ no_fallback = click.option(
     default=True,
     help="Use no fallback model: whatever the grammar does not cover is then a fault.",
 )
+lists = click.option(
+    "--lists",
+    type=PATH,
+    metavar="FILE.json",
+    help='Names for the lists of a grammar with patterns: {"NAME": [ENTRY, ...], ...}.',
+)
+context = click.option(
+    "--context",
+    nargs=2,
+    multiple=True,
+    metavar="KEY VALUE",
+    help="A value of the context that patterns test. May be repeated.",
+)
 
 
 class ParserChoice(NamedTuple):
@@ -131,12 +144,22 @@ class ParserChoice(NamedTuple):
     model: str | None
     decider: str
     fallback: bool
+    lists: Path | None = None
+    context: tuple[tuple[str, str], ...] = ()
 
     @property
     def name(self) -> str | None:
         return self.grammar if self.model is None else self.model
 
     def load(self, **options: Any) -> Parser:
+        parser = self._load(**options)
+        if self.lists is None and not self.context:
+            return parser
+        from cdpc.meaning.lists import read_lists
+
+        return parser.with_lists(read_lists(self.lists) if self.lists else {}, dict(self.context))
+
+    def _load(self, **options: Any) -> Parser:
         if self.model is None:
             return load(
                 chosen_grammar(self.grammar), self.decider, fallback=self.fallback, **options
@@ -167,6 +190,8 @@ parser = group(
         help="What chooses each step.",
     ),
     no_fallback,
+    lists,
+    context,
 )
 
 

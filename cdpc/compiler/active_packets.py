@@ -53,7 +53,8 @@ def _added_to_no_node(rule: Rule, highest: int) -> Iterator[str]:
 def inactive_packets(program: Program) -> Iterator[Diagnostic]:
     active = reachable_packets(program)
     activated = {name for rule in program.rules for action in rule.actions for name in action.added}
-    for packet in (packet for packet in program.packets if active.isdisjoint(packet.activators)):
+    written = (packet for packet in program.packets if not packet.origin)
+    for packet in (packet for packet in written if active.isdisjoint(packet.activators)):
         message = f"packet {packet.name} is never activated"
         remedy = f"add `activate {packet.name}` to a rule, or remove the packet"
         if packet.active.holds(activated):

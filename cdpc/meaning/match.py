@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from cdpc.meaning.matcher import Given
 
 
+_GAPS = " -_"
+"""What a step takes in after its last word."""
+
+
 class Found(NamedTuple):
     """What a phrase gives to the one that holds it."""
 
@@ -63,7 +67,7 @@ class Match(NamedTuple):
                 continue
             if kind == "list":
                 _, _, _, value, own = self.names[payload]
-                value = self.text[start:end].strip() if value is None else copied(value)
+                value = self.text[start:end].rstrip(_GAPS) if value is None else copied(value)
                 context = context | own if own else context
             elif kind == "text":
                 value = self._verbatim(number) if phrase.data else self._words(number)
@@ -101,7 +105,7 @@ class Match(NamedTuple):
                 pieces.append(self.text[skip_end:end])
                 end = skip_start
         pieces.append(self.text[start:end])
-        return "".join(reversed(pieces)).strip()
+        return "".join(reversed(pieces)).rstrip(_GAPS)
 
     def _verbatim(self, step: int) -> str:
         """The text of a phrase, with the skipped words on either side."""
@@ -113,4 +117,4 @@ class Match(NamedTuple):
                     start, end = min(start, left), max(end, right)
                 elif kind != "pattern" and (kind == WORD or right <= start or left >= end):
                     break
-        return self.text[start:end].strip()
+        return self.text[start:end].rstrip(_GAPS)

@@ -149,6 +149,8 @@ class Packet:
     """The packets that bring its rules into play: itself, and all that use it."""
     ordered: bool
     span: Span
+    origin: str = ""
+    """As for a rule."""
 
     @property
     def active(self) -> Formula:

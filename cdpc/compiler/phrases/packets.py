@@ -19,8 +19,17 @@ from cdpc.language.limits import MOST_PACKETS, MOST_TEMPLATES, too_many_template
 from cdpc.program.formula import EMPTY, FILLED, PHRASE, all_of, any_of, atom, negation, packet_atom
 from cdpc.program.lexicon import MATCHED, PASSED
 from cdpc.program.phrases import CONTINUES, EMBEDDED, Phrase, Phrases, inner_mark, opening_mark
-from cdpc.program.program import CELLS, Action, Category, Feature, Packet, Pattern, Program, Rule
-from cdpc.program.program import Test
+from cdpc.program.program import (
+    CELLS,
+    Action,
+    Category,
+    Feature,
+    Packet,
+    Pattern,
+    Program,
+    Rule,
+    Test,
+)
 from cdpc.trees.tree import SKIPPED_LABEL
 
 MATCHED_SPELLING = "W"
@@ -152,7 +161,8 @@ class _Builder:
         self._rule(name, packet, owner, [(test,)], create, _switch(f"{part}/0"))
 
     def _packet(self, name: str, owner: str, users: Iterable[str] = ()) -> None:
-        self.packets.append(Packet(name, (name, *users), True, self.origins[owner].span))
+        span, origin, _ = self.origins[owner]
+        self.packets.append(Packet(name, (name, *users), True, span, origin))
 
     def _rule(
         self, name: str, packet: str, owner: str, ways: list[tuple[Test, ...]], *actions: Action
