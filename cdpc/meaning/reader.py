@@ -106,7 +106,8 @@ class Reader:
             )
         match = self.matcher.match(line.text, built, self.tables.embedding)
         if match and match.phrases():
-            if reading := self._by_rules(*_marked(sentence, line, match, is_whole=False), match):
+            reading = self._by_rules(*_marked(sentence, line, match, is_whole=False), match)
+            if reading:
                 return reading
         return self._by_rules(sentence, range(len(sentence.tokens)), None)
 

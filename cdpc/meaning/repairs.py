@@ -7,7 +7,7 @@ word too, and supplying a word. The first round with a match decides, if its mat
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, combinations
+from itertools import chain, combinations, pairwise
 from typing import Any, NamedTuple
 
 from cdpc.meaning.languages import HESITATION, language
@@ -184,7 +184,7 @@ class Repairer:
     def _without(
         self, sentence: Sentence, words: list[Word], skips: Sequence[Skip]
     ) -> Repair | None:
-        if any(left.end > right.start for left, right in zip(skips, skips[1:], strict=False)):
+        if any(left.end > right.start for left, right in pairwise(skips)):
             return None
         by_token = [
             Skip(words[start].start, words[end - 1].end, kind) for start, end, kind in skips
