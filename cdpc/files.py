@@ -17,7 +17,7 @@ DRAFT_SUFFIX = ".draft"
 
 _NOT_UTF8_CAUSE = "this is not UTF-8 text; save the file as UTF-8"
 _NUL_CAUSE = "this is not UTF-8 text: it holds a NUL, as UTF-16 does; save the file as UTF-8"
-_CHECKSUM_COMMENT = "\n# Once this file is edited, learning will not overwrite it. Checksum: "
+_CHECKSUM_COMMENT = "\n# Once this file is edited, {} will not overwrite it. Checksum: "
 
 
 def read_text(path: Path) -> str:
@@ -113,11 +113,12 @@ def check_replaceable(path: Path, is_unedited: Callable[[Path], bool], force: bo
     raise InputError(path, None, f"{cause}; --force replaces it")
 
 
-def with_checksum(text: str) -> str:
+def with_checksum(text: str, writer: str = "learning") -> str:
     """The text and a last comment, by which `has_valid_checksum` notices any edit."""
-    return f"{text}{_CHECKSUM_COMMENT}{hashlib.sha256(text.encode()).hexdigest()[:12]}\n"
+    checksum = hashlib.sha256(text.encode()).hexdigest()[:12]
+    return f"{text}{_CHECKSUM_COMMENT.format(writer)}{checksum}\n"
 
 
-def has_valid_checksum(path: Path) -> bool:
+def has_valid_checksum(path: Path, writer: str = "learning") -> bool:
     text = read_text(path)
-    return text == with_checksum(text.rpartition(_CHECKSUM_COMMENT)[0])
+    return text == with_checksum(text.rpartition(_CHECKSUM_COMMENT.format(writer))[0], writer)

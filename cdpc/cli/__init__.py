@@ -9,7 +9,7 @@ main = LazyGroup(
     {
         "commands.parsing": ["parse", "roles"],
         "commands.building": ["compile", "train", "verify", "generate", "export"],
-        "commands.authoring": ["init", "check", "fmt"],
+        "commands.authoring": ["init", "import", "check", "fmt"],
         "commands.testing": ["test", "trace", "coverage", "diff"],
         "commands.servers": ["serve", "lsp"],
         "commands.evaluate": ["evaluate"],

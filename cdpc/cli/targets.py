@@ -1,4 +1,4 @@
-"""The file that a learning command writes: its options, and the checks before the work starts."""
+"""The file that learning or importing writes: its options, and the checks before the work."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ from cdpc.trees.penn import TREEBANK_SUFFIXES
 class Target(NamedTuple):
     path: Path
     force: bool
+    writer: str = "learning"
+    """What the comment with the checksum says will not overwrite the file."""
 
     @property
     def file(self) -> Path:
@@ -27,7 +29,7 @@ class Target(NamedTuple):
     def check_text(self, inputs: Iterable[str | Path | None], suffix: str | None = None) -> None:
         if suffix and self.path.suffix.lower() != suffix:
             raise click.UsageError(f"{self.path} must end in {suffix}, or cdpc would not load it")
-        self._check(inputs, has_valid_checksum)
+        self._check(inputs, self._is_unedited_text)
 
     def check_model(self, inputs: Iterable[str | Path | None], *kinds: str) -> None:
         """Nobody edits weights by hand, so any model of these kinds may be replaced."""
@@ -37,8 +39,11 @@ class Target(NamedTuple):
 
     def write_text(self, text: str) -> None:
         """Checks again, since the file may have been edited during the work."""
-        check_replaceable(self.path, has_valid_checksum, self.force)
-        write_atomically(self.file, with_checksum(text).encode())
+        check_replaceable(self.path, self._is_unedited_text, self.force)
+        write_atomically(self.file, with_checksum(text, self.writer).encode())
+
+    def _is_unedited_text(self, path: Path) -> bool:
+        return has_valid_checksum(path, self.writer)
 
     def _check(
         self, inputs: Iterable[str | Path | None], is_unedited: Callable[[Path], bool]

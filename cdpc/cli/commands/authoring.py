@@ -13,8 +13,10 @@ from cdpc.api.models import names_a_model
 from cdpc.cli import options
 from cdpc.cli.memory import collect_rarely
 from cdpc.cli.output import warn, write_line, write_lines
+from cdpc.cli.targets import Target, target_options
 from cdpc.errors import CdpcError
 from cdpc.language.diagnostics import GrammarError
+from cdpc.language.locations import SUFFIX
 from cdpc.tools.project import find_grammars
 from cdpc.tools.wording import counted
 
@@ -39,6 +41,22 @@ def init_command(name: str, force: bool) -> None:
         f'cdpc parse -g {shlex.quote(str(grammar))} -t "The dog chases a cat."',
     ]
     write_lines([*(f"wrote {file}" for file in files), "", "Next:", *(f"  {s}" for s in steps)])
+
+
+@click.command("import", short_help="Turn hassil's templates into a grammar.")
+@click.argument("files", metavar="FILE.yaml...", nargs=-1, required=True, type=options.PATH)
+@target_options("grammar")
+def import_command(files: tuple[Path, ...], target: Target) -> None:
+    """Write the sentences of hassil's YAML files as one grammar of patterns.
+
+    Each sentence then means {"intent": NAME, "slots": {...}}, as it does to hassil.
+    """
+    from cdpc.tools.from_hassil import import_hassil
+
+    target = target._replace(writer="cdpc import")
+    target.check_text(files, SUFFIX)
+    target.write_text(import_hassil(files, warn=lambda fault: warn(str(fault))))
+    write_line(f"wrote {target.path}")
 
 
 @click.command("check", short_help="Find errors and dead weight in grammars.")
