@@ -97,7 +97,8 @@ class Trial:
     def prose(self, count):
         with gzip.open(DATA / "text" / "news.txt.gz", "rt", encoding="utf-8") as file:
             text = "".join(islice(file, 2000))
-        return self.some([sentence.text for sentence in split_sentences(text)], count)
+        sentences = self.some(split_sentences(text), count)
+        return [text[sentence.offsets[0][0] : sentence.offsets[-1][1]] for sentence in sentences]
 
     def jumbles(self, count):
         """Words of the test sentences, drawn at random, that the grammar does not accept."""

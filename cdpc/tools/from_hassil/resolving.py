@@ -22,6 +22,9 @@ from cdpc.tools.from_hassil.yaml_values import Value
 
 DEEPEST_RULES, MOST_IN_ANY_ORDER, LONGEST_ENTRY = 50, 8, 100_000
 
+HOME_LISTS = ("name", "area", "floor")
+"""Home Assistant gives these whether or not a sentence uses them, so they are always declared."""
+
 _SUFFIXES = {"text": "_trimmed", "verbatim text": "_verbatim"}
 _INLINE_RANGE = re.compile(r"(\d{1,15})\.\.(\d{1,15})(?:,(\d{1,15}))?")
 
@@ -67,6 +70,9 @@ def resolve(intents: Intents) -> Grammar:
         for block in blocks:
             grammar.sentences[block] = [resolver.sentence(one, block) for one in block.sentences]
     resolver.add_unused()
+    for name in HOME_LISTS:
+        grammar.declarations.setdefault(name, Declaration("list"))
+        grammar.places.setdefault(name, 0)
     grammar.start = resolver.names.fresh("command")
     return grammar
 
@@ -108,7 +114,11 @@ class _Resolver:
             for leaf in leaves(template.group)
             if isinstance(leaf, ListReference)
         ]
-        wanted = [*intents.lists, *(name for pair in references for name in pair if name)]
+        wanted = [
+            *HOME_LISTS,
+            *intents.lists,
+            *(name for pair in references for name in pair if name),
+        ]
         for name in sorted(dict.fromkeys(wanted), key=lambda name: not literals.is_name(name)):
             self.names.of(name, name)
 

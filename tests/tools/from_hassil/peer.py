@@ -28,8 +28,13 @@ class Peer:
         )
         if result is None:
             return None
-        slots = {name: entity.value for name, entity in result.entities.items()}
+        slots = {name: _value(entity) for name, entity in result.entities.items()}
         return {"intent": result.intent.name, "slots": slots}
+
+
+def _value(entity):
+    """hassil may leave two spaces where it took a skip word out of free text."""
+    return " ".join(entity.value.split()) if entity.is_wildcard else entity.value
 
 
 def _as_tuple(entry):
