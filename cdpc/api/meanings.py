@@ -16,6 +16,7 @@ from cdpc.checker import mismatches
 from cdpc.errors import CdpcError
 from cdpc.language.diagnostics import suggest
 from cdpc.meaning.lists import Entry, name_lists, plain_context
+from cdpc.meaning.locating import Path
 from cdpc.meaning.match import Match
 from cdpc.meaning.prospects import Prospects
 from cdpc.meaning.reader import Reader, Reading
@@ -141,6 +142,10 @@ class MeaningResult(Result):
         if self._repair:
             return self._repair.reading.meaning
         return self._gap and self._gap.meaning
+
+    @property
+    def meaning_spans(self) -> list[tuple[Path, int, int]] | None:
+        return list(self._followed.meaning_spans()) if self._followed else None
 
     @property
     def grammatical(self) -> bool | None:

@@ -111,6 +111,11 @@ class Result:
         return None
 
     @property
+    def meaning_spans(self) -> list[tuple[tuple[str | int, ...], int, int]] | None:
+        """For each value that patterns gave: its path of keys and indexes, and its tokens."""
+        return None
+
+    @property
     def grammatical(self) -> bool | None:
         """True if the rules parse the sentence, and False if it has a fault.
 

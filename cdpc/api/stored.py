@@ -15,7 +15,7 @@ _FIELDS = (
     "parses",
     "log2_probability",
 )
-_MORE_FIELDS = "dependencies", "source", "meaning", "repaired_meaning"
+_MORE_FIELDS = "dependencies", "source", "meaning", "repaired_meaning", "meaning_spans"
 
 
 def _stored(name: str) -> Any:
@@ -28,7 +28,7 @@ class StoredResult(Result):
     grammatical, problems, strength, word_strengths, steps, parses, log2_probability = map(
         _stored, _FIELDS
     )
-    dependencies, source, meaning, repaired_meaning = map(_stored, _MORE_FIELDS)
+    dependencies, source, meaning, repaired_meaning, meaning_spans = map(_stored, _MORE_FIELDS)
 
     def __init__(self, result: Result) -> None:
         super().__init__(result.sentence, result.tree)

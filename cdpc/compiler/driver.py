@@ -57,7 +57,9 @@ def generated_files(analysis: Analysis) -> dict[str, bytes]:
     """What `cdpc compile` writes, by file name."""
     grammar = build(analysis)
     files = {
-        folders.PARSER_FILE: python_parser(analysis.program, analysis.lexicon).encode(),
+        folders.PARSER_FILE: python_parser(
+            analysis.program, analysis.lexicon, analysis.phrases
+        ).encode(),
         folders.TEMPLATES_FILE: template_table(analysis.program, grammar.encoding).encode(),
     }
     dependencies = [attrs.astuple(dependency) for dependency in analysis.sources.dependencies]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import json
 import re
 import textwrap
 import unicodedata
@@ -11,11 +12,15 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
-from cdpc.compiler import runtime
+from cdpc.compiler import runtime, runtime_search
+from cdpc.meaning import marking, normalising
+from cdpc.meaning.numbers import NumberRange, listed_words
 from cdpc.program import lexicon as lexicon_module
+from cdpc.program import phrases as phrases_module
 from cdpc.program.formula import Formula
 from cdpc.program.layout import STEPS_AT_START, STEPS_PER_WORD
 from cdpc.program.lexicon import Lexicon
+from cdpc.program.phrases import Phrases
 from cdpc.program.program import CELLS, Action, Pattern, Program, Rule
 from cdpc.text import spelling
 
@@ -31,8 +36,7 @@ The rules come first, in the order in which they are tried; then the machine; th
 In the rules, `m` is the machine and `r` is one reading: a set of tags and features.
 """
 '''
-_FOOTER = """GRAMMAR = Grammar(DECLARATIONS, LEXICON)
-GRAMMAR.add_rules(RULES)
+_FOOTER = """GRAMMAR.add_rules(RULES)
 parse = GRAMMAR.parse
 
 if __name__ == "__main__":
@@ -40,8 +44,14 @@ if __name__ == "__main__":
 """
 
 
-def python_parser(program: Program, lexicon: Lexicon) -> str:
-    imports, machine = zip(*map(_split_module, (spelling, lexicon_module, runtime)), strict=True)
+def python_parser(program: Program, lexicon: Lexicon, phrases: Phrases | None = None) -> str:
+    modules = list(map(_split_module, (spelling, lexicon_module, runtime)))
+    patterns, grammar = [], "Grammar(DECLARATIONS, LEXICON)"
+    if phrases and phrases.by_name:
+        modules += _search_modules()
+        patterns = [f"PATTERNS = {_literal(_patterns(phrases))}"]
+        grammar = "PatternGrammar(DECLARATIONS, LEXICON, PATTERNS)"
+    imports, machine = zip(*modules, strict=True)
     functions = [_function_name(number, rule) for number, rule in enumerate(program.rules, 1)]
     rules = list(zip(program.rules, functions, strict=True))
     listing = "".join(f"    ({r.name!r}, {r.packet!r}, {function}),\n" for r, function in rules)
@@ -54,7 +64,8 @@ def python_parser(program: Program, lexicon: Lexicon) -> str:
         *machine,
         f"DECLARATIONS = {_literal(_declarations(program))}",
         f"LEXICON = {_literal(words)}",
-        _FOOTER,
+        *patterns,
+        f"GRAMMAR = {grammar}\n{_FOOTER}",
     ]
     return _NON_ASCII.sub(_escaped_if_recent, "\n\n\n".join(sections))
 
@@ -72,6 +83,19 @@ def _split_module(module: ModuleType) -> tuple[list[str], str]:
     imports = [n for n in ast.parse(source).body if isinstance(n, ast.Import | ast.ImportFrom)]
     lines = [line for line in map(ast.unparse, imports) if not line.startswith("from cdpc")]
     return lines, "\n".join(source.split("\n")[imports[-1].end_lineno :]).strip()
+
+
+def _search_modules() -> Iterator[tuple[list[str], str]]:
+    """Their `fold` is renamed, since the lexicon has one too."""
+    for imports, code in map(_split_module, (normalising, phrases_module, marking, runtime_search)):
+        yield imports, re.sub(r"\bfold\(", "fold_for_patterns(", code)
+
+
+def _patterns(phrases: Phrases) -> dict[str, Any]:
+    """Number words are listed, since the library that spells them is not standard."""
+    ranges = {n: NumberRange(**p.data) for n, p in phrases.by_name.items() if p.kind == "number"}
+    words = {name: listed_words(numbers) for name, numbers in ranges.items()}
+    return {"phrases": json.loads(json.dumps(phrases)), "number words": words}
 
 
 def _import_order(line: str) -> tuple[bool, bool, str]:

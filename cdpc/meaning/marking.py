@@ -5,6 +5,7 @@ Each generated parser with patterns holds a copy, so this uses no library.
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
@@ -15,6 +16,23 @@ from cdpc.meaning.normalising import fold, kept_offsets, normalise
 from cdpc.program.lexicon import MATCHED, PASSED
 from cdpc.program.phrases import CONTINUES, EMBEDDED, inner_mark, opening_mark
 from cdpc.text.spelling import INVISIBLE, plain_marks
+
+LONGEST_BUILT = 20
+"""The most tokens of a phrase that written rules build for a pattern."""
+
+_CLITIC = re.compile(r"(?i)n['’]t|['’](s|m|d|re|ve|ll)")
+
+
+def spaces_between(tokens: Sequence[str]) -> list[bool]:
+    """Whether a space comes before each token. A clitic is joined to its word again."""
+    return [number > 0 and not _CLITIC.fullmatch(token) for number, token in enumerate(tokens)]
+
+
+def pins_of_phrase(name: str, pins: Sequence[str | None] | None, start: int, end: int) -> list[str]:
+    """For these tokens to be parsed alone as a phrase that written rules build."""
+    tags = pins[start:end] if pins else [None] * (end - start)
+    marks = [opening_mark(name), *[inner_mark(name)] * (end - start - 1)]
+    return [f"{tag or ''} {mark}" for tag, mark in zip(tags, marks, strict=True)]
 
 
 class Stretch(NamedTuple):
@@ -33,7 +51,9 @@ class Piece(NamedTuple):
     token: int
     offset: int
     """Within the token."""
-    pin: str | None
+    start: int | None
+    """In the normalised text, unless it is only punctuation."""
+    pin: str | None = None
 
 
 class Line:
@@ -75,8 +95,7 @@ class Line:
         pairs = zip(self._starts, self._visible, strict=True)
         return [self._stretch_of(start, start + len(token)) for start, token in pairs]
 
-    def _cut(self, match: Sequence[Stretch]) -> Iterator[tuple[Piece, int | None]]:
-        """The pieces, each with its start in `text` unless it is only punctuation."""
+    def _cut(self, match: Sequence[Stretch]) -> Iterator[Piece]:
         positions, offsets = self._letters
         bounds = {bisect_left(positions, bound) for part in match for bound in part[2:]}
         cuts = sorted({offsets[n] for n in bounds if 0 < n < len(offsets)})
@@ -87,13 +106,14 @@ class Line:
             for left, right in pairwise([start, *inner, end]):
                 text = visible[left - start : right - start] if inner else self.tokens[number]
                 stretch = self._stretch_of(left, right)
-                yield Piece(text, number, left - start, None), stretch[0] if stretch else None
+                yield Piece(text, number, left - start, stretch[0] if stretch else None)
 
     def marked(
         self, match: Sequence[Stretch], pins: Sequence[str | None] | None, is_whole: bool
     ) -> list[Piece]:
         """Parts come before their phrase. Unless `is_whole`, the match is of embedded phrases."""
-        pieces, starts = zip(*self._cut(match), strict=True)
+        pieces = list(self._cut(match))
+        starts = [piece.start for piece in pieces]
         lettered = [number for number, start in enumerate(starts) if start is not None]
         positions = [start for start in starts if start is not None]
         marks = _Marks([pins[piece.token] if pins else None for piece in pieces])

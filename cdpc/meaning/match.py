@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from cdpc.meaning.locating import Locate, Locator, Path
 from cdpc.meaning.marking import Stretch
 from cdpc.meaning.tables import ANY, SKIP, WORD, Move, Name
 from cdpc.meaning.values import ABSENT, Part, copied, evaluate, implied
@@ -53,7 +54,13 @@ class Match(NamedTuple):
         _, parts, _ = self.phrases()[0]
         return parts[-1][1] if parts else None
 
-    def phrases(self) -> list[Found]:
+    def spans(self) -> Iterator[tuple[Path, int, int]]:
+        """Where in `text` each value of the meaning was said, by its path of keys and indexes."""
+        locator = Locator()
+        _, parts, _ = self.phrases(locator.located)[0]
+        return locator.spans(parts[-1][1]) if parts else iter(())
+
+    def phrases(self, locate: Locate | None = None) -> list[Found]:
         """The outermost ones."""
         found: list[Any] = []
         moves, context = self.moves, self.context
@@ -61,11 +68,17 @@ class Match(NamedTuple):
             kind, _, name, phrase = moves[edge]
             if phrase is None:
                 continue
+            parts, is_meant = [], True
             if kind == "pattern":
                 meaning = phrase.options[payload].meaning
-                found.append(self._pattern(found, name, meaning, number, context))
-                continue
-            if kind == "list":
+                parts, meant = _taken(found, start)
+                if meaning is not None:
+                    parts, value = [], evaluate(meaning, parts, context)
+                elif is_meant := bool(meant):
+                    value = implied(meant, None)
+                else:
+                    value = self._words(number).lower()
+            elif kind == "list":
                 _, _, _, value, own = self.names[payload]
                 value = self.text[start:end].rstrip(_GAPS) if value is None else copied(value)
                 context = context | own if own else context
@@ -73,27 +86,10 @@ class Match(NamedTuple):
                 value = self._verbatim(number) if phrase.data else self._words(number)
             else:
                 value = self.given[payload].value
-            found.append((start, [(name, value)], True))
+            if value is not ABSENT:
+                parts.append((name, locate(value, start, end) if locate else value))
+            found.append((start, parts, is_meant and value is not ABSENT))
         return found
-
-    def _pattern(
-        self, found: list[Any], name: str, meaning: Any, step: int, context: dict[str, Any]
-    ) -> tuple[int, list[Part], bool]:
-        """Takes the pattern's own phrases off the end of `found`."""
-        start, first = self.steps[step][1], len(found)
-        while first and found[first - 1][0] >= start:
-            first -= 1
-        parts, meant = [], []
-        for _, own, is_meant in found[first:]:
-            parts += own
-            if is_meant:
-                meant.append(own[-1])
-        del found[first:]
-        if meaning is not None:
-            value = evaluate(meaning, parts, context)
-            return (start, [], False) if value is ABSENT else (start, [(name, value)], True)
-        parts.append((name, implied(meant, None) if meant else self._words(step).lower()))
-        return start, parts, bool(meant)
 
     def _words(self, step: int) -> str:
         """The text of a phrase, less what was skipped."""
@@ -118,3 +114,17 @@ class Match(NamedTuple):
                 elif kind != "pattern" and (kind == WORD or right <= start or left >= end):
                     break
         return self.text[start:end].rstrip(_GAPS)
+
+
+def _taken(found: list[Found], start: int) -> tuple[list[Part], list[Part]]:
+    """Takes a pattern's phrases off the end. Returns all their parts, and those that are meant."""
+    first = len(found)
+    while first and found[first - 1][0] >= start:
+        first -= 1
+    parts, meant = [], []
+    for _, own, is_meant in found[first:]:
+        parts += own
+        if is_meant:
+            meant.append(own[-1])
+    del found[first:]
+    return parts, meant

@@ -24,6 +24,9 @@ _DIGITS = re.compile(r"[−-]?(\d+)(?=([.,]\d+)?)")
 _DIGIT = re.compile(r"\d")
 _MOST_DIGITS = 30
 
+MOST_LISTED = 1200
+"""Of a range's numbers, where they are listed: in completions and in generated parsers."""
+
 
 @frozen
 class NumberRange:
@@ -44,10 +47,23 @@ class NumberRange:
             return False
         return isinstance(number, int) or round(number * self.parts) / self.parts == number
 
+    def first_numbers(self) -> list[Number]:
+        """At most MOST_LISTED, whole ones first."""
+        wholes = range(self.start, int(self.stop) + 1, self.step)[:MOST_LISTED]
+        parts = (round(n + part / self.parts, 1) for n in wholes for part in range(1, self.parts))
+        return [number for number in [*wholes, *parts][:MOST_LISTED] if number in self]
+
     def spell(self, number: Number) -> str:
         """One way to write a number of the range."""
         spellings = () if self.digits else number_words(self.language).spellings(number)
         return spellings[0] if spellings else str(number)
+
+
+@cache
+def listed_words(numbers: NumberRange) -> list[str]:
+    """The spellings of a range's first numbers."""
+    values = numbers.first_numbers() if numbers.words else ()
+    return [text for value in values for text in number_words(numbers.language).spellings(value)]
 
 
 class NumberFinder:

@@ -11,11 +11,9 @@ from cdpc.meaning.kernel import layout as at
 from cdpc.meaning.lists import LONGEST_NAME
 from cdpc.meaning.matcher import Matcher
 from cdpc.meaning.normalising import fold
-from cdpc.meaning.numbers import NumberRange, number_words
+from cdpc.meaning.numbers import NumberRange, listed_words
 from cdpc.meaning.tables import WORD, Move
 
-MOST_NUMBERS = 1001
-"""How many of a range's numbers are offered."""
 _MOST_GLUED = 3
 
 Overlay = tuple[int, int]
@@ -200,10 +198,5 @@ def _runs_past(form: str, begun: str) -> bool:
 
 @cache
 def _number_forms(numbers: NumberRange) -> list[str]:
-    wholes = range(numbers.start, int(numbers.stop) + 1, numbers.step)[:MOST_NUMBERS]
-    parts = (round(n + part / numbers.parts, 1) for n in wholes for part in range(1, numbers.parts))
-    values = [n for n in [*wholes, *parts][:MOST_NUMBERS] if n in numbers]
-    forms = list(map(str, values)) if numbers.digits else []
-    for value in values if numbers.words else ():
-        forms += number_words(numbers.language).spellings(value)
-    return forms
+    digits = map(str, numbers.first_numbers() if numbers.digits else ())
+    return [*digits, *listed_words(numbers)]

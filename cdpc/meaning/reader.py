@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -9,20 +10,16 @@ from typing import Any, NamedTuple
 
 from cdpc.machine.engine import Engine, Run
 from cdpc.meaning.lists import Entry
-from cdpc.meaning.marking import Line
+from cdpc.meaning.locating import Path
+from cdpc.meaning.marking import LONGEST_BUILT, Line, Piece, pins_of_phrase, spaces_between
 from cdpc.meaning.match import Match
 from cdpc.meaning.matcher import Given, Matcher, Searcher
 from cdpc.meaning.normalising import normalise
 from cdpc.meaning.rule_meanings import RuleMeanings
 from cdpc.meaning.tables import Tables
 from cdpc.program import layout as at
-from cdpc.program.phrases import inner_mark, opening_mark
 from cdpc.text.sentence import Sentence
 from cdpc.text.spelling import plain_marks
-from cdpc.text.tokens import split_chunk
-
-LONGEST_BUILT = 20
-"""The most tokens of a phrase that written rules build for a pattern."""
 
 
 class Reading(NamedTuple):
@@ -32,26 +29,29 @@ class Reading(NamedTuple):
     """As the machine parses it: cut where parts meet, with pins that mark the phrases."""
     meaning: Any
     match: Match | None
-    origins: Sequence[int]
-    """For each token of `marked`, the token given that it is a part of."""
+    is_whole: bool
+    """Whether the match is of a start pattern, and not of phrases within written rules."""
+    pieces: Sequence[Piece]
+    """Where each token of `marked` came from."""
+
+    @property
+    def origins(self) -> list[int]:
+        """For each token of `marked`, the token given that it is a part of."""
+        return [piece.token for piece in self.pieces]
+
+    def meaning_spans(self) -> Iterator[tuple[Path, int, int]]:
+        """The tokens of `marked` that gave each value, if the start patterns matched."""
+        lettered = [n for n, piece in enumerate(self.pieces) if piece.start is not None]
+        starts = [piece.start for piece in self.pieces if piece.start is not None]
+        for path, start, end in self.match.spans() if self.match and self.is_whole else ():
+            if own := lettered[bisect_left(starts, start) : bisect_left(starts, end)]:
+                yield path, own[0], own[-1] + 1
 
 
 def spaces_before(sentence: Sentence) -> list[bool]:
-    """Given tokens are joined again where the tokeniser would have cut a word."""
-    tokens, offsets = sentence.tokens, sentence.offsets
-    if offsets is not None:
-        gaps = [left[1] < right[0] for left, right in pairwise(offsets)]
-    else:
-        gaps = [not _were_one_word(left, right) for left, right in pairwise(tokens)]
-    return [False, *gaps][: len(tokens)]
-
-
-def _were_one_word(left: str, right: str) -> bool:
-    return (
-        any(map(str.isalpha, right))
-        and left.isalpha()
-        and split_chunk(left + right) == [left, right]
-    )
+    if not sentence.offsets:
+        return spaces_between(sentence.tokens)
+    return [False, *(left[1] < right[0] for left, right in pairwise(sentence.offsets))]
 
 
 class Reader:
@@ -95,30 +95,31 @@ class Reader:
         line = self.line(sentence, left_out)
         built = list(self._built_spans(sentence, line))
         if match := self.matcher.match(line.text, built):
-            marked, origins = _marked(sentence, line, match, is_whole=True)
+            pieces = line.marked(match.stretches(), sentence.pins, is_whole=True)
+            marked = _marked(sentence, pieces)
             if not built or self.engine.run([marked], "rules").accepts(0):
-                return Reading(marked, match.meaning(), match, origins)
+                return Reading(marked, match.meaning(), match, True, pieces)
         if not self.phrases.has_start_packets:
             return None
         if left_out:
-            return self.read(
-                Sentence([t for n, t in enumerate(sentence.tokens) if n not in left_out])
-            )
+            kept = [token for n, token in enumerate(sentence.tokens) if n not in left_out]
+            return self.read(Sentence(kept))
         match = self.matcher.match(line.text, built, self.tables.embedding)
         if match and match.phrases():
-            reading = self._by_rules(*_marked(sentence, line, match, is_whole=False), match)
-            if reading:
+            pieces = line.marked(match.stretches(), sentence.pins, is_whole=False)
+            if reading := self._by_rules(_marked(sentence, pieces), pieces, match):
                 return reading
-        return self._by_rules(sentence, range(len(sentence.tokens)), None)
+        pieces = [Piece(token, n, 0, None) for n, token in enumerate(sentence.tokens)]
+        return self._by_rules(sentence, pieces, None)
 
     def _by_rules(
-        self, marked: Sentence, origins: Sequence[int], match: Match | None
+        self, marked: Sentence, pieces: list[Piece], match: Match | None
     ) -> Reading | None:
         run = self.engine.run([marked], "rules")
         if not run.accepts(0):
             return None
         meaning, is_meant = self._meaning(marked, run, 0, match)
-        return Reading(marked, meaning if is_meant else None, match, origins)
+        return Reading(marked, meaning if is_meant else None, match, False, pieces)
 
     def _meaning(
         self, sentence: Sentence, run: Run, number: int, match: Match | None = None
@@ -145,19 +146,12 @@ class Reader:
 
 
 def _as_phrase(sentence: Sentence, name: str, start: int, end: int) -> Sentence:
-    tags = sentence.pins[start:end] if sentence.pins else [None] * (end - start)
-    marks = [opening_mark(name), *[inner_mark(name)] * (end - start - 1)]
-    pins = [f"{tag or ''} {mark}" for tag, mark in zip(tags, marks, strict=True)]
-    return Sentence(sentence.tokens[start:end], pins)
+    return Sentence(sentence.tokens[start:end], pins_of_phrase(name, sentence.pins, start, end))
 
 
-def _marked(
-    sentence: Sentence, line: Line, match: Match, is_whole: bool
-) -> tuple[Sentence, list[int]]:
-    pieces = line.marked(match.stretches(), sentence.pins, is_whole)
+def _marked(sentence: Sentence, pieces: Sequence[Piece]) -> Sentence:
     offsets = None
     if sentence.offsets is not None:
         starts = [sentence.offsets[piece.token][0] + piece.offset for piece in pieces]
         offsets = [(s, s + len(piece.text)) for s, piece in zip(starts, pieces, strict=True)]
-    tokens, origins, _, pins = map(list, zip(*pieces, strict=True))
-    return Sentence(tokens, pins, offsets), origins
+    return Sentence([piece.text for piece in pieces], [piece.pin for piece in pieces], offsets)

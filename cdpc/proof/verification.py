@@ -62,7 +62,7 @@ def passed_checks(path: Path, examples: int = DEFAULT_EXAMPLES, seed: int = 0) -
 def _checked_source(path: Path) -> str:
     """The text of parser.py, which is run only if it is the compiler's own."""
     analysis, file = analyse(path), folders.compiled_folder(path) / folders.PARSER_FILE
-    source = python_parser(analysis.program, analysis.lexicon)
+    source = python_parser(analysis.program, analysis.lexicon, analysis.phrases)
     if not file.is_file() or read_text(file).splitlines() != source.splitlines():
         command = folders.command_for("compile", path)
         raise CheckFailed(f"{file} is not what {path} compiles to; run `{command}`")

@@ -46,7 +46,7 @@ def test_the_sample_uses_every_construct_and_parses():
     analysis = analyse(PATH)
     assert analysis.warnings == []
     assert_both_machines_agree(analysis)
-    assert load_parser(python_parser(analysis.program, analysis.lexicon)).parse(
+    assert load_parser(python_parser(analysis.program, analysis.lexicon, analysis.phrases)).parse(
         SENTENCES[0].split()
     ) == ("(S (NP-SBJ-1 (DT the) (NN dog)) (VP (VP (VB barks) (-NONE- *-1))) (. .))")
 
@@ -136,7 +136,7 @@ def parser_with(text):
     grammar = grammar.replace('STOP "."', f'STOP "c{quoted}"').replace("a verb", quoted)
     grammar = grammar.replace("    example", f"    # {text}\x0c{text}\u2028{text}\n    example")
     analysis = analyse(Path(f"g{text.strip(chr(0))}\nx.cdpg"), grammar)
-    return python_parser(analysis.program, analysis.lexicon)
+    return python_parser(analysis.program, analysis.lexicon, analysis.phrases)
 
 
 def shape(source):

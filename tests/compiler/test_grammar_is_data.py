@@ -45,7 +45,7 @@ names = (python_names | st.from_regex(r"\w[\w$-]{0,5}", fullmatch=True)).filter(
 
 def source_of(text, **options):
     analysis = analyse(PATH, text, **options)
-    return python_parser(analysis.program, analysis.lexicon)
+    return python_parser(analysis.program, analysis.lexicon, analysis.phrases)
 
 
 def code_in(source):

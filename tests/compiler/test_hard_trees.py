@@ -45,7 +45,7 @@ def parsers():
     rules = DeterministicParser(grammar, "rules", mode="plain")
     net = DeterministicParser(grammar, "net", train_net(grammar, repair=None), mode="plain")
     return [
-        load_parser(python_parser(analysis.program, analysis.lexicon)).parse,
+        load_parser(python_parser(analysis.program, analysis.lexicon, analysis.phrases)).parse,
         lambda tokens: str(rules.parse(tokens).tree),
         lambda tokens: str(net.parse(tokens).tree),
     ]

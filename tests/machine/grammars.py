@@ -81,7 +81,7 @@ def compile_both(text):
     """The compiled grammar, and the namespace of its parser.py."""
     analysis = analyse(Path("test.cdpg"), text)
     module = {"__name__": "parser"}
-    exec(python_parser(analysis.program, analysis.lexicon), module)
+    exec(python_parser(analysis.program, analysis.lexicon, analysis.phrases), module)
     return build(analysis), module
 
 
