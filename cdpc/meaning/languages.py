@@ -23,10 +23,22 @@ class Language(NamedTuple):
     fillers: frozenset[str]
 
 
-@cache
 def language(code: str) -> Language:
     """With no words, if the language is not in the table."""
+    return _table().get(re.split("[-_]", code.lower())[0], _read({}))
+
+
+@cache
+def negations_of_any_language() -> frozenset[str]:
+    return frozenset().union(*(words.negations for words in _table().values()))
+
+
+@cache
+def _table() -> dict[str, Language]:
     table = json.loads(Path(__file__).with_name("languages.json").read_bytes())
-    words = table.get(re.split("[-_]", code.lower())[0], {})
+    return {code: _read(words) for code, words in table.items()}
+
+
+def _read(words: dict[str, str]) -> Language:
     lists = (fold(words.get(kind, "")).split(", ") for kind in Language._fields)
     return Language(*(frozenset(filter(None, found)) for found in lists))

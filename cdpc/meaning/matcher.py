@@ -59,10 +59,11 @@ class Searcher:
         ]
 
     def is_number(self, word: str) -> bool:
-        """Whether a folded word is a number in the grammar's language, in a range or not."""
-        code = self.tables.phrases.language
-        spans = number_words(code).spans(word, False) if spelling_language(code) else ()
-        return any(span[:2] == (0, len(word)) for span in spans)
+        """Whether a folded word is a number of the grammar's language, or a part of one."""
+        if spelling_language(self.tables.phrases.language) is None:
+            return False
+        known = number_words(self.tables.phrases.language)
+        return word in known.words or any(s[:2] == (0, len(word)) for s in known.spans(word, False))
 
     def run(
         self, lists: at.Lists, key: str, given: Sequence[Given], root: int

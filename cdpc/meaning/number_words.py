@@ -78,6 +78,8 @@ class NumberWords:
         used = [ruleset for name, ruleset in self._engine.rulesets.items() if name in names]
         words = set(_folded(" ".join(_texts(used))).split())
         words |= {word.replace("ß", "ss") for word in words}
+        self.words = frozenset(words)
+        """All that numbers are made of."""
         self._pieces = PrefixTable(dict.fromkeys([" ", *words]))
         piece = "|".join(map(re.escape, sorted(words)))
         self._starts = {False: re.compile(rf"(?<!\w)(?={piece})"), True: re.compile(f"(?={piece})")}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from cdpc.meaning.kernel import layout as at
@@ -167,7 +168,7 @@ class Prospects:
             begun = key[position:]
             lead, is_inside = key[word_start:position], position > word_start
             fitting: dict[int, list[str]] = {}
-            for prospect in {p for place in here for p in self.following(place)}:
+            for prospect in chain.from_iterable(map(self.following, here)):
                 for place, forms in () if is_inside and prospect.spaced else self.forms(prospect):
                     if prospect.move.kind == WORD or id(forms) not in fitting:
                         fitting[id(forms)] = [form for form in forms if _runs_past(form, begun)]

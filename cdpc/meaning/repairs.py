@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, pairwise
 from typing import Any, NamedTuple
 
-from cdpc.meaning.languages import HESITATION, language
+from cdpc.meaning.languages import HESITATION, language, negations_of_any_language
 from cdpc.meaning.match import Match
 from cdpc.meaning.normalising import fold, normalise
 from cdpc.meaning.prospects import Prospects
@@ -141,7 +141,8 @@ class Repairer:
     def _seems_idle(self, key: str) -> bool:
         """A negation may be an affix or a clitic, so the word must be unlike any that is known."""
         is_plain = key.isalpha() and not self.reader.tables.is_unspaced
-        if not is_plain or key in self.language.doubts or key in self._in_strings:
+        barred = self.language.doubts, self._in_strings, negations_of_any_language()
+        if not is_plain or any(key in words for words in barred):
             return False
         ends = (part for n in range(_SHORTEST_STEM, len(key)) for part in (key[:n], key[-n:]))
         is_derived = any(part in self._in_strings or not self._may_go(part) for part in ends)
@@ -153,7 +154,7 @@ class Repairer:
         before = [word.text for n, word in enumerate(words[:number]) if n not in gone]
         after = [word.text for n, word in enumerate(words) if n > number and n not in gone]
         match = self.reader.matcher.match(" ".join([*before, *after]))
-        if match is None or any(stretch.kind == "text" for stretch in match.stretches()):
+        if match is None or _could_extend(match, sum(len(word) + 1 for word in before)):
             return False
         meaning = match.meaning()
         return all(self._is_idle(filling, meaning) for filling in self._fillings(before, after))
@@ -214,6 +215,14 @@ class Repairer:
         if is_sure and all(self._is_idle(filling, meaning) for _, filling in found):
             return gap._replace(supplied=word, meaning=meaning)
         return gap
+
+
+def _could_extend(match: Match, position: int) -> bool:
+    """Whether a word here might be part of a longer name or number, or the match is too loose."""
+    return any(
+        kind == "text" or (kind in ("list", "number") and start <= position <= end)
+        for kind, _, start, end in match.stretches()
+    )
 
 
 def _agree(readings: Iterable[Reading]) -> bool:

@@ -181,7 +181,12 @@ class PhraseLowering:
         except automata.TooLarge:
             raise too_large(span) from None
         if len(options) == len(node.parts) and not states[0].edges:
-            raise fault("never-matches", span, f"{label} matches no word", "punctuation is ignored")
+            raise fault(
+                "never-matches",
+                span,
+                f"{label} matches no word",
+                "add a word; punctuation is ignored",
+            )
         symbols = (edge.symbol for state in states for edge in state.edges)
         used = [self._summaries[symbol] for symbol in symbols if symbol in self._summaries]
         size = len(states) + sum(summary.size for summary in used)
@@ -213,9 +218,9 @@ class PhraseLowering:
             node.parts if isinstance(node, Node) and node.kind == "named" else (None, node)
         )
         if isinstance(part, Leaf) and not part.quoted:
-            symbol, name = self._reference(part), (label or part).text
+            symbol, name = self._reference(part, label), (label or part).text
         elif isinstance(part, Node) and part.kind == "built":
-            symbol, name = self._built(*part.parts), (label or part.parts[0]).text
+            symbol, name = self._built(*part.parts, label), (label or part.parts[0]).text
         else:
             symbol, name = self._group(label, part), label.text
         summary = self._summaries[symbol]
@@ -224,9 +229,9 @@ class PhraseLowering:
         expression = Expression("symbol", symbol=symbol, name=name)
         return expression if summary.empty is None else choice([expression, summary.empty])
 
-    def _reference(self, name: Leaf) -> str:
+    def _reference(self, name: Leaf, label: Leaf | None) -> str:
         if self.symbols.resolve(name, "pattern", "tag", "definition", "label").kind != "pattern":
-            return self._built(name, None)
+            return self._built(name, None, label)
         if name.text not in self._summaries:
             message = f"{name.text} is defined in terms of itself"
             raise fault("circular", name.span, message, "repeat a part with * or +")
@@ -246,17 +251,18 @@ class PhraseLowering:
             self._summaries[name] = self._summaries[name]._replace(empty=NOTHING)
         return name
 
-    def _built(self, category: Leaf, packet: Leaf | None) -> str:
+    def _built(self, category: Leaf, packet: Leaf | None, label: Leaf | None) -> str:
         """A word that fits a description, or a phrase that a packet's rules build."""
         symbol = self.symbols.resolve(category, "label", "tag", "definition")
         if symbol.kind == "label" and packet is None:
             message = f"say which rules build {symbol.name}"
             raise fault("wrong-kind", category.span, message, f"write {symbol.name} from PACKET")
         builder = packet and self.symbols.resolve(packet, "packet").name
-        name = f"{symbol.name}:{builder or ''}"
+        printed = (label or category).text
+        name = f"{symbol.name}:{builder or ''}:{printed}"
         tests = self.descriptions.description(category, "1st")
         self.origins.setdefault(name, Origin(category.span, self._owner, tests))
-        self._phrases.setdefault(name, Phrase("built", symbol.name, [], [], builder))
+        self._phrases.setdefault(name, Phrase("built", printed, [], [], builder))
         self._summaries[name] = _Summary()
         return name
 

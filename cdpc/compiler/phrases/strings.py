@@ -41,7 +41,9 @@ def forms(string: Leaf) -> list[str]:
         message = f"this string has more than {MOST_FORMS:,} forms"
         raise fault("limit", string.span, message, "split it in several, or write a pattern")
     if not (found := [text for text in map(normalise, texts) if fold(text).strip()]):
-        raise fault("syntax", string.span, "this string has no word", "punctuation is ignored")
+        raise fault(
+            "syntax", string.span, "this string has no word", "add one; punctuation is ignored"
+        )
     return list(dict.fromkeys(found))
 
 
