@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
@@ -18,6 +18,9 @@ from cdpc.cli.completion import complete_grammar, complete_model
 from cdpc.cli.output import warn_of_faulty_tree
 from cdpc.text.formats import FORMATS
 from cdpc.tools.project import default_grammar
+
+if TYPE_CHECKING:
+    from cdpc.tools.workbench import Workbench
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
@@ -139,6 +142,30 @@ context = click.option(
 )
 
 
+Listed = TypeVar("Listed", Parser, "Workbench")
+
+
+class Lists(NamedTuple):
+    """What `--lists` and `--context` gave."""
+
+    lists: Path | None = None
+    context: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def is_given(self) -> bool:
+        return self.lists is not None or bool(self.context)
+
+    def given_to(self, target: Listed) -> Listed:
+        if not self.is_given:
+            return target
+        from cdpc.meaning.lists import read_lists
+
+        return target.with_lists(read_lists(self.lists) if self.lists else {}, dict(self.context))
+
+
+run_time_lists = group("names", Lists, lists, context)
+
+
 class ParserChoice(NamedTuple):
     grammar: str | None
     model: str | None
@@ -152,12 +179,7 @@ class ParserChoice(NamedTuple):
         return self.grammar if self.model is None else self.model
 
     def load(self, **options: Any) -> Parser:
-        parser = self._load(**options)
-        if self.lists is None and not self.context:
-            return parser
-        from cdpc.meaning.lists import read_lists
-
-        return parser.with_lists(read_lists(self.lists) if self.lists else {}, dict(self.context))
+        return Lists(self.lists, self.context).given_to(self._load(**options))
 
     def _load(self, **options: Any) -> Parser:
         if self.model is None:

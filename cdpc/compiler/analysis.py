@@ -12,6 +12,7 @@ from cdpc.compiler.active_packets import inactive_packets
 from cdpc.compiler.alternatives import Alternative
 from cdpc.compiler.lowering import Lowering
 from cdpc.compiler.overlaps import Overlaps
+from cdpc.compiler.phrases.lowering import Origin
 from cdpc.compiler.possible import Possible
 from cdpc.compiler.pruning import Pruner
 from cdpc.compiler.symbols import Symbols
@@ -37,6 +38,8 @@ class Analysis:
     possible: Possible
     warnings: list[Diagnostic]
     phrases: Phrases | None
+    origins: dict[str, Origin]
+    """Where each phrase was written."""
 
 
 def analyse(path: Path, text: str | None = None, read: Read = read_text) -> Analysis:
@@ -58,8 +61,9 @@ def analyse(path: Path, text: str | None = None, read: Read = read_text) -> Anal
     ]
     compiled = (rule for rule in program.rules if rule.origin)
     program = attrs.evolve(program, rules=(*compiled, *map(_rule_of, alternatives)))
+    symbols, origins = lowering.symbols, lowering.origins
     return Analysis(
-        sources, lowering.symbols, program, lexicon, alternatives, possible, warnings, phrases
+        sources, symbols, program, lexicon, alternatives, possible, warnings, phrases, origins
     )
 
 

@@ -10,7 +10,7 @@ from cdpc.compiler.actions import ActionLowering
 from cdpc.compiler.bundles import Bundles
 from cdpc.compiler.legality import preconditions
 from cdpc.compiler.patterns import PatternLowering
-from cdpc.compiler.phrases.lowering import PhraseLowering
+from cdpc.compiler.phrases.lowering import Origin, PhraseLowering
 from cdpc.compiler.phrases.packets import with_phrases
 from cdpc.compiler.symbols import Symbols
 from cdpc.compiler.words import LexiconLowering
@@ -35,13 +35,14 @@ class Lowering:
         self.patterns = PatternLowering(self.symbols, self.words.listed())
         self.bundles = Bundles(self.symbols, self.patterns)
         self.actions = ActionLowering(self.symbols, self.bundles)
+        self.origins: dict[str, Origin] = {}
 
     def lower(self, beginning: Span) -> tuple[Program, Lexicon, Phrases | None]:
         """`beginning` is where to report a fault of the grammar as a whole."""
         symbols, lexicon = self.symbols, self.words.lower(self.bundles)
         rules = sorted(self.rules(), key=lambda rule: rule.priority)
         packets, starts = tuple(self.packets()), self.start(beginning)
-        phrase_lowering = PhraseLowering(self.sources, symbols, self.patterns)
+        phrase_lowering = PhraseLowering(self.sources, symbols, self.patterns, self.origins)
         phrases = phrase_lowering.lower(rules, starts["pattern"], bool(starts["packet"]))
         program = Program(
             name=self.sources.name,
@@ -61,7 +62,7 @@ class Lowering:
         if symbols.diagnostics:
             raise GrammarError(distinct_in_order(symbols.diagnostics))
         if phrases and phrases.by_name:
-            program = with_phrases(program, phrases, phrase_lowering.origins)
+            program = with_phrases(program, phrases, self.origins)
         return program, Lexicon(lexicon), phrases
 
     def rules(self) -> Iterator[Rule]:

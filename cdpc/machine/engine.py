@@ -101,10 +101,10 @@ class Engine:
         return Repair(*self.weights.menu[row].tolist()) if row >= 0 else None
 
     def step_name(self, step: int) -> str:
-        """A rule's name, or a repair in a few words."""
+        """A rule's or pattern's name, or a repair in a few words."""
         if repair := self.repair_of(step):
             return repair_name(self.grammar, self.net.repairs.prototypes, repair)
-        return self.grammar.templates[step].rule.name
+        return self.grammar.templates[step].rule.shown_name
 
     def new_state(self, items: int, memo: Array | None = None) -> at.State:
         """Room for this many words and nodes. It knows the word classes that exist so far."""

@@ -106,6 +106,10 @@ class Prospects:
             spaced |= all(gaps)
             place = Place(calls[:-1], self._edges[calls[-1]][at.TARGET], context)
 
+    def may_return(self, place: Place) -> bool:
+        """Whether the innermost pattern may end here."""
+        return any(outer != place for outer, _ in self._outward(place))
+
     def _holds(self, ending: list[int], context: int) -> bool:
         tests = self._tests[ending[at.FIRST_TEST] : ending[at.TESTS_END]]
         return all(

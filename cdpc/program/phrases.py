@@ -59,6 +59,10 @@ class Option(NamedTuple):
     line: int
 
 
+OptionKey = tuple[str, int]
+"""A pattern, and the number of one of its alternatives."""
+
+
 class Phrase(NamedTuple):
     kind: str
     """pattern, list, number, text, or built: a word of the lexicon or a phrase that rules build."""

@@ -124,6 +124,11 @@ class Rule:
     origin: str = ""
     """The pattern, list, number or text that it was compiled from, if it was not written."""
 
+    @property
+    def shown_name(self) -> str:
+        """A name that the grammar's writer knows."""
+        return self.origin or self.name
+
 
 @attrs.frozen
 class Template:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 WIDTH = 100
 
@@ -24,8 +25,20 @@ def listed(names: Iterable[str]) -> list[str]:
     )
 
 
+def shortened(names: Sequence[str], most: int | None) -> str:
+    rest = f" and {len(names) - most:,} more" if most and len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def place_name(file: str | Path, line: int) -> str:
+    """`file:line`, from the working folder where the file lies under it."""
+    path, here = Path(file), Path.cwd()
+    return f"{path.relative_to(here) if path.is_relative_to(here) else path}:{line}"
+
+
 def marked(tokens: Sequence[str], position: int, context: int = 6) -> str:
-    """The words around one, which stands in double brackets."""
+    """The words around one, which stands in double brackets. They are empty at the end."""
     start, end = max(0, position - context), position + context + 1
-    words = [*tokens[start:position], f"[[{tokens[position]}]]", *tokens[position + 1 : end]]
+    word = tokens[position] if position < len(tokens) else ""
+    words = [*tokens[start:position], f"[[{word}]]", *tokens[position + 1 : end]]
     return " ".join(["..."] * (start > 0) + words + ["..."] * (end < len(tokens)))

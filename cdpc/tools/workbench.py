@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
+from copy import copy
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from cdpc.compiler.driver import analyse, build
 from cdpc.errors import CdpcError
@@ -16,10 +18,16 @@ from cdpc.language.locations import find_source
 from cdpc.language.sources import Read
 from cdpc.machine.engine import Engine
 from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.phrases import OptionKey
 from cdpc.program.program import Rule
 from cdpc.text.pins import read_pinned
 from cdpc.text.sentence import Sentence
 from cdpc.text.splitter import tokenize
+from cdpc.tools.patterns.alternatives import Alternative, alternatives
+
+if TYPE_CHECKING:
+    from cdpc.api.meanings import MeaningParser
+    from cdpc.meaning.reader import Reader, Reading
 
 Warn = Callable[[str], None]
 
@@ -35,7 +43,9 @@ class Workbench:
         self.program = self.analysis.program
         self.tags = self.analysis.lexicon.bare.keys()
         self.packets = {packet.name: packet for packet in self.program.packets}
-        self.rules = {rule.name: rule for rule in self.program.rules}
+        self.rules = {rule.name: rule for rule in self.program.rules if not rule.origin}
+        """The written ones."""
+        self.phrases = self.analysis.phrases
 
     @cached_property
     def grammar(self) -> CompiledGrammar:
@@ -45,6 +55,52 @@ class Workbench:
     def engine(self) -> Engine:
         """For every decider but `net`."""
         return Engine(self.grammar)
+
+    @cached_property
+    def parser(self) -> MeaningParser:
+        """For a grammar with patterns or meanings. It repairs as every decider but `rules` does."""
+        from cdpc.api.deterministic import DeterministicParser
+        from cdpc.api.meanings import MeaningParser
+
+        if self.phrases is None:
+            raise CdpcError(f"lists are for a grammar with patterns, and {self.path} has none")
+        return MeaningParser(DeterministicParser(self.grammar, "skip"))
+
+    @property
+    def reader(self) -> Reader:
+        return self.parser.reader
+
+    def with_lists(
+        self, lists: Mapping[str, Iterable[Any]], context: Mapping[str, Any] | None = None
+    ) -> Workbench:
+        """As `Parser.with_lists`."""
+        parser, bench = self.parser.with_lists(lists, context), copy(self)
+        bench.parser, bench.engine, bench.alternatives = parser, self.engine, self.alternatives
+        return bench
+
+    @cached_property
+    def alternatives(self) -> dict[OptionKey, Alternative]:
+        return alternatives(self.analysis)
+
+    @cached_property
+    def choosers(self) -> set[str]:
+        """The patterns that only choose among other patterns."""
+        phrases = self.phrases.by_name if self.phrases else {}
+        return {
+            name
+            for name, (_, _, states, options, _) in phrases.items()
+            if states
+            and all((edge.symbol, 0) in self.alternatives for edge in states[0].edges)
+            and not any(state.edges for state in states[1:])
+            and not any(option.meaning for option in options)
+        }
+
+    def read(self, sentence: Sentence) -> tuple[Reading | None, Sentence]:
+        """The reading, if the grammar has meanings and accepts; and what the machine parses."""
+        if self.phrases is None or not sentence.tokens:
+            return None, sentence
+        reading = self.reader.read(sentence)
+        return reading, reading.marked if reading else sentence
 
     def engine_for(self, decider: str) -> Engine:
         if decider != "net":

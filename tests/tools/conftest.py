@@ -65,6 +65,37 @@ def toy(tmp_path, monkeypatch):
     return write
 
 
+HOME = """\
+list device { "lamp" | "kitchen light[s]" => "kitchen" | "gate" with {kind: "door"} }
+list room
+number level = 0 to 100
+text item
+skip "please"
+pattern state { "on" => true | "off" => false }
+pattern command {
+  | "(turn|switch)" (state & "[the]" device) => {intent: "switch", device, state}
+    example "turn on the lamp"
+  | "set [the]" device "to" level "[percent|%]" => {intent: "dim", device, level}
+  | "add" item "to my list" => {intent: "add", item}
+  | "open [the]" device where kind ["door"] => {intent: "open", device}
+  | "clean [the]" room => {intent: "clean", room}
+}
+"""
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """Writes `home.cdpg`, a grammar of patterns, with more text after it."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "rooms.json").write_text('{"room": ["hall", {"in": "living room", "out": 2}]}')
+
+    def write(more="", old="", new="", name="home.cdpg"):
+        (tmp_path / name).write_text(HOME.replace(old, new) + more)
+        return Workbench(name)
+
+    return write
+
+
 @pytest.fixture
 def cdpc():
     def run(*arguments, **options):

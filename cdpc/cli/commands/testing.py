@@ -23,9 +23,12 @@ from cdpc.tools.wording import counted
 @click.command("test", short_help="Run a grammar's examples and corpus files.")
 @options.grammar_argument("grammar", required=False)
 @click.argument("corpora", metavar="[CORPUS]...", nargs=-1)
-@click.option("--update", is_flag=True, help="Write the trees of accepted, unstarred sentences.")
-def test_command(grammar: str | None, corpora: tuple[str, ...], update: bool) -> None:
-    """Test GRAMMAR, or each of ./grammars/*.cdpg, on its rules' examples and on corpus files.
+@click.option("--update", is_flag=True, help="Write the meanings or trees of accepted sentences.")
+@options.run_time_lists
+def test_command(
+    grammar: str | None, corpora: tuple[str, ...], update: bool, names: options.Lists
+) -> None:
+    """Test GRAMMAR, or each of ./grammars/*.cdpg, on its examples and on corpus files.
 
     Unless some are named, the files are NAME.corpus and NAME/**/*.corpus beside NAME.cdpg.
     """
@@ -34,7 +37,7 @@ def test_command(grammar: str | None, corpora: tuple[str, ...], update: bool) ->
 
     failed = False
     for path in find_grammars(()) if grammar is None else [grammar]:
-        report = run_tests(Workbench(path), corpora, update=update, warn=warn)
+        report = run_tests(names.given_to(Workbench(path)), corpora, update=update, warn=warn)
         write_line(str(report))
         failed = failed or bool(report.failures)
     if failed:

@@ -1,19 +1,29 @@
-"""Judging a grammar by its rules' examples and its corpus files."""
+"""Judging a grammar by its examples and its corpus files."""
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 
+from cdpc.errors import CdpcError, InputError
+from cdpc.meaning.constituents import outermost
+from cdpc.meaning.reader import Reading
+from cdpc.meaning.values import ABSENT
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
+from cdpc.tools.patterns.meanings import change_lines, differ, shown
+from cdpc.tools.patterns.mismatch import find_mismatch
 from cdpc.tools.testing.corpus import (
     Corpus,
     Entry,
+    Setting,
+    Update,
     default_corpora,
     named_corpora,
     read_corpus,
@@ -22,16 +32,17 @@ from cdpc.tools.testing.corpus import (
 from cdpc.tools.testing.layout import difference
 from cdpc.tools.tracing.display import loop_line, state_line, unknown_lines
 from cdpc.tools.tracing.tracer import stuck_step, trace
-from cdpc.tools.wording import counted, listed
+from cdpc.tools.wording import counted, listed, place_name
 from cdpc.tools.workbench import Warn, Workbench
 from cdpc.trees.tree import Tree
 
 BATCH_SIZE = 1024
+_MOST_SHOWN = 8
 
 
 @attrs.frozen
 class Failure:
-    kind: Literal["rejected", "not-fired", "accepted", "wrong-tree"]
+    kind: Literal["rejected", "not-fired", "accepted", "wrong-tree", "wrong-meaning"]
     place: str
     sentence: str
     message: str
@@ -50,8 +61,9 @@ class Report:
     failures: list[Failure] = attrs.Factory(list)
     without_example: list[str] = attrs.Factory(list)
     rewritten: list[Failure] = attrs.Factory(list)
-    """The trees that `update` replaced."""
+    """The trees and meanings that `update` replaced."""
     filled_in: int = 0
+    meanings_filled_in: int = 0
 
     def __str__(self) -> str:
         lines = [f"{finding}\n" for finding in (*self.rewritten, *self.failures)]
@@ -59,8 +71,10 @@ class Report:
             lines.append(f"{counted(len(self.without_example), 'rule')} with no example:")
             lines += listed(self.without_example)
         totals = [counted(self.examples, "example"), counted(self.entries, "corpus sentence")]
-        totals += [f"{counted(self.filled_in, 'tree')} filled in"] * bool(self.filled_in)
-        totals += [f"{counted(len(self.rewritten), 'tree')} rewritten"] * bool(self.rewritten)
+        for noun, filled in (("tree", self.filled_in), ("meaning", self.meanings_filled_in)):
+            rewritten = sum(failure.kind == f"wrong-{noun}" for failure in self.rewritten)
+            totals += [f"{counted(filled, noun)} filled in"] * bool(filled)
+            totals += [f"{counted(rewritten, noun)} rewritten"] * bool(rewritten)
         verdict = f"{len(self.failures):,} failed" if self.failures else "all passed"
         return "\n".join([*lines, f"{self.grammar}: {', '.join(totals)}; {verdict}"])
 
@@ -75,6 +89,20 @@ class _Parse:
     """The tree or, where there is none, what was built."""
     templates: list[int]
     """One for each step, and NONE for the step at which the rules stuck."""
+    bench: Workbench
+    """With the lists and the context of this sentence."""
+    reading: Reading | None
+
+    @property
+    def meaning(self) -> Any:
+        return self.reading and self.reading.meaning
+
+    @property
+    def outcome(self) -> str:
+        return str(self.tree) if self.meaning is None else f"=> {shown(self.meaning)}"
+
+    def failure(self, kind: Any, message: str, *details: str) -> Failure:
+        return Failure(kind, self.place, self.text, message, details)
 
 
 def run_tests(
@@ -86,12 +114,14 @@ def run_tests(
 ) -> Report:
     """Run the examples, and the named corpus files or else those beside the grammar.
 
-    `update` writes the tree of each accepted, unstarred sentence into its file.
+    `update` writes the meaning or tree of each accepted, unstarred sentence into its file.
     """
     files = named_corpora(corpora) if corpora else default_corpora(bench.path)
-    read = list(map(read_corpus, files))  # a malformed file stops the run before any is rewritten
+    # A malformed file stops the run before any is rewritten.
+    read = [read_corpus(file, bench.phrases is not None) for file in files]
     runner = _Runner(bench, warn)
     runner.run_examples()
+    runner.run_pattern_examples()
     for corpus in read:
         runner.run_corpus(corpus, update)
     return runner.report
@@ -107,84 +137,127 @@ class _Runner:
         for _, node in self.bench.analysis.sources.members("rule"):
             examples = [note.parts[0] for note in node.parts[4:] if note.kind == "example"]
             rules += [node.parts[0].text] * len(examples)
-            sentences += [(_place_name(e.span.file, e.span.line), e.text) for e in examples]
+            sentences += [(place_name(e.span.file, e.span.line), e.text) for e in examples]
             if not examples:
                 self.report.without_example.append(node.parts[0].text)
-        self.report.examples = len(rules)
-        templates = self.bench.grammar.templates
-        for rule, parse in zip(rules, self._parses(sentences), strict=True):
+        self.report.examples += len(rules)
+        templates, failures = self.bench.grammar.templates, self.report.failures
+        for rule, parse in zip(rules, self._parses(self.bench, sentences), strict=True):
             if not parse.accepted:
-                self.report.failures.append(self._rejected(parse, f"example of {rule} is rejected"))
+                failures.append(_rejected(parse, f"example of {rule} is rejected"))
             elif all(templates[number].rule.name != rule for number in parse.templates):
                 details = (trace(self.bench, parse.sentence, why=rule).why or "", str(parse.tree))
                 message = f"example does not fire {rule}"
-                self.report.failures.append(
-                    Failure("not-fired", parse.place, parse.text, message, details)
-                )
+                failures.append(parse.failure("not-fired", message, *details))
+
+    def run_pattern_examples(self) -> None:
+        """An example is a whole sentence, whose match must use the alternative."""
+        alternatives, failures = self.bench.alternatives, self.report.failures
+        examples = [(key, e) for key, own in alternatives.items() for e in own.examples]
+        sentences = [(place_name(e.span.file, e.span.line), e.text) for _, e in examples]
+        self.report.examples += len(examples)
+        for (key, _), parse in zip(examples, self._parses(self.bench, sentences), strict=True):
+            name, match = alternatives[key].name, parse.reading and parse.reading.match
+            if not parse.accepted:
+                failures.append(_rejected(parse, f"example of {name} is rejected"))
+            elif not match or key not in match.options():
+                winner = match and outermost(match).leading().key
+                used = f"it matches {alternatives[winner] if winner else 'by the rules'}"
+                message = f"example does not use {name}"
+                failures.append(parse.failure("not-fired", message, used, parse.outcome))
 
     def run_corpus(self, corpus: Corpus, update: bool) -> None:
-        sentences = [(_place_name(str(corpus.path), e.line), e.text) for e in corpus.entries]
-        self.report.entries += len(sentences)
-        changes = []
-        for entry, parse in zip(corpus.entries, self._parses(sentences), strict=True):
-            failure = self._judge(entry, parse)
-            if update and parse.accepted and not entry.starred and (failure or not entry.tree):
-                changes.append((entry, parse.tree))
-                if failure:
-                    self.report.rewritten.append(attrs.evolve(failure, message="tree rewritten"))
-                else:
-                    self.report.filled_in += 1
-            elif failure:
-                self.report.failures.append(failure)
-        if changes:
-            update_corpus(corpus, changes)
+        self.report.entries += len(corpus.entries)
+        updates = []
+        for entry, parse in zip(corpus.entries, self._corpus_parses(corpus), strict=True):
+            failures = list(_faults(entry, parse))
+            if update and parse.accepted and not entry.starred:
+                updates += self._updates(entry, parse, failures)
+            else:
+                self.report.failures += failures
+        if updates:
+            update_corpus(corpus, updates)
 
-    def _judge(self, entry: Entry, parse: _Parse) -> Failure | None:
-        if not parse.accepted:
-            return None if entry.starred else self._rejected(parse, "rejected")
-        if entry.starred:
-            message = "starred, but accepted"
-            return Failure("accepted", parse.place, parse.text, message, (str(parse.tree),))
-        if entry.tree is None or entry.tree == parse.tree:
-            return None
-        lines = tuple(difference(entry.tree, parse.tree))
-        message = "wrong tree (- expected, + found)"
-        return Failure("wrong-tree", parse.place, parse.text, message, lines)
+    def _updates(self, entry: Entry, parse: _Parse, failures: list[Failure]) -> list[Update]:
+        """A sentence that has a meaning gets no tree unless it had one."""
+        wrong = {failure.kind.removeprefix("wrong-"): failure for failure in failures}
+        for noun, failure in wrong.items():
+            self.report.rewritten.append(attrs.evolve(failure, message=f"{noun} rewritten"))
+        lacks_meaning = entry.meaning is ABSENT and parse.meaning is not None
+        lacks_tree = entry.tree is None and parse.meaning is None
+        self.report.meanings_filled_in += lacks_meaning
+        self.report.filled_in += lacks_tree
+        tree = parse.tree if lacks_tree or "tree" in wrong else None
+        meaning = parse.meaning if lacks_meaning or "meaning" in wrong else ABSENT
+        return [Update(entry, tree, meaning)] if wrong or lacks_meaning or lacks_tree else []
 
-    def _rejected(self, parse: _Parse, message: str) -> Failure:
-        details = tuple(self._explanation(parse)) if parse.sentence.tokens else ("it has no words",)
-        return Failure("rejected", parse.place, parse.text, message, details)
+    def _corpus_parses(self, corpus: Corpus) -> Iterator[_Parse]:
+        for setting, entries in groupby(corpus.entries, attrgetter("setting")):
+            sentences = [(place_name(corpus.path, e.line), e.text) for e in entries]
+            yield from self._parses(bench_for(self.bench, corpus, setting), sentences)
 
-    def _explanation(self, parse: _Parse) -> Iterator[str]:
-        taken = [number for number in parse.templates if number != at.NONE]
-        rules = [self.bench.grammar.templates[number].rule.name for number in taken]
-        if taken == parse.templates:
-            yield loop_line(rules)
-            return
-        last = stuck_step(self.bench, parse.sentence, taken)
-        after = f" after {rules[-1]}" if rules else ""
-        yield from unknown_lines(last)
-        yield f"stuck{after} with packets: {', '.join(last.packets) or '-'}"
-        yield state_line(last)
-        if last.nearest:
-            yield f"nearest {last.nearest.rule}: {last.nearest.message}"
-        yield f"built so far: {parse.tree}"
-
-    def _parses(self, texts: list[tuple[str, str]]) -> Iterator[_Parse]:
+    def _parses(self, bench: Workbench, texts: list[tuple[str, str]]) -> Iterator[_Parse]:
         for start in range(0, len(texts), BATCH_SIZE):
             batch = texts[start : start + BATCH_SIZE]
             sentences = [self._sentence(place, text) for place, text in batch]
-            run = self.bench.engine.run(sentences, "rules", logged=True)
+            readings, marked = zip(*map(bench.read, sentences), strict=True)
+            run = bench.engine.run(marked, "rules", logged=True)
             for n, ((place, text), sentence) in enumerate(zip(batch, sentences, strict=True)):
                 tree = run.trees.listed[n] or Tree("", [])  # a sentence may have no words
                 steps = run.steps(n)[:, at.STEP].tolist()
-                yield _Parse(place, text, sentence, run.accepts(n), tree, steps)
+                yield _Parse(place, text, sentence, run.accepts(n), tree, steps, bench, readings[n])
 
     def _sentence(self, place: str, text: str) -> Sentence:
         return self.bench.sentence(text, lambda cause: self.warn(f"{place}: {cause}"))
 
 
-def _place_name(file: str, line: int) -> str:
-    """`file:line`, from the working folder where the file lies under it."""
-    path, here = Path(file), Path.cwd()
-    return f"{path.relative_to(here) if path.is_relative_to(here) else path}:{line}"
+def bench_for(bench: Workbench, corpus: Corpus, setting: Setting | None) -> Workbench:
+    """With the lists and the context that a corpus file gives."""
+    try:
+        return bench.with_lists(setting.lists, setting.context) if setting else bench
+    except CdpcError as error:
+        raise InputError(corpus.path, setting and setting.line, str(error)) from None
+
+
+def _faults(entry: Entry, parse: _Parse) -> Iterator[Failure]:
+    if parse.accepted == entry.starred:
+        is_lost = not parse.accepted
+        accepted = parse.failure("accepted", "starred, but accepted", parse.outcome)
+        yield _rejected(parse, "rejected") if is_lost else accepted
+        return
+    if entry.meaning is not ABSENT:
+        noun, found = "meaning", parse.meaning
+        if entry.starred:
+            noun, found = "repaired meaning", parse.bench.parser.parse(entry.text).repaired_meaning
+        if differ(entry.meaning, found):
+            message = f"wrong {noun} (- expected, + found)"
+            yield parse.failure("wrong-meaning", message, *change_lines(entry.meaning, found))
+    if entry.tree is not None and entry.tree != parse.tree:
+        message = "wrong tree (- expected, + found)"
+        yield parse.failure("wrong-tree", message, *difference(entry.tree, parse.tree))
+
+
+def _rejected(parse: _Parse, message: str) -> Failure:
+    details = _explanation(parse) if parse.sentence.tokens else ["it has no words"]
+    return parse.failure("rejected", message, *details)
+
+
+def _explanation(parse: _Parse) -> Iterator[str]:
+    bench = parse.bench
+    if bench.phrases and bench.phrases.starts:
+        yield from find_mismatch(bench, parse.sentence).lines(_MOST_SHOWN)
+        if not bench.phrases.has_start_packets:
+            return
+    taken = [number for number in parse.templates if number != at.NONE]
+    rules = [bench.grammar.templates[number].rule.shown_name for number in taken]
+    if taken == parse.templates:
+        yield loop_line(rules)
+        return
+    last = stuck_step(bench, bench.read(parse.sentence)[1], taken)
+    after = f" after {rules[-1]}" if rules else ""
+    yield from unknown_lines(last)
+    yield f"stuck{after} with packets: {', '.join(last.packets) or '-'}"
+    yield state_line(last)
+    if last.nearest:
+        yield f"nearest {last.nearest.rule}: {last.nearest.message}"
+    yield f"built so far: {parse.tree}"

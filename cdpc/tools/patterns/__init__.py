@@ -1,0 +1,1 @@
+"""Matches and mismatches of patterns, in the terms of the grammar's source."""
