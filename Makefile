@@ -10,7 +10,7 @@ BENCHMARKS = "deterministic.py -g core" "deterministic.py -g english" \
 	"streams.py $(DATA)/ud/en_ewt-ud-train.conllu" \
 	"jobs.py -g treebank $(DATA)/ud/en_ewt-ud-dev.conllu" \
 	"tokeniser.py $(DATA)/ud/en_ewt-ud-dev.conllu" earley.py large_grammars.py \
-	"first_job.py $(DATA)/ud/en_ewt-ud-dev.conllu"
+	"lint.py $(DATA)/text/news.txt.gz" "first_job.py $(DATA)/ud/en_ewt-ud-dev.conllu"
 
 .PHONY: run test test-slow lint check-generated benchmark
 
@@ -31,6 +31,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(BIN)/cdpc lint README.md CHANGELOG.md docs
 
 # Compiles afresh, compares byte for byte, and proves the committed nets. It never trains.
 check-generated: $(VENV)/.installed

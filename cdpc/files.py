@@ -18,6 +18,7 @@ DRAFT_SUFFIX = ".draft"
 _NOT_UTF8_CAUSE = "this is not UTF-8 text; save the file as UTF-8"
 _NUL_CAUSE = "this is not UTF-8 text: it holds a NUL, as UTF-16 does; save the file as UTF-8"
 _CHECKSUM_COMMENT = "\n# Once this file is edited, {} will not overwrite it. Checksum: "
+_CHANGED_CAUSE = "the file changed during the run; run it again"
 
 
 def read_text(path: Path) -> str:
@@ -58,12 +59,25 @@ def rewrite(path: Path, text: str, change: Callable[[str], str]) -> None:
 
     `text` is as `read_text` gave it; `change` gets the content with its BOM and line ends.
     """
+    file = _writable(path)
+    if read_text(file) != text:
+        raise InputError(path, None, _CHANGED_CAUSE)
+    write_atomically(file, change(file.read_bytes().decode()).encode())
+
+
+def replace_exactly(path: Path, old: str, new: str) -> None:
+    """As `rewrite`, for texts that have the file's own BOM and line ends."""
+    file = _writable(path)
+    if file.read_bytes() != old.encode():
+        raise InputError(path, None, _CHANGED_CAUSE)
+    write_atomically(file, new.encode())
+
+
+def _writable(path: Path) -> Path:
     file = path.resolve()  # a link stays a link
     if not file.is_file() or not os.access(file, os.W_OK):
         raise InputError(path, None, "cannot write: this is not a writable file")
-    if read_text(file) != text:
-        raise InputError(path, None, "the file changed during the run; run it again")
-    write_atomically(file, change(file.read_bytes().decode()).encode())
+    return file
 
 
 @contextmanager

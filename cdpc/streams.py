@@ -32,6 +32,17 @@ def source_name(source: Source) -> str:
 def read_blocks(source: Source) -> Iterator[str]:
     """UTF-8 text without its BOM and with plain line ends, never waiting to fill a block."""
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), True)
+    return _decoded(source, decoder)
+
+
+def read_exact(source: Source) -> str:
+    """The whole text, with its BOM and its own line ends."""
+    return "".join(_decoded(source, codecs.getincrementaldecoder("utf-8")()))
+
+
+def _decoded(
+    source: Source, decoder: codecs.IncrementalDecoder | io.IncrementalNewlineDecoder
+) -> Iterator[str]:
     line = 1
     try:
         with _open(source) as stream:

@@ -8,6 +8,7 @@ from cdpc.cli.group import LazyGroup
 main = LazyGroup(
     {
         "commands.parsing": ["parse", "roles"],
+        "commands.linting": ["lint"],
         "commands.building": ["compile", "train", "verify", "generate", "export"],
         "commands.authoring": ["init", "import", "check", "fmt"],
         "commands.testing": ["test", "trace", "coverage", "diff"],

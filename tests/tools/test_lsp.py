@@ -250,3 +250,21 @@ def test_without_pygls_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "lsprotocol", None)
     result = CliRunner().invoke(main, ["lsp"], catch_exceptions=False)
     assert (result.exit_code, "pip install 'pygls>=2'" in result.stderr) == (2, True)
+
+
+def test_prose_gets_faults_and_quick_fixes(editor):
+    name, text = (editor.folder / "a.md").as_uri(), "# 😀\r\n\r\n😀😀. The **boys** is leaving.\r\n"
+    editor.type(name, text)
+    (shown,) = editor.diagnostics(name)
+    assert shown.range == types.Range(position(text, "is"), position(text, " leaving"))
+    params = types.CodeActionParams(editor.document(name), shown.range, types.CodeActionContext([]))
+    (action,) = editor.send("text_document_code_action_async", params)
+    assert list(action.edit.changes[name]) == [types.TextEdit(shown.range, "are")]
+    assert not editor.edits(name)
+    editor.type(name, text.replace(" is", " are"))
+    assert not editor.send("text_document_code_action_async", params)
+    assert editor.diagnostics(name) == []
+    editor.type(name, "\n<!-- cdpc-off -->")
+    assert editor.diagnostics(name)[0].range.start.line == 1
+    editor.close(name)
+    assert editor.diagnostics(name) == []

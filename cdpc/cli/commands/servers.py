@@ -28,7 +28,7 @@ def serve_command(grammar: str | None, port: int) -> None:
 @click.option("--textmate", is_flag=True, help="Print the folder of the TextMate grammar instead.")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add this
 def lsp_command(textmate: bool) -> None:
-    """Serve .cdpg files by the Language Server Protocol, on standard input and output."""
+    """Serve grammars and prose by the Language Server Protocol, on standard input and output."""
 
     if textmate:
         from cdpc.tools.editing.lexer import TEXTMATE_FOLDER

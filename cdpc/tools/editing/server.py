@@ -21,6 +21,7 @@ from cdpc.language.tokens import LINE_END
 from cdpc.tools.editing.checker import Checker
 from cdpc.tools.editing.documents import plain
 from cdpc.tools.editing.navigation import Cursor
+from cdpc.tools.editing.prose import ProseChecker, prose_format
 
 MOST_PUBLISHED = 200
 
@@ -41,6 +42,7 @@ class GrammarServer(LanguageServer):
         # Whole texts, since pygls would apply edits to lines that also end at a form feed.
         super().__init__("cdpc", __version__, types.TextDocumentSyncKind.Full)
         self.checker = Checker(self._publish, lambda e: self.report_server_error(e, PyglsError))
+        self.prose = ProseChecker(self)
         self.uris: dict[Path, str] = {}
         """As the editor spells them, which may be through a link."""
 
@@ -100,22 +102,39 @@ def language_server() -> GrammarServer:
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(types.TEXT_DOCUMENT_COMPLETION)(_completion)
     server.feature(types.TEXT_DOCUMENT_FORMATTING)(_formatting)
+    quick_fixes = types.CodeActionOptions([types.CodeActionKind.QuickFix])
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)(_code_actions)
     return server
 
 
 def _opened(ls: GrammarServer, params: types.DidOpenTextDocumentParams) -> None:
     document = params.text_document
+    if input_format := prose_format(document):
+        ls.prose.opened[document.uri] = input_format, _path_of(document.uri).parent
+        ls.prose.edited(document.uri, document.text)
+        return
     ls.uris[_path_of(document.uri)] = document.uri
     ls.checker.edited(_path_of(document.uri), plain(document.text))
 
 
 def _changed(ls: GrammarServer, params: types.DidChangeTextDocumentParams) -> None:
     uri = params.text_document.uri
-    ls.checker.edited(_path_of(uri), plain(ls.workspace.get_text_document(uri).source))
+    text = ls.workspace.get_text_document(uri).source
+    if uri in ls.prose.opened:
+        ls.prose.edited(uri, text)
+    else:
+        ls.checker.edited(_path_of(uri), plain(text))
 
 
 def _closed(ls: GrammarServer, params: types.DidCloseTextDocumentParams) -> None:
-    ls.checker.closed(_path_of(params.text_document.uri))
+    if (uri := params.text_document.uri) in ls.prose.opened:
+        ls.prose.closed(uri)
+    else:
+        ls.checker.closed(_path_of(uri))
+
+
+def _code_actions(ls: GrammarServer, params: types.CodeActionParams) -> list[types.CodeAction]:
+    return ls.prose.quick_fixes(params.text_document.uri, params.range)
 
 
 def _definition(ls: GrammarServer, params: types.DefinitionParams) -> list[types.Location]:
@@ -154,6 +173,8 @@ def _completion(ls: GrammarServer, params: types.CompletionParams) -> list[types
 
 
 def _formatting(ls: GrammarServer, params: types.DocumentFormattingParams) -> list[types.TextEdit]:
+    if params.text_document.uri in ls.prose.opened:
+        return []
     text = ls.workspace.get_text_document(params.text_document.uri).source
     try:
         formatted = format_text(text)

@@ -1,0 +1,1 @@
+"""Checking plain text and Markdown for faults, at their places in the file."""
