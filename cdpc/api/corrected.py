@@ -48,8 +48,9 @@ class Corrected:
             self._origins += (n if n < end else None for n in range(start, start + len(words)))
 
     def _pin(self, word: str, origin: int | None) -> str | None:
-        is_kept = origin is not None and self._given.tokens[origin] == word
-        return self._given.pins[origin] if is_kept and self._given.pins else None
+        if origin is None or self._given.pins is None or self._given.tokens[origin] != word:
+            return None
+        return self._given.pins[origin]
 
     def restored(self, tree: Tree, guessed_tags: Sequence[str]) -> Tree:
         """The corrected sentence's tree, with the given tokens as its leaves.

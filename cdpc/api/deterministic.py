@@ -88,7 +88,7 @@ class DeterministicResult(Result):
 
     @property
     def source(self) -> str | None:
-        return self.tree and (RULES if self.grammatical else REPAIR)
+        return None if self.tree is None else RULES if self.grammatical else REPAIR
 
     @property
     def grammatical(self) -> bool:

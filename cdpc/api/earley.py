@@ -203,7 +203,7 @@ class EarleyResult(Result):
 
     @property
     def source(self) -> str | None:
-        return self.tree and RULES
+        return RULES if self.tree else None
 
     @cached_property
     def problems(self) -> Sequence[Problem]:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import count, repeat
 from pathlib import Path
-from typing import Any
 
 import attrs
 
@@ -58,6 +57,10 @@ class FallbackParser(DeterministicParser):
     @property
     def has_dependencies(self) -> bool:
         return bool(self._model.labels.relations)
+
+    @property
+    def has_fallback(self) -> bool:
+        return True
 
     def with_listed_lemmas(self, result: Result) -> Dependencies | None:
         """A model's dependencies, where the lexicon mends a lemma that the model made up."""
@@ -229,11 +232,3 @@ class FallbackResult(Result):
     @property
     def steps(self) -> list[Step] | None:
         return self._batch.all_by_net[self._number].steps
-
-    @property
-    def meaning(self) -> Any:
-        return self._builder.meaning if self.source == RULES else None
-
-    @property
-    def repaired_meaning(self) -> Any:
-        return self._builder.repaired_meaning if self.source == REPAIR else None

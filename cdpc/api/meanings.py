@@ -65,6 +65,10 @@ class MeaningParser(DeterministicParser):
     def has_dependencies(self) -> bool:
         return self.machine.has_dependencies
 
+    @property
+    def has_fallback(self) -> bool:
+        return self.machine.has_fallback
+
     @cached_property
     def repairer(self) -> Repairer:
         return Repairer(self.reader, self._prospects)

@@ -34,6 +34,11 @@ class Parser(Shippable, ABC):
         return False
 
     @property
+    def has_fallback(self) -> bool:
+        """Whether a model parses what its rules do not cover."""
+        return False
+
+    @property
     def listed_words(self) -> ListedWords:
         """The grammar's words that the tokeniser splits. In raw text they are joined again."""
         return NO_WORDS

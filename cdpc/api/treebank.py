@@ -55,7 +55,7 @@ class TreebankResult(Result):
 
     @property
     def source(self) -> str | None:
-        return self.tree and MODEL
+        return MODEL if self.tree else None
 
     @property
     def dependencies(self) -> Dependencies | None:

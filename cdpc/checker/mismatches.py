@@ -16,6 +16,7 @@ MISSING, CONTEXT = "missing-word", "context"
 
 _MOST_SHOWN = 8
 _SKIPPED_AS = {FILLER: "a filler", REPEATED: "a repetition", UNKNOWN: "an unknown word"}
+KINDS = (MISSING, CONTEXT, *_SKIPPED_AS)
 
 
 def skipped(repair: Repair, given: Sentence, followed: Reading | None) -> Iterator[Problem]:

@@ -21,7 +21,7 @@ from cdpc.text.spelling import plain_marks
 
 LONGEST_REPAIRED = 60
 """In words. Each edit is a new search, so longer sentences would not take linear time."""
-FILLER, REPEATED, UNKNOWN = "filler", "repeated-word", "unknown-word"
+FILLER, REPEATED, UNKNOWN = "filler", "doubled-word", "unknown-word"
 
 _LONGEST_SKIP, _MOST_COMBINED, _FEWEST_WORDS, _SHORTEST_STEM = 3, 6, 2, 3
 

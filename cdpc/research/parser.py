@@ -45,7 +45,7 @@ class UnprovedResult(DeterministicResult):
 
     @property
     def source(self) -> str | None:
-        return self.tree and MODEL
+        return MODEL if self.tree else None
 
     @property
     def steps(self) -> list[Step] | None:

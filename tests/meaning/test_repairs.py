@@ -16,7 +16,7 @@ def test_a_filler_or_a_doubled_word_is_skipped(place, extra):
     )
     assert (result.meaning, result.repaired_meaning, result.source) == (None, SWITCH, "repair")
     (problem,) = result.problems
-    assert (problem.kind, problem.replacement) == ("filler" if extra else "repeated-word", "")
+    assert (problem.kind, problem.replacement) == ("filler" if extra else "doubled-word", "")
     assert [*result.tokens[: problem.token], *result.tokens[problem.end :]] == WORDS
     assert result.tree.label == "command"
 

@@ -18,6 +18,7 @@ from cdpc.tools.linting.choices import Choices
 @click.argument("paths", metavar="[FILE]...", nargs=-1, type=click.Path(allow_dash=True))
 @options.grammar("Hold the text to this grammar.  [default: english]")
 @options.no_fallback
+@options.run_time_lists
 @options.group(
     "choices",
     Choices,
@@ -34,7 +35,11 @@ from cdpc.tools.linting.choices import Choices
     click.option("--fix", is_flag=True, help="Make them, and report the faults that are left."),
 )
 def lint_command(
-    paths: tuple[str, ...], grammar: str | None, fallback: bool, choices: Choices
+    paths: tuple[str, ...],
+    grammar: str | None,
+    fallback: bool,
+    names: options.Lists,
+    choices: Choices,
 ) -> None:
     """Check files, the Markdown and text files in folders, or standard input.
 
@@ -46,7 +51,8 @@ def lint_command(
         raise click.UsageError("--diff prints a patch, so it takes neither --fix nor --format json")
     if grammar is not None and names_a_model(grammar):
         raise click.UsageError("a model has no rules to hold the text to; give -g a grammar")
-    runner = Runner(load(grammar or DEFAULT_GRAMMAR, fallback=fallback), choices, CONSOLE)
+    parser = names.given_to(load(grammar or DEFAULT_GRAMMAR, fallback=fallback))
+    runner = Runner(parser, choices, CONSOLE)
     with suppress(BrokenPipeError):
         runner.run(paths or [STDIN])
     click.get_current_context().exit(runner.status)

@@ -23,7 +23,7 @@ class Edit(NamedTuple):
 
 def applied(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
     """The text, or a part of it, after edits that are in order and do not overlap."""
-    parts = []
+    parts: list[str] = []
     for edit in edits:
         if edit.replacement is not None:
             parts += text[start : edit.start], edit.replacement

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator
 from itertools import groupby, islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from cdpc.api.fallback import FallbackParser
 from cdpc.api.parser import Parser
 from cdpc.checker.problem import Problem
 from cdpc.tools.linting.edits import Edit, applied, edit_for, harmless
@@ -37,8 +36,7 @@ def lint(
         markdown = Markdown(document)
     prose = markdown.read() if markdown else read_plain(document, input_format == "lines")
     switches, findings = Switches(document, prose.comments), []
-    takes_fragments = isinstance(parser, FallbackParser)
-    passages = [each for each in prose.passages if takes_fragments or not each.is_heading]
+    passages = [each for each in prose.passages if parser.has_fallback or not each.is_heading]
     for passage, group in groupby(_findings(document, passages, parser), lambda found: found[0]):
         wanted = [
             Finding(problem, edit)
@@ -58,9 +56,9 @@ def _findings(
     )
     while batch := list(islice(pairs, _SENTENCES_A_BATCH)):
         found = problems_of([sentence for _, sentence in batch], parser)
-        for (passage, sentence), problems in zip(batch, found, strict=True):
+        for (passage, _), (offsets, problems) in zip(batch, found, strict=True):
             for problem in problems:
-                edit = edit_for(problem, sentence.offsets or (), passage, document.text)
+                edit = edit_for(problem, offsets, passage, document.text)
                 yield passage, problem, edit
 
 

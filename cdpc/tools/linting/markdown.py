@@ -94,7 +94,7 @@ class Markdown:
 
 def _found_again(content: str, text: str, cursor: int) -> Passage:
     """A block's content, which has lost its indentation, quote marks and escapes of `|`."""
-    pieces, between = [], ""
+    pieces, between = list[Piece](), ""
     for part in re.split(r"(\||\n[ \t]*)", content):
         if part.strip() and (start := text.find(part, cursor)) >= 0:
             pieces += Piece(between, cursor, start), Piece(part, start, start + len(part))

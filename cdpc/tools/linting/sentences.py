@@ -5,9 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
+
+import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.api.result import Result
+from cdpc.checker.diagnosis import AGREEMENT, DOUBLED_WORD
 from cdpc.checker.problem import NO_RULE, Problem
 from cdpc.text.abbreviations import OPENERS
 from cdpc.text.listed import ListedWords
@@ -29,44 +33,64 @@ def sentences_of(text: str, listed: ListedWords) -> Iterator[Sentence]:
         yield from listed.join_all(splitter.feed(text[start:end]) + splitter.finish())
 
 
-def problems_of(sentences: Sequence[Sentence], parser: Parser) -> list[list[Problem]]:
+class Checked(NamedTuple):
+    offsets: Sequence[tuple[int, int]]
+    """Of the tokens that the problems count, which a grammar's patterns may have cut anew."""
+    problems: list[Problem]
+
+
+def problems_of(sentences: Sequence[Sentence], parser: Parser) -> list[Checked]:
     """Each sentence's problems, but for those that a stand-in may have caused."""
-    code = [_code_positions(sentence) for sentence in sentences]
-    first = parser.parse_batch([*map(_with_stand_in, sentences, code)])
-    found = [_worth_telling(result) for result in first]
-    doubtful = [number for number, problems in enumerate(found) if problems and code[number]]
-    again = [_with_stand_in(sentences[n], code[n], STAND_INS[1]) for n in doubtful]
-    for number, result in zip(doubtful, parser.parse_batch(again) if again else (), strict=True):
-        confirmed = set(map(_identity, _worth_telling(result)))
-        found[number] = [
-            problem
-            for problem in found[number]
-            if _identity(problem) in confirmed and not _touches(problem, code[number])
+    found = _checked(sentences, STAND_INS[0], parser)
+    doubtful = [n for n, each in enumerate(found) if each.problems and _code(sentences[n])]
+    again = _checked([sentences[n] for n in doubtful], STAND_INS[1], parser) if doubtful else []
+    for number, other in zip(doubtful, again, strict=True):
+        (offsets, problems), code = found[number], _code(sentences[number])
+        positions = {n for n, (start, _) in enumerate(offsets) if start in code}
+        confirmed = set(map(_identity, other.problems))
+        problems[:] = [
+            p for p in problems if _identity(p) in confirmed and not _touches(p, positions)
         ]
     return found
 
 
-def _code_positions(sentence: Sentence) -> set[int]:
+def _checked(sentences: Sequence[Sentence], stand_in: str, parser: Parser) -> list[Checked]:
+    results = parser.parse_batch([_with_stand_in(sentence, stand_in) for sentence in sentences])
+    told = _problems if parser.has_fallback else _problems_by_rules
+    return [Checked(result.sentence.offsets or (), told(result)) for result in results]
+
+
+def _code(sentence: Sentence) -> set[int]:
+    """Where each token that is not prose starts."""
     if not _NOT_PROSE.search(" ".join(sentence.tokens)):
         return set()
-    return {n for n, token in enumerate(sentence.tokens) if _NOT_PROSE.search(token)}
+    tokens = zip(sentence.tokens, sentence.offsets or (), strict=True)
+    return {start for token, (start, _) in tokens if _NOT_PROSE.search(token)}
 
 
-def _with_stand_in(sentence: Sentence, code: set[int], name: str = STAND_INS[0]) -> Sentence:
-    """It has no offsets, so that the parser keeps its tokens as they are."""
-    tokens = sentence.tokens
-    return Sentence([name if n in code else t for n, t in enumerate(tokens)] if code else tokens)
+def _with_stand_in(sentence: Sentence, name: str) -> Sentence:
+    if not _code(sentence):
+        return sentence
+    tokens = [name if _NOT_PROSE.search(token) else token for token in sentence.tokens]
+    return Sentence(tokens, None, sentence.offsets)
 
 
-def _worth_telling(result: Result) -> list[Problem]:
-    """Once a parse has stumbled, later steps at which no rule matches say little."""
-    problems = result.problems or ()
-    if not problems and result.grammatical is False:
-        return [Problem(0, None, "the grammar does not accept this sentence", len(result.tokens))]
+def _problems(result: Result) -> list[Problem]:
+    return list(result.problems or ())
+
+
+def _problems_by_rules(result: Result) -> list[Problem]:
+    """Once a parse has stumbled, later steps at which no rule matches say little.
+
+    Nor is it safe to delete a word that a repair skipped, which may have been "not".
+    """
     told: dict[int, Problem] = {}
-    for problem in problems:
+    for problem in result.problems or ():
         if not told or problem.kind != NO_RULE:
-            told.setdefault(problem.token, problem)
+            is_sure = problem.kind in (AGREEMENT, DOUBLED_WORD)
+            told.setdefault(
+                problem.token, problem if is_sure else attrs.evolve(problem, replacement=None)
+            )
     return list(told.values())
 
 

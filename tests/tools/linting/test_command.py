@@ -134,3 +134,14 @@ def test_a_grammar_without_a_fallback_holds_the_text_to_its_rules():
     write("d.txt", "open it. open it")
     assert found("-g", "g.cfg", "d.txt", field="start") == [16]
     assert run("-g", "treebank", "c.md").exit_code == 2
+
+
+def test_patterns_take_lists_and_a_skipped_word_is_not_deleted():
+    write("g.cdpg", 'list name\nstart on\npattern on { "turn on the" name }')
+    write("names.json", '{"name": ["lamp"]}')
+    write("e.txt", "turn on the lamp\nnever turn on the lamp\nturn on the the lamp\n")
+    for command in ("compile", "train --no-repair"):
+        assert CliRunner().invoke(main, [*command.split(), "g.cdpg"]).exit_code == 0
+    fixed = run("-g", "g.cdpg", "--lists", "names.json", "--input=lines", "--fix", "e.txt")
+    assert fixed.exit_code == 1 and fixed.stdout.startswith("e.txt:2:1:")
+    assert Path("e.txt").read_text().endswith("never turn on the lamp\nturn on the lamp\n")
