@@ -16,6 +16,8 @@ from cdpc.api.result import MODEL, REPAIR, RULES, Problem, Result, Step
 from cdpc.api.treebank import TreebankParser, TreebankResult
 from cdpc.checker.analyses import Analyses
 from cdpc.checker.faults import Checker
+from cdpc.checker.model import FILE_NAME, FaultModel, read_fault_model
+from cdpc.checker.rule_faults import RuleChecker
 from cdpc.errors import InputError
 from cdpc.language.locations import BUNDLED_MODELS
 from cdpc.machine.net import Net
@@ -31,28 +33,31 @@ _MOST_REPAIRS_A_FAULT = 2
 """With more, the net was mending gaps in the grammar too, and the model's tree is better."""
 
 
-def read_fallback(reference: str, grammar: Path) -> Model:
-    """The model that the grammar at this path names."""
+def read_fallback(reference: str, grammar: Path) -> tuple[Model, FaultModel | None]:
+    """The model that the grammar at this path names, and the fault scorer beside it, if any."""
     path = BUNDLED_MODELS.get(reference) or grammar.parent / reference
     if not os.path.isfile(path):
         remedy = "train it with `cdpc learn net`, or give --no-fallback"
         raise InputError(grammar, None, f"there is no fallback model {str(path)!r}; {remedy}")
-    return read_model(path)
+    scorer = path.with_name(FILE_NAME)
+    return read_model(path), read_fault_model(scorer) if os.path.isfile(scorer) else None
 
 
 class FallbackParser(DeterministicParser):
-    def __init__(self, grammar: CompiledGrammar, net: Net, model: Model) -> None:
+    def __init__(
+        self, grammar: CompiledGrammar, net: Net, model: Model, scorer: FaultModel | None = None
+    ) -> None:
         """The net must have passed its proof."""
         super().__init__(grammar, "net", net, is_proved=True)
-        self._model = model
+        self._model, self._scorer = model, scorer
 
     @cached_property
     def model(self) -> TreebankParser:
         return TreebankParser(self._model)
 
     @cached_property
-    def checker(self) -> Checker:
-        return Checker(self.engine, self.model.engine)
+    def checker(self) -> Checker | RuleChecker:
+        return Checker(self.engine, self._scorer) if self._scorer else RuleChecker(self.engine)
 
     @property
     def has_dependencies(self) -> bool:

@@ -56,5 +56,5 @@ def _load_deterministic(name: str | Path, decider: str, fallback: bool) -> Parse
     if net and fallback and grammar.fallback:
         from cdpc.api.fallback import FallbackParser, read_fallback
 
-        return with_meanings(FallbackParser(grammar, net, read_fallback(grammar.fallback, path)))
+        return with_meanings(FallbackParser(grammar, net, *read_fallback(grammar.fallback, path)))
     return with_meanings(DeterministicParser(grammar, decider, net, is_proved=True))

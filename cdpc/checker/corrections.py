@@ -79,7 +79,7 @@ class Corrector:
         if not accepted:
             return None
         edit, _, steps = min(accepted, key=lambda found: found[1])
-        return Correction(edit, self._failure(tokens, taken, steps))
+        return Correction(edit, missed_step(self.engine, tokens, taken, steps))
 
     def _accepted(
         self, tokens: Sequence[str], costs: dict[Edit, float]
@@ -138,15 +138,16 @@ class Corrector:
         found = list(forms)[:_MOST_FORMS]
         return [form[0].upper() + form[1:] for form in found] if is_lowered else found
 
-    def _failure(
-        self, tokens: Sequence[str], taken: list[int], corrected: list[int]
-    ) -> list[int] | None:
-        """Why the corrected parse's next rule fails after the last step that the two share."""
-        rules = self.engine.grammar.tables.templates[:, at.RULE]
-        step = min(len(taken), len(corrected) - 1)
-        while step and rules[taken[step - 1]] != rules[corrected[step - 1]]:
-            step -= 1
-        return self.engine.why_not(Sentence(tokens), taken[:step], corrected[step])
+
+def missed_step(
+    engine: Engine, tokens: Sequence[str], taken: list[int], corrected: list[int]
+) -> list[int] | None:
+    """Why the corrected parse's next rule fails after the last step that the two share."""
+    rules = engine.grammar.tables.templates[:, at.RULE]
+    step = min(len(taken), len(corrected) - 1)
+    while step and rules[taken[step - 1]] != rules[corrected[step - 1]]:
+        step -= 1
+    return engine.why_not(Sentence(tokens), taken[:step], corrected[step])
 
 
 def _cost(edit: Edit, tokens: Sequence[str], blamed: int, net_edit: Edit | None) -> float:

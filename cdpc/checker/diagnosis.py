@@ -10,6 +10,7 @@ import attrs
 from cdpc.checker import problem as kinds
 from cdpc.checker.complaints import UNKNOWN_WORD, Complaints
 from cdpc.checker.corrections import Corrector, Edit
+from cdpc.checker.kinds import AGREEMENT, DOUBLED
 from cdpc.checker.problem import Problem
 from cdpc.machine.engine import Engine
 from cdpc.machine.stepper import Stepper
@@ -17,7 +18,6 @@ from cdpc.program import layout as at
 from cdpc.program.program import Agreement
 from cdpc.text.sentence import Sentence
 
-AGREEMENT, DOUBLED_WORD = "agreement", "doubled-word"
 MOST_OTHER_RULES = 2
 _LONGEST_REPLAYED, LONGEST_CORRECTED, _MOST_REPAIRS = 200, 20, 8
 _EDITS = (at.SKIPS, at.SWAPS, at.SUPPLIES, at.RECASTS)
@@ -101,7 +101,7 @@ class Diagnosis:
     ) -> Problem:
         """With its kind and replacement, if the edit that the rules accept leaves little doubt."""
         if edit.removes_repeat(tokens):
-            return attrs.evolve(problem, kind=DOUBLED_WORD, replacement="")
+            return attrs.evolve(problem, kind=DOUBLED, replacement="")
         if edit.kind == "replace" and at.NONE not in (step[at.NEAREST], step[at.FAILED_WANT]):
             failed = self.grammar.want(step[at.NEAREST], step[at.FAILED_WANT])
             if isinstance(failed, Agreement):

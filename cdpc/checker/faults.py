@@ -1,43 +1,111 @@
-"""Telling a sentence's faults from the gaps in a grammar that has a fallback."""
+"""Telling a sentence's faults from the gaps in a grammar that has a fallback.
+
+Plain checks mend single words. A learned scorer then proposes edits, and each is tried: it counts
+for more if the scorer finds less wrong after it, and if the rules accept the sentence only then.
+"""
 
 from __future__ import annotations
 
-import attrs
+from collections.abc import Sequence
 
+from cdpc.checker import kinds
 from cdpc.checker.analyses import Analyses
-from cdpc.checker.diagnosis import AGREEMENT, DOUBLED_WORD, LONGEST_CORRECTED, Diagnosis
+from cdpc.checker.corrections import missed_step
+from cdpc.checker.evidence import Evidence, Trials
+from cdpc.checker.judging import Fault, faults
+from cdpc.checker.model import FaultModel
 from cdpc.checker.problem import Problem
+from cdpc.checker.proposals import Proposal, joined
+from cdpc.checker.scorer import Scorer
+from cdpc.checker.slips import Slip, Slips
 from cdpc.machine.engine import Engine
+from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
-from cdpc.treebank.engine import Engine as ModelEngine
 
-_MESSAGES = {
-    AGREEMENT: '"{word}" does not agree with the words around it; try "{replacement}"',
-    DOUBLED_WORD: '"{word}" is repeated',
+_COUNTING = {
+    "NN": frozenset(["a", "an", "this", "that", "each", "every", "another"]),
+    "NNS": frozenset(["these", "those", "many", "several", "few", "both"]),
 }
-KINDS = tuple(_MESSAGES)
-"""Every kind of fault that is reported."""
+_MOST_MODIFIERS, _MOST_UNKNOWN = 2, 0.4
 
 
 class Checker:
-    def __init__(self, rules: Engine, model: ModelEngine) -> None:
-        self._rules, self._diagnosis = rules, Diagnosis(rules)
+    def __init__(self, rules: Engine, model: FaultModel) -> None:
+        self._rules, self._known = rules, model.vocabulary.classes
+        self._slips = Slips(rules.grammar, model.vocabulary)
+        self._trials = Trials(rules, Scorer(model))
 
     def problems(self, batch: Analyses) -> list[list[Problem]]:
         """Each sentence's faults, in order and without overlap."""
-        return [
-            [] if batch.by_rules.accepts(number) else self._sure_problems(sentence)
-            for number, sentence in enumerate(batch.sentences)
-        ]
+        given = [s.tokens if self._is_english(s.tokens) else () for s in batch.sentences]
+        slips = [list(self._slips.find(tokens)) for tokens in given]
+        mended = list(map(_mended, given, slips))
+        return list(map(self._problems, given, slips, mended, self._trials.evidence(mended)))
 
-    def _sure_problems(self, sentence: Sentence) -> list[Problem]:
-        if not 0 < len(sentence.tokens) <= LONGEST_CORRECTED:
-            return []
-        run = self._rules.run([sentence], "net", logged=True)
-        found = self._diagnosis.problems(sentence, run.steps(0), run.outcomes[0].tolist())
-        return [_worded(problem, sentence) for problem in found if problem.kind in KINDS]
+    def _is_english(self, tokens: Sequence[str]) -> bool:
+        """Nothing sound can be said of another language, or of a line of jargon."""
+        words = [token for token in tokens if token.islower() and token.isalpha()]
+        unknown = len(words) - sum(map(self._known.__contains__, words))
+        return unknown < 2 or unknown <= _MOST_UNKNOWN * len(words)
+
+    def _problems(
+        self, given: Sequence[str], slips: list[Slip], mended: Sequence[str], found: list[Evidence]
+    ) -> list[Problem]:
+        problems = [_of_slip(given, slip) for slip in slips]
+        taken = [Proposal(slip.kind, slip.token, slip.token + 1, None) for slip in slips]
+        for fault in faults(mended, found):
+            if not any(map(fault.edits[0].proposal.touches, taken)):
+                taken.append(fault.edits[0].proposal)
+                problems.append(self._of_fault(mended, fault))
+        return sorted(problems, key=lambda problem: problem.token)
+
+    def _of_fault(self, tokens: Sequence[str], fault: Fault) -> Problem:
+        best = fault.edits[0]
+        kind, start, end, words, _ = best.proposal
+        partner = self._determiner(tokens, start) if kind == kinds.NOUN_NUMBER else None
+        kind = kinds.DETERMINER_NOUN if partner else kind
+        options = _options([each.proposal for each in fault.edits])
+        found = joined(tokens[start : start + 1 if kind == kinds.MISSING else end])
+        replacement = joined(words) if fault.is_sure and words is not None else None
+        message = kinds.message(kind, found, partner, options)
+        return Problem(start, self._broken_rule(tokens, best), message, end, kind, replacement)
+
+    def _determiner(self, tokens: Sequence[str], noun: int) -> str | None:
+        """The word before a noun that asks for the other number, if there is one."""
+        entry = self._rules.grammar.lexicon.entry
+        other = "NN" if any(reading[0] == "NNS" for reading in entry(tokens[noun])) else "NNS"
+        for word in reversed(tokens[max(noun - 1 - _MOST_MODIFIERS, 0) : noun]):
+            if word.lower() in _COUNTING[other]:
+                return word
+            if not any(reading[0] in ("JJ", "VBN", "VBG") for reading in entry(word)):
+                break
+        return None
+
+    def _broken_rule(self, tokens: Sequence[str], evidence: Evidence) -> str | None:
+        """The rule that the edit lets fire, if the rules accept the sentence only after it."""
+        if evidence.was_accepted or not evidence.is_accepted:
+            return None
+        both = [Sentence(tokens), Sentence(evidence.proposal.applied(tokens))]
+        run = self._rules.run(both, "rules")
+        taken, corrected = (run.steps(number)[:, at.STEP].tolist() for number in range(2))
+        step = missed_step(self._rules, tokens, [s for s in taken if s != at.NONE], corrected)
+        return self._rules.grammar.templates[step[at.NEAREST]].rule.name if step else None
 
 
-def _worded(problem: Problem, sentence: Sentence) -> Problem:
-    words = {"word": sentence.tokens[problem.token], "replacement": problem.replacement}
-    return attrs.evolve(problem, message=_MESSAGES[problem.kind].format(**words))
+def _mended(tokens: Sequence[str], slips: Sequence[Slip]) -> Sequence[str]:
+    right = {slip.token: slip.options[0] for slip in slips}
+    return [right.get(place, token) for place, token in enumerate(tokens)] if slips else tokens
+
+
+def _of_slip(tokens: Sequence[str], slip: Slip) -> Problem:
+    kind, place, options = slip
+    partner = tokens[place + 1] if kind == kinds.A_AN else None
+    message = kinds.message(kind, tokens[place], partner, options)
+    return Problem(place, None, message, kind=kind, replacement=None if options[1:] else options[0])
+
+
+def _options(proposals: Sequence[Proposal]) -> list[str]:
+    """The words to try in the first one's place."""
+    spans = [(each.start, each.end) for each in proposals]
+    same = (each for each, span in zip(proposals, spans, strict=True) if span == spans[0])
+    return [joined(each.words) for each in same if each.words] if proposals[0].words else []

@@ -83,8 +83,8 @@ def _shapes(model: Model) -> dict[str, tuple[int, ...]]:
     units = arrays["loop0"].shape[1]
     found = {
         "embeddings": (model.vocabulary.unpinned + 1 + len(labels.tags), width),
-        **_layer_shapes(0, width, units),
-        **_layer_shapes(1, 2 * units, units),
+        **layer_shapes(0, width, units),
+        **layer_shapes(1, 2 * units, units),
         "tags": (2 * units, len(labels.tags)),
         "tag_factors": (2, len(labels.tags)),
         "gaps": (2 * units, GAP_SLOTS * hidden),
@@ -94,13 +94,13 @@ def _shapes(model: Model) -> dict[str, tuple[int, ...]]:
     }
     if labels.relations:
         own, outputs = arrays[f"loop{LAYERS}"].shape[1], FIRST_UPOS + len(labels.upos)
-        found |= _layer_shapes(LAYERS, 2 * units, own)
+        found |= layer_shapes(LAYERS, 2 * units, own)
         found |= {"arcs": (2 * (units + own), outputs), "arc_factors": (2, outputs)}
         found |= {"distances": (2 * REACH + 1,), "relations": (len(labels.relations), SIZE + 1)}
     return found
 
 
-def _layer_shapes(layer: int, inputs: int, units: int) -> dict[str, tuple[int, ...]]:
+def layer_shapes(layer: int, inputs: int, units: int) -> dict[str, tuple[int, ...]]:
     return {
         f"input{layer}": (inputs, 6 * units),
         f"loop{layer}": (2, units, 3 * units),
@@ -108,22 +108,24 @@ def _layer_shapes(layer: int, inputs: int, units: int) -> dict[str, tuple[int, .
     }
 
 
-def write_model(path: Path, model: Model) -> None:
+def packed_vocabulary(vocabulary: Vocabulary) -> Array:
     forms: dict[tuple[str, ...], list[str]] = {}
-    for form, classes in model.vocabulary.classes.items():
+    for form, classes in vocabulary.classes.items():
         forms.setdefault(classes, []).append(form)
     listed = [(classes, " ".join(sorted(forms[classes]))) for classes in sorted(forms)]
-    words = zlib.compress(json.dumps([model.vocabulary.values, listed]).encode())
+    return np.frombuffer(zlib.compress(json.dumps([vocabulary.values, listed]).encode()), np.uint8)
+
+
+def write_model(path: Path, model: Model) -> None:
     header = {"labels": attrs.asdict(model.labels), "notice": model.notice, "lemmas": model.lemmas}
-    arrays = {**model.arrays, _WORDS: np.frombuffer(words, np.uint8)}
+    arrays = {**model.arrays, _WORDS: packed_vocabulary(model.vocabulary)}
     write_tensors(path, KIND, FORMAT_VERSION, header, arrays)
 
 
 def read_model(path: Path) -> Model:
     header, arrays = read_tensors(path, KIND, FORMAT_VERSION, oldest=1)
     try:
-        values, listed = json.loads(zlib.decompress(arrays.pop(_WORDS).tobytes()))
-        vocabulary = _read_vocabulary(values, listed, _SPELLINGS[header["format"]])
+        vocabulary = unpacked_vocabulary(arrays.pop(_WORDS), _SPELLINGS[header["format"]])
         lemmas = {tag: _read_rules(rules) for tag, rules in header.get("lemmas", {}).items()}
         model = Model(Labels(**header["labels"]), vocabulary, arrays, header["notice"], lemmas)
         if _is_sound(model):
@@ -133,7 +135,8 @@ def read_model(path: Path) -> Model:
     raise InputError(path, None, f"this {KIND} is damaged")
 
 
-def _read_vocabulary(values: list[list[str]], listed: list[Any], spelling: Spelling) -> Vocabulary:
+def unpacked_vocabulary(packed: Array, spelling: Spelling = plain_spelling) -> Vocabulary:
+    values, listed = json.loads(zlib.decompress(packed.tobytes()))
     classes: dict[str, tuple[str, ...]] = {}
     for names, forms in listed:
         classes.update(dict.fromkeys(forms.split(), tuple(names)))

@@ -7,10 +7,17 @@ from typing import NamedTuple
 
 import click
 
+from cdpc.checker.kinds import KINDS
 from cdpc.cli import options
 from cdpc.cli.output import ending_quietly, warn, write_line, write_lines
 from cdpc.evaluation.brackets import evaluate_parser, evaluate_trees, read_gold
 from cdpc.evaluation.dependencies import evaluate_dependencies
+from cdpc.evaluation.faults import (
+    evaluate_corrected,
+    evaluate_edited,
+    read_corrected,
+    read_intended,
+)
 from cdpc.evaluation.pairs import evaluate_pairs, read_pairs
 from cdpc.evaluation.report import Report
 from cdpc.evaluation.roles import evaluate_roles, read_role_items
@@ -122,6 +129,43 @@ def pairs(chosen: options.ParserChoice, display: Display, paths: tuple[str, ...]
     """
     items = [item for path in paths for item in read_pairs(path)]
     display.print(evaluate_pairs(chosen.load(), items))
+
+
+@measure
+@click.option(
+    "--corrected",
+    metavar="FILE",
+    multiple=True,
+    help="A corrector's version of PATH. Both have a tokenised sentence a line. May be repeated.",
+)
+@click.option(
+    "--ignore", type=click.Choice(KINDS), metavar="KIND", multiple=True, help="Leave out this kind."
+)
+def faults(
+    chosen: options.ParserChoice,
+    display: Display,
+    paths: tuple[str, ...],
+    corrected: tuple[str, ...],
+    ignore: tuple[str, ...],
+) -> None:
+    """Score the faults found, and the false alarms.
+
+    Each PATH is edited text or a treebank, in which any flag is a false alarm. A .tsv file with the
+    columns sentence and intended, or a PATH with --corrected, has faults to find and correct.
+    """
+    tables = [path for path in paths if path.lower().endswith(".tsv")]
+    if corrected and len(paths) > 1:
+        raise click.UsageError("give one PATH with --corrected")
+    if 0 < len(tables) < len(paths):
+        raise click.UsageError("score .tsv files and edited text in separate runs")
+    if corrected:
+        report = evaluate_corrected(chosen.load(), read_corrected(paths[0], corrected), ignore)
+    elif tables:
+        items = [item for path in tables for item in read_intended(path)]
+        report = evaluate_corrected(chosen.load(), items, ignore)
+    else:
+        report = evaluate_edited(chosen.load(), paths, ignore)
+    display.print(report)
 
 
 @measure

@@ -99,7 +99,7 @@ def _new_text(
     seen = {"".join(_letters(known.words)) for known in (*examples, *dev) if paths}
     barred = {run for known in dev for run in _runs(_letters(known.words))}
     found = []
-    for tokens in (tokens for path in paths for tokens in _read_text(path)):
+    for tokens in (tokens for path in paths for tokens in read_tokens(path)):
         letters = _letters(tokens)
         if "".join(letters) not in seen and barred.isdisjoint(_runs(letters)):
             seen.add("".join(letters))
@@ -108,7 +108,7 @@ def _new_text(
     return found
 
 
-def _read_text(path: Path) -> list[Sequence[str]]:
+def read_tokens(path: Path) -> list[Sequence[str]]:
     input_format = format_of(path, otherwise="tokens" if ".tokens" in path.suffixes else "text")
     if found := [s.tokens for s in read_sentences(path, input_format) if s.tokens]:
         return found

@@ -30,27 +30,14 @@ from cdpc.treebank.words import COLUMNS, FORM_COLUMN
 _SWAPPED_PINS = 0.3
 
 
-class Student(nn.Module):
-    def __init__(self, labels: Labels, words: KnownWords, settings: Settings) -> None:
+class Encoder(nn.Module):
+    """Embeddings and two layers. A subclass adds the third layer, if it needs one."""
+
+    def __init__(self, rows: int, settings: Settings) -> None:
         super().__init__()
-        self.labels, self.words, self.settings = labels, words, settings
-        self._tag_numbers, units = numbered(labels.tags), settings.units
-        rows = words.vocabulary.unpinned + 1 + len(labels.tags)
+        self.settings, units = settings, settings.units
         self.embeddings = nn.Parameter(0.08 * torch.randn(rows, settings.width))
         self.layers = nn.ModuleList([Recurrent(settings.width, units), Recurrent(2 * units, units)])
-        self.tags = nn.Linear(2 * units, len(labels.tags))
-        self.decider = Decider(labels, settings)
-        self.dependencies = None
-        if labels.relations:
-            self.layers.append(Recurrent(2 * units, settings.dependency_units))
-            self.dependencies = Dependencies(2 * (units + settings.dependency_units), labels)
-
-    def start_forms_from(self, vectors: Tensor) -> None:
-        """A rare form's row moves little in training, so it should not start as noise."""
-        count, size = vectors.shape
-        self.embeddings.data[COLUMNS : COLUMNS + count, :size] = (
-            self.settings.vector_scale * vectors
-        )
 
     def optimisers(self) -> list[torch.optim.Optimizer]:
         """Of the embeddings, only the rows that a batch used change."""
@@ -74,6 +61,26 @@ class Student(nn.Module):
 
     def _dropped(self, values: Tensor) -> Tensor:
         return functional.dropout(values, self.settings.dropout, self.training)
+
+
+class Student(Encoder):
+    def __init__(self, labels: Labels, words: KnownWords, settings: Settings) -> None:
+        super().__init__(words.vocabulary.unpinned + 1 + len(labels.tags), settings)
+        self.labels, self.words = labels, words
+        self._tag_numbers, units = numbered(labels.tags), settings.units
+        self.tags = nn.Linear(2 * units, len(labels.tags))
+        self.decider = Decider(labels, settings)
+        self.dependencies = None
+        if labels.relations:
+            self.layers.append(Recurrent(2 * units, settings.dependency_units))
+            self.dependencies = Dependencies(2 * (units + settings.dependency_units), labels)
+
+    def start_forms_from(self, vectors: Tensor) -> None:
+        """A rare form's row moves little in training, so it should not start as noise."""
+        count, size = vectors.shape
+        self.embeddings.data[COLUMNS : COLUMNS + count, :size] = (
+            self.settings.vector_scale * vectors
+        )
 
     def loss(self, batch: Sequence[Annotation], epoch: int) -> Tensor:
         settings, lengths = self.settings, torch.tensor([len(known.words) for known in batch])

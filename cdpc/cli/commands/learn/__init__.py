@@ -3,6 +3,7 @@
 from cdpc.cli.group import LazyGroup
 
 _MODULES = {
+    "commands.learn.faults": ["faults"],
     "commands.learn.grammars": ["pcfg", "rules", "words"],
     "commands.learn.models": ["roles", "traces"],
     "commands.learn.net": ["net"],

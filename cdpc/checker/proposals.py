@@ -1,0 +1,136 @@
+"""From the scorer's labels to edits of a sentence's own words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from cdpc.checker import kinds
+from cdpc.checker.articles import article_for
+from cdpc.checker.labels import Label
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.text.spelling import fold
+from cdpc.text.splitter import tokenize
+
+_FORMS_REMEMBERED = 10_000
+
+
+class Proposal(NamedTuple):
+    kind: str
+    start: int
+    end: int
+    words: tuple[str, ...] | None
+    """What should stand there, if that is known."""
+    probability: float = 1.0
+
+    def applied(self, tokens: Sequence[str]) -> list[str]:
+        if self.words is None:
+            return list(tokens)
+        return [*tokens[: self.start], *self.words, *tokens[self.end :]]
+
+    def touches(self, other: Proposal) -> bool:
+        """Whether they share a token. A missing word is marked at the token after it."""
+        ends = max(self.end, self.start + 1), max(other.end, other.start + 1)
+        return max(self.start, other.start) < min(ends)
+
+
+def is_clitic(token: str) -> bool:
+    return len(token) > 1 and (fold(token)[0] == "'" or fold(token) == "n't")
+
+
+def joined(tokens: Iterable[str]) -> str:
+    return "".join(token if is_clitic(token) else f" {token}" for token in tokens).lstrip()
+
+
+def cased_like(word: str, model: str) -> str:
+    return word[:1].upper() + word[1:] if model[0].isupper() and model != "I" else word
+
+
+class Proposer:
+    def __init__(self, grammar: CompiledGrammar) -> None:
+        self._grammar = grammar
+        self._form = lru_cache(_FORMS_REMEMBERED)(self._other_form)
+
+    def proposals(
+        self, tokens: Sequence[str], labels: Iterable[tuple[float, int, Label]]
+    ) -> list[Proposal]:
+        """The likeliest first. Labels that come to the same edit add up."""
+        found: dict[object, Proposal] = {}
+        for probability, token, label in sorted(labels, reverse=True):
+            if proposal := self._proposal(tokens, token, label):
+                key = proposal.start, proposal.end, proposal.words
+                first = found.get(key, proposal._replace(probability=0))
+                found[key] = first._replace(probability=first.probability + probability)
+        return sorted(found.values(), key=lambda proposal: -proposal.probability)
+
+    def _proposal(self, tokens: Sequence[str], start: int, label: Label) -> Proposal | None:
+        end = start + label.width
+        span = tokens[start:end]
+        if end > len(tokens) or not all(token.isalpha() or is_clitic(token) for token in span):
+            return None
+        if label.how == "unknown":
+            return Proposal(label.kind, start, end, None)
+        words = self._words(label, span, tokens[end : end + 1])
+        if words is None or list(map(fold, words)) == list(map(fold, span)):
+            return None
+        if not words:
+            return _deletion(tokens, start, end)
+        return Proposal(label.kind, start, end, words)
+
+    def _words(
+        self, label: Label, span: Sequence[str], after: Sequence[str]
+    ) -> tuple[str, ...] | None:
+        if label.how == "swap":
+            return span[1], span[0]
+        if label.how == "form":
+            forms = filter(None, (self._form(fold(word), label.text) for word in span))
+            return next(((form,) for form in forms), None)
+        if label.how == "ending":
+            return self._with_ending(fold(span[0]), *label.text.split(">"))
+        if label.text in ("a", "an") and after:
+            return (article_for(after[0]) or label.text,)
+        return _tokens_of(label.text)
+
+    def _other_form(self, word: str, tag: str) -> str | None:
+        forms = [form.word for form in self._grammar.paradigms.forms(word) if form.tag == tag]
+        return next((form for form in forms if form != word), None)
+
+    def _with_ending(self, word: str, old: str, new: str) -> tuple[str, ...] | None:
+        words = _tokens_of(word.removesuffix(old) + new)
+        is_word = word.endswith(old) and words and words[0] in self._grammar.lexicon.entries
+        return words if is_word else None
+
+    def cased(self, tokens: Sequence[str], proposal: Proposal) -> Proposal:
+        """A sentence's capital stays at its start, so a deletion or insertion there grows."""
+        _, start, end, words, _ = proposal
+        is_first = not any(token[0].isalnum() for token in tokens[:start][-2:])
+        if words is None or not tokens[start][0].isupper():
+            return proposal
+        if not is_first:
+            keeps_case = end == start or not words or proposal.kind == kinds.ORDER
+            first = () if keeps_case else (cased_like(words[0], tokens[start]),)
+            return proposal._replace(words=(*first, *words[len(first) :]))
+        if end == start or not words:
+            words, end = (*words, *tokens[end : end + 1]), min(end + 1, len(tokens))
+        small = [self._uncapitalised(word) if word == tokens[start] else word for word in words]
+        capital = [cased_like(word, "A") for word in small[:1]]
+        return proposal._replace(end=end, words=(*capital, *small[1:]))
+
+    def _uncapitalised(self, word: str) -> str:
+        entries = self._grammar.lexicon.entries
+        return word.lower() if word.lower() in entries and word not in entries else word
+
+
+@lru_cache(_FORMS_REMEMBERED)
+def _tokens_of(text: str) -> tuple[str, ...]:
+    return tuple(tokenize(text).tokens)
+
+
+def _deletion(tokens: Sequence[str], start: int, end: int) -> Proposal:
+    """Of two words that are the same, it is the second that goes."""
+    word = fold(tokens[start])
+    if end == start + 1 and end < len(tokens) and fold(tokens[end]) == word:
+        start, end = end, end + 1
+    is_repeat = end == start + 1 and start > 0 and fold(tokens[start - 1]) == word
+    return Proposal(kinds.DOUBLED if is_repeat else kinds.EXTRA, start, end, ())

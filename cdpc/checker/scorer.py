@@ -1,0 +1,81 @@
+"""Running the fault scorer, on the kernels of the treebank net."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from cdpc.arrays import Array, Array2
+from cdpc.checker.labels import Label
+from cdpc.checker.model import FaultModel
+from cdpc.native.jit import compiled, entry
+from cdpc.treebank.engine import runs
+from cdpc.treebank.kernel.embedding import Embedder
+from cdpc.treebank.kernel.encoder import ZERO, encode, read_above
+from cdpc.treebank.kernel.products import Matrix, multiply, new_products
+from cdpc.treebank.matrices import ENCODED_ZERO, layer_matrices, output_matrix
+from cdpc.treebank.model import LAYERS
+
+_WORDS_A_BATCH, _ROWS_TOGETHER = 4_000, 512
+_LEAST_LISTED = 0.002
+
+
+class Scores(NamedTuple):
+    faults: Array
+    """For each token, the probability of a fault there."""
+    labels: list[tuple[float, int, Label]]
+    """Those that are at all likely, each after its probability and its token."""
+
+
+@entry
+def _multiply(states: Array2[np.uint8], matrix: Matrix, out: Array2[np.float32]) -> None:
+    multiply(states, matrix, out, len(out))
+
+
+class Scorer:
+    def __init__(self, model: FaultModel) -> None:
+        arrays, self._labels = model.arrays, model.labels
+        first_weights = arrays["input0"] * arrays["factors0"][:, 0].ravel()
+        self._embedder = Embedder(model.vocabulary, arrays["embeddings"], first_weights)
+        self._layers = [layer_matrices(arrays, layer) for layer in range(LAYERS + 1)]
+        shared, self._units = arrays["loop0"].shape[1], arrays[f"loop{LAYERS}"].shape[1]
+        zeros = np.repeat([ENCODED_ZERO, ZERO], [2 * shared, 2 * self._units])
+        scales, bias = arrays["fault_factors"]
+        self._matrix = output_matrix(arrays["faults"], scales, bias, zeros)
+        self._lock = threading.Lock()
+
+    def run(self, sentences: Sequence[Sequence[str]]) -> Iterator[Scores]:
+        for stretch in runs(list(map(len, sentences)), _WORDS_A_BATCH):
+            yield from self._run_batch(sentences[stretch])
+
+    def _run_batch(self, sentences: Sequence[Sequence[str]]) -> Iterator[Scores]:
+        starts = np.cumsum([0, *map(len, sentences)])
+        with self._lock:
+            sources = self._embedder.sources(list(chain.from_iterable(sentences)))
+            states = encode(self._layers, starts, sources, self._embedder.given)
+        states = np.hstack([states, read_above(self._layers[LAYERS], self._units, starts, states)])
+        firsts = starts + np.arange(1, len(starts) + 1)  # a blank row lies before each sentence
+        faults, rows, labels, probabilities = self._outputs(states, int(firsts[-1]))
+        lows, highs = (np.searchsorted(rows, ends).tolist() for ends in (firsts, firsts[1:] - 1))
+        listed = list(zip(probabilities.tolist(), rows.tolist(), labels.tolist(), strict=True))
+        for (first, after), low, high in zip(pairwise(firsts.tolist()), lows, highs, strict=False):
+            own = [(p, row - first, self._labels[label]) for p, row, label in listed[low:high]]
+            yield Scores(faults[first : after - 1], own)
+
+    def _outputs(self, states: Array, count: int) -> list[Array]:
+        """Each row's probability of a fault; and the row, label and probability of likely ones."""
+        out, parts = new_products(_ROWS_TOGETHER, self._matrix), []
+        for first in range(0, count, _ROWS_TOGETHER):
+            size = min(_ROWS_TOGETHER, count - first)
+            compiled(_multiply)(states[first:], self._matrix, out[: size + -size % 4])
+            scores = out[:size, : len(self._labels)]
+            odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+            totals = odds.sum(axis=1)
+            rows, labels = np.nonzero(odds[:, 1:] > _LEAST_LISTED * totals[:, None])
+            chances = odds[rows, labels + 1] / totals[rows]
+            parts.append((1 - odds[:, 0] / totals, first + rows, labels + 1, chances))
+        return list(map(np.concatenate, zip(*parts, strict=True)))

@@ -1,0 +1,115 @@
+"""The faults of a single word that a plain check is sure of: its spelling, and "a" or "an"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from cdpc.checker import kinds
+from cdpc.checker.articles import article_for
+from cdpc.checker.proposals import cased_like
+from cdpc.checker.spelling import Speller
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.text.spelling import fold
+from cdpc.treebank.words import FORM_COLUMN, Vocabulary
+
+_WORDS_REMEMBERED = 30_000
+_CLEAR_LEAD, _MOST_OPTIONS = 1.5, 2
+_IRREGULAR_PLURAL = re.compile(r".*(?:ren|men|eet|eth|ice|ese|ves|sheep)")
+_AFTER_I = frozenset(["VBP", "VBD", "MD", "RB"])
+_AFTER_LETTER = frozenset(["and", "or", "is", "in", "as", "of", "on", "if", "are", "at", "into"])
+"""After "a", these show that it is a letter or a name, as in "from a to b"."""
+
+
+class Slip(NamedTuple):
+    kind: str
+    token: int
+    options: Sequence[str]
+    """The likeliest first. A single one is sure."""
+
+
+class Slips:
+    def __init__(self, grammar: CompiledGrammar, vocabulary: Vocabulary) -> None:
+        self._grammar, self._common = grammar, set(vocabulary.values[FORM_COLUMN])
+        self._speller = Speller(
+            vocabulary.classes, vocabulary.values[FORM_COLUMN], grammar.lexicon.entries
+        )
+        self._misspelt = lru_cache(_WORDS_REMEMBERED)(self._spellings)
+
+    def find(self, tokens: Sequence[str]) -> Iterator[Slip]:
+        for place, token in enumerate(tokens):
+            if token in ("a", "an", "A", "An"):
+                yield from self._article(tokens, place)
+            elif token == "i":
+                yield from self._small_i(tokens, place)
+            elif token not in self._common:
+                found = self._misspelt(token, place == 0)
+                if found and not _is_cut(tokens, place):
+                    yield Slip(found[0], place, found[1])
+
+    def _article(self, tokens: Sequence[str], place: int) -> Iterator[Slip]:
+        token, following = tokens[place], tokens[place + 1 : place + 2]
+        if following and (token.islower() or place == 0) and following[0] not in _AFTER_LETTER:
+            right = article_for(following[0])
+            is_word = following[0].islower() or following[0] in self._grammar.lexicon.entries
+            if right not in (None, token.lower()) and (
+                is_word or following[0].lower() in self._common
+            ):
+                yield Slip(kinds.A_AN, place, [cased_like(right, token)])
+
+    def _small_i(self, tokens: Sequence[str], place: int) -> Iterator[Slip]:
+        """Only before a verb, and where the writer uses capitals."""
+        if place + 1 < len(tokens) and tokens[0].istitle():
+            readings = self._grammar.lexicon.entry(fold(tokens[place + 1]))
+            if readings and (readings[0][0] in _AFTER_I or readings[0][0] == "VB"):
+                yield Slip(kinds.SPELLING, place, ["I"])
+
+    def _spellings(self, token: str, is_first: bool) -> tuple[str, list[str]] | None:
+        word = token.lower() if is_first and token.istitle() else token
+        if not (word.isalpha() and word.islower()) or word in self._common:
+            return None
+        if self._grammar.lexicon.entry(word) or self._grammar.lexicon.entry(token):
+            return None
+        if word == token and (inflected := self._irregular(word)):
+            return inflected
+        found = self._speller.corrections(word)
+        options = [other for cost, other in found if cost < found[0][0] + _CLEAR_LEAD]
+        if word != token:  # it may be a name, unless it is a word that often starts a sentence
+            options = [other.title() for other in options if self._is_opener(other)]
+        return (kinds.SPELLING, options[:_MOST_OPTIONS]) if options else None
+
+    def _is_opener(self, word: str) -> bool:
+        tags = {reading[0] for reading in self._grammar.lexicon.entry(word)}
+        return len(word) > 5 and bool(tags) and not any(tag[0] in "NJV" for tag in tags)
+
+    def _irregular(self, word: str) -> tuple[str, list[str]] | None:
+        """The right forms, if a regular ending was put on a stem that does not take it so."""
+        if word.endswith("s"):
+            plurals = self._forms(word[:-1], "NN", ["NNS"]) or self._forms(
+                word[:-1], "NNS", ["NNS"]
+            )
+            if len(plurals) == 1 and _IRREGULAR_PLURAL.fullmatch(plurals[0]):
+                return kinds.NOUN_NUMBER, plurals
+        if word.endswith("ed"):
+            undoubled = word[:-3] if word[-3:-2] == word[-4:-3] else ""
+            for stem in (word[:-1], word[:-2], undoubled):
+                forms = self._forms(stem, "VB", ["VBD", "VBN"])
+                if forms and not (stem == undoubled and forms[0].endswith("ed")):
+                    kind = kinds.SPELLING if forms[0].endswith("ed") else kinds.VERB_FORM
+                    return kind, forms[:_MOST_OPTIONS]
+        if word.endswith("ing") and not word.endswith("eing"):  # "ageing" is right too
+            forms = self._forms(word[:-3], "VB", ["VBG"])
+            return (kinds.SPELLING, forms[:1]) if forms else None
+        return None
+
+    def _forms(self, stem: str, tag: str, wanted: Sequence[str]) -> list[str]:
+        forms = self._grammar.paradigms.forms(stem, tag) if stem in self._common else []
+        return list(dict.fromkeys(f.word for name in wanted for f in forms if f.tag == name))
+
+
+def _is_cut(tokens: Sequence[str], place: int) -> bool:
+    """Whether this is only part of a word, as in "nothin'" and "ca n't"."""
+    around = [*tokens[max(place - 1, 0) : place], *tokens[place + 1 : place + 2]]
+    return any(fold(token) in ("'", "-", "/", "_", "n't") for token in around)

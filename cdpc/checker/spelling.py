@@ -1,0 +1,132 @@
+"""Misspellings: strings that are no word, and that a usual slip makes out of a common one.
+
+A word that is merely unknown is left alone, since names and terms of art have no end.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from string import ascii_lowercase
+
+_SHORTEST, _LONGEST, _LEAST_FOR_TWO_SLIPS = 4, 24, 7
+_LEAST_FOR_RARE, _RARE_RANK = 9, 40_000
+_VOWELS = "aeiouy"
+_ALIKE = ("cs", "ck", "sz", "mn", "gj", "dt", "bp", "lr", "fv", "cq", "st", "vw", "bv")
+_PREFIXES = re.compile(
+    "(?:un|re|non|pre|de|sub|mis|dis|over|under|out|co|multi|anti|inter|semi|auto|post|super|meta)"
+)
+_SUFFIXES = re.compile("(?:e?s|e?d|ing|ers?|ors?|est|eth|ly|ness|less|ful|able|ish|y|ism|ist|ee)$")
+_VARIANTS = [
+    (re.compile(pattern), other)
+    for pattern, other in [
+        ("(?<=[a-z]{3})([iy])s(?=e|ing|ation|able)", r"\1z"),
+        ("(?<=[a-z]{2})our", "or"),
+        ("(?<=[tbg])re(?=s?$)", "er"),
+        ("(?<=[a-z]{2}[^aeiou]e)ll(?=ed|ing|er|ous|or)", "l"),
+        ("(?<=[a-z]{3})ence(?=s?$)(?<=[fct]ence)(?<!stence)", "ense"),
+    ]
+]
+_SOUNDS = [
+    (re.compile(pattern), other)
+    for pattern, other in [
+        (r"(.)\1+", r"\1"),
+        ("ph", "f"),
+        ("c(?=[eiy])|z|t(?=i[aeo])", "s"),
+        ("[cq]", "k"),
+        ("(?<=.)[aeiouyh]", ""),
+        (r"(.)\1+", r"\1"),
+    ]
+]
+_DOUBLING, _VOWEL, _SWAP, _OMISSION, _CONSONANT, _ADDITION, _TWO = 0.0, 1.0, 0.5, 1.0, 2.0, 2.0, 3.0
+"""The cost of each slip, in the units of the logarithm of a word's rank."""
+_MOST_COST, _COST_A_LETTER = 8.0, 1.2
+_WORDS_REMEMBERED = 20_000
+
+
+class Speller:
+    def __init__(
+        self, known: Container[str], common: Sequence[str], rare: Iterable[str] = ()
+    ) -> None:
+        """`common` words are offered, commonest first, and those `rare` ones that are long."""
+        self._known, self._common = known, set(common)
+        self._ranks = {word: _RARE_RANK for word in rare if len(word) >= _LEAST_FOR_RARE}
+        self._ranks |= {word: rank for rank, word in enumerate(common, 50) if word.isalpha()}
+        self._by_sound = cache(self._sounds_from)
+        self.corrections = lru_cache(_WORDS_REMEMBERED)(self._corrections)
+
+    def _sounds_from(self, start: str) -> dict[str, list[str]]:
+        """The words with this start, by their sound."""
+        found = defaultdict(list)
+        for word in self._ranks:
+            if word.startswith(start):
+                found[_sound(word)].append(word)
+        return found
+
+    def _corrections(self, word: str) -> list[tuple[float, str]]:
+        """For a word in small letters: what may be meant, cheapest first, after its cost."""
+        if word in self._known or not (_SHORTEST <= len(word) <= _LONGEST and word.isascii()):
+            return []
+        costs: dict[str, float] = {}
+        for cost, other in sorted(_slips(word), reverse=True):
+            if other in self._ranks and _is_likely(word, cost, self._ranks[other]):
+                costs[other] = cost
+        if not costs and len(word) >= _LEAST_FOR_TWO_SLIPS:
+            near = {other for _, other in _slips(word)}
+            alike = self._by_sound(word[0]).get(_sound(word), ())
+            costs = {w: _TWO for w in alike if any(other in near for _, other in _slips(w))}
+        found = sorted((cost + math.log(self._ranks[w]), w) for w, cost in costs.items())
+        is_sure = _DOUBLING in costs.values() or _SWAP in costs.values()
+        if not found or self._is_variant(word) or (not is_sure and self._is_derived(word)):
+            return []
+        return found
+
+    def _is_variant(self, word: str) -> bool:
+        return any(pattern.sub(other, word) in self._known for pattern, other in _VARIANTS)
+
+    def _is_derived(self, word: str) -> bool:
+        """Whether a writer may have coined it from common words."""
+        stems = [word[match.end() :] for match in [_PREFIXES.match(word)] if match]
+        for cut in range(max(len(word) - 4, 3), len(word)):
+            if _SUFFIXES.match(word, cut):
+                stems += [word[:cut], word[:cut] + "e" * (word[cut] in _VOWELS)]
+        halves = ((word[:cut], word[cut:]) for cut in range(4, len(word) - 3))
+        return any(len(stem) > 3 and stem in self._common for stem in stems) or any(
+            first in self._common and second in self._common for first, second in halves
+        )
+
+
+def _is_likely(word: str, cost: float, rank: int) -> bool:
+    """Nearly any short string is one slip from some word, so there the word must be common."""
+    return cost + math.log(rank) < _MOST_COST + _COST_A_LETTER * (len(word) - _SHORTEST)
+
+
+def _slips(word: str) -> Iterator[tuple[float, str]]:
+    """The strings from which one slip makes this one, with its cost. A first letter is trusted."""
+    for place in range(1, len(word) + 1):
+        before, rest = word[:place], word[place:]
+        letter, after = rest[:1], rest[1:]
+        yield _DOUBLING, before + before[-1] + rest
+        if not rest:
+            yield _CONSONANT, before + "e"
+            continue
+        yield from ((_OMISSION, before + other + rest) for other in ascii_lowercase)
+        if letter == before[-1]:
+            yield _DOUBLING, before + after
+        elif after or letter == "e":
+            yield _ADDITION, before + after
+        if after:
+            yield _SWAP, before + after[0] + letter + after[1:]
+        if letter in _VOWELS:
+            yield from ((_VOWEL, before + other + after) for other in _VOWELS)
+        pairs = (pair for pair in _ALIKE if letter in pair)
+        yield from ((_CONSONANT, before + pair.replace(letter, "") + after) for pair in pairs)
+
+
+def _sound(word: str) -> str:
+    for pattern, other in _SOUNDS:
+        word = pattern.sub(other, word)
+    return word
