@@ -16,7 +16,7 @@ from cdpc.api.result import MODEL, REPAIR, RULES, Problem, Result, Step
 from cdpc.api.treebank import TreebankParser, TreebankResult
 from cdpc.checker.analyses import Analyses
 from cdpc.checker.faults import Checker
-from cdpc.checker.model import FILE_NAME, FaultModel, read_fault_model
+from cdpc.checker.model import SCORER_FILE, FaultModel, read_fault_model
 from cdpc.checker.rule_faults import RuleChecker
 from cdpc.errors import InputError
 from cdpc.language.locations import BUNDLED_MODELS
@@ -39,7 +39,7 @@ def read_fallback(reference: str, grammar: Path) -> tuple[Model, FaultModel | No
     if not os.path.isfile(path):
         remedy = "train it with `cdpc learn net`, or give --no-fallback"
         raise InputError(grammar, None, f"there is no fallback model {str(path)!r}; {remedy}")
-    scorer = path.with_name(FILE_NAME)
+    scorer = path.with_name(SCORER_FILE)
     return read_model(path), read_fault_model(scorer) if os.path.isfile(scorer) else None
 
 

@@ -16,7 +16,7 @@ from cdpc.treebank.model import LAYERS, layer_shapes, packed_vocabulary, unpacke
 from cdpc.treebank.words import Vocabulary
 
 KIND, FORMAT_VERSION = "fault scorer", 1
-FILE_NAME = "faults.safetensors"
+SCORER_FILE = "faults.safetensors"
 """A fallback model's scorer lies beside it, under this name."""
 _WORDS = "words"
 

@@ -135,4 +135,4 @@ def evaluate_edited(
 
 
 def _problems(result: Result, ignored: Collection[str]) -> list[Problem]:
-    return [problem for problem in result.problems if problem.kind not in ignored]
+    return [problem for problem in result.problems or () if problem.kind not in ignored]

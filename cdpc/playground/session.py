@@ -12,6 +12,7 @@ import attrs
 
 from cdpc.api.deterministic import DeterministicParser
 from cdpc.api.fallback import FallbackParser, read_fallback
+from cdpc.checker.model import SCORER_FILE
 from cdpc.compiler.driver import Analysis, analyse, build
 from cdpc.errors import CdpcError, InputError
 from cdpc.language.diagnostics import Diagnostic, GrammarError
@@ -84,12 +85,12 @@ class Session:
         """The net's parser, with the model that the grammar names, if any."""
         if self._with_fallback is None and self.grammar.fallback and self.net:
             reference = self.grammar.fallback
-            if reference not in BUNDLED_MODELS and not self.project.holds(
-                self.path.parent / reference
-            ):
+            model = self.path.parent / reference
+            files = model, model.parent / SCORER_FILE
+            if reference not in BUNDLED_MODELS and not all(map(self.project.holds, files)):
                 raise CdpcError("the fallback model is outside the project; switch Fallback off")
-            model = read_fallback(reference, self.path)
-            self._with_fallback = FallbackParser(self.grammar, self.net, model)
+            models = read_fallback(reference, self.path)
+            self._with_fallback = FallbackParser(self.grammar, self.net, *models)
         return self._with_fallback or self.parser("net")
 
     def use_trained(self, trained: Net | None) -> None:

@@ -11,7 +11,7 @@ import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.api.result import Result
-from cdpc.checker.diagnosis import AGREEMENT, DOUBLED_WORD
+from cdpc.checker.kinds import AGREEMENT, DOUBLED
 from cdpc.checker.problem import NO_RULE, Problem
 from cdpc.text.abbreviations import OPENERS
 from cdpc.text.listed import ListedWords
@@ -87,7 +87,7 @@ def _problems_by_rules(result: Result) -> list[Problem]:
     told: dict[int, Problem] = {}
     for problem in result.problems or ():
         if not told or problem.kind != NO_RULE:
-            is_sure = problem.kind in (AGREEMENT, DOUBLED_WORD)
+            is_sure = problem.kind in (AGREEMENT, DOUBLED)
             told.setdefault(
                 problem.token, problem if is_sure else attrs.evolve(problem, replacement=None)
             )

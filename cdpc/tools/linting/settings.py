@@ -9,13 +9,13 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cdpc.checker import diagnosis, faults, mismatches, problem
+from cdpc.checker import mismatches, problem
+from cdpc.checker.kinds import KINDS
 from cdpc.errors import InputError
 from cdpc.files import read_text
 
-_OF_RULES = diagnosis.AGREEMENT, diagnosis.DOUBLED_WORD, *mismatches.KINDS
 ALL_KINDS = frozenset(
-    {*faults.KINDS, *_OF_RULES, problem.NO_RULE, problem.UNKNOWN_WORD, problem.LIMIT}
+    {*KINDS, *mismatches.KINDS, problem.NO_RULE, problem.UNKNOWN_WORD, problem.LIMIT}
 )
 _KEYS = "ignore", "exclude"
 
