@@ -77,3 +77,14 @@ def test_a_listed_word_is_parsed_whole(tmp_path):
     (tmp_path / "g.cfg").write_text("S -> 'gonna' V\nV -> 'tbsp.' 'it'")
     (sentence,) = pipeline(grammar=str(tmp_path / "g.cfg"))("gonna tbsp. it").sents
     assert str(sentence._.tree) == "(S gon na (V tbsp . it))"
+
+
+@pytest.mark.parametrize(("fallback", "source"), [(True, "model"), (False, "repair")])
+def test_the_fallback_gives_a_third_answer_and_dependencies(fallback, source):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("cdpc", config={"fallback": fallback})
+    doc = nlp("The boys  is leaving. The more, the merrier -- or so (we hear).")
+    faulty, uncovered = doc.sents
+    problem = faulty._.problems[0]
+    assert (faulty[problem.token : problem.end].text, problem.replacement) == ("is", "are")
+    assert uncovered._.source == source and doc.has_annotation("DEP") == fallback

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cdpc.api.parser import Parser
 from cdpc.checker.problem import Problem
-from cdpc.tools.linting.edits import Edit, applied, edit_for, harmless
+from cdpc.tools.linting.edits import Edit, Offsets, applied, edit_for, harmless
 from cdpc.tools.linting.passages import Document, Passage
 from cdpc.tools.linting.plain import read_plain
-from cdpc.tools.linting.sentences import problems_of, sentences_of
+from cdpc.tools.linting.sentences import is_plain, problems_of, sentences_of
 from cdpc.tools.linting.switches import Switches
 
 if TYPE_CHECKING:
@@ -58,8 +58,15 @@ def _findings(
         found = problems_of([sentence for _, sentence in batch], parser)
         for (passage, _), (offsets, problems) in zip(batch, found, strict=True):
             for problem in problems:
+                if parser.has_fallback and _opens_cell(problem, offsets, passage):
+                    continue
                 edit = edit_for(problem, offsets, passage, document.text)
                 yield passage, problem, edit
+
+
+def _opens_cell(problem: Problem, offsets: Offsets, passage: Passage) -> bool:
+    """A table cell often goes on from the heading of its row or column."""
+    return passage.is_cell and problem.token == offsets[0][0] == 0 and not is_plain(problem)
 
 
 def _with_safe_edits(

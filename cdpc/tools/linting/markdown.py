@@ -74,9 +74,8 @@ class Markdown:
                 cursor = lines.pieces[-1].end if lines.pieces else cursor
                 prose.comments.extend(Piece(c, *lines.span(*span)) for c, *span in _comments(block))
                 if block.children:
-                    is_heading = opening.type in ("heading_open", "th_open")
                     pieces = (p for shown in _shown(block) for p in lines.placed(*shown))
-                    prose.passages.append(Passage(pieces, is_heading))
+                    prose.passages.append(Passage(pieces, opening.tag))
         return prose
 
     def markup(self, text: str) -> list[object]:

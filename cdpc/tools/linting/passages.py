@@ -60,8 +60,10 @@ class Piece(NamedTuple):
 class Passage:
     """A paragraph, heading or table cell. No sentence runs from one into the next."""
 
-    def __init__(self, pieces: Iterable[Piece], is_heading: bool = False) -> None:
-        self.pieces, self.is_heading = [piece for piece in pieces if piece.text], is_heading
+    def __init__(self, pieces: Iterable[Piece], tag: str = "p") -> None:
+        """`tag` is that of its element in HTML."""
+        self.pieces = [piece for piece in pieces if piece.text]
+        self.is_heading, self.is_cell = tag[0] == "h" or tag == "th", tag in ("td", "th")
         self.text = "".join([piece.text for piece in self.pieces])
 
     @cached_property

@@ -11,7 +11,7 @@ import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.api.result import Result
-from cdpc.checker.kinds import AGREEMENT, DOUBLED
+from cdpc.checker.kinds import A_AN, AGREEMENT, DOUBLED, SUBJECT_VERB
 from cdpc.checker.problem import NO_RULE, Problem
 from cdpc.text.abbreviations import OPENERS
 from cdpc.text.listed import ListedWords
@@ -87,7 +87,7 @@ def _problems_by_rules(result: Result) -> list[Problem]:
     told: dict[int, Problem] = {}
     for problem in result.problems or ():
         if not told or problem.kind != NO_RULE:
-            is_sure = problem.kind in (AGREEMENT, DOUBLED)
+            is_sure = is_plain(problem)
             told.setdefault(
                 problem.token, problem if is_sure else attrs.evolve(problem, replacement=None)
             )
@@ -99,6 +99,11 @@ def _identity(problem: Problem) -> tuple[int, int, str]:
 
 
 def _touches(problem: Problem, code: set[int]) -> bool:
-    """Code may itself be the word that seems to be missing beside it."""
-    is_missing = problem.token == problem.end
-    return not code.isdisjoint(range(problem.token - is_missing, problem.end + is_missing))
+    """Code may stand for any part of speech, so little can be said of the words beside it."""
+    reach = 0 if is_plain(problem) else 1
+    return not code.isdisjoint(range(problem.token - reach, problem.end + reach))
+
+
+def is_plain(problem: Problem) -> bool:
+    """Whether its kind rests on the form of the words, and not on a guess at their sense."""
+    return problem.kind in (AGREEMENT, SUBJECT_VERB, DOUBLED, A_AN)

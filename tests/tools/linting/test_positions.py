@@ -136,3 +136,8 @@ def test_the_prose_is_that_of_the_rendered_page_and_is_where_it_is_said_to_be():
                 assert text[slice(*passage.span(*word.span()))] == word[0]
                 words.append(word[0])
         assert words == re.findall(r"w\d+z", shown) or "[!" in text
+
+
+def test_a_word_beside_code_or_at_the_start_of_a_cell_is_not_judged(parser):
+    assert edits(parser, "its raining") and edits(parser, "|a|\n|-|\n|so its raining|")
+    assert not edits(parser, "`so` its raining") and not edits(parser, "|a|\n|-|\n|its raining|")
