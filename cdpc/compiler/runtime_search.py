@@ -19,6 +19,7 @@ from cdpc.program.phrases import ContextTest, Edge, State, read_phrases
 Key = tuple[tuple[tuple[str, int, int], ...], str, int, tuple[tuple[str, Any], ...]]
 """The calls (pattern, state and edge) that are open, the pattern, its state, and the context."""
 
+_MOST_SKIPS_IN_NAME = 3
 _UNSPACED_LETTER = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
 _SIGN = re.compile("[\0-/:-`{-\xbf\u2010-\u2bff]")
 _NUMBER_IN_DIGITS = re.compile(r"[−-]?\d+(?=([.,]\d+)?)")
@@ -72,7 +73,7 @@ class PatternGrammar(Grammar):
                 found.append((entry["in"], name, entry.get("context", {})))
         self.strings = defaultdict(list)
         for form, symbol, own in found:
-            key = fold(normalise(form, phrases.spacing == "none"))
+            key = fold(normalise(form, phrases.spacing == "none") or form)
             self.strings[" ".join(key.split())].append((symbol, own))
 
     def parse(self, tokens: Sequence[str], pins: Sequence[str | None] | None = None) -> str | None:
@@ -112,7 +113,30 @@ class Search:
                 key = " ".join(text[start:end].split()) * (text[end - 1] != " ")
                 for symbol, context in grammar.strings.get(key, ()):
                     self._add_string(symbol, start, end, len(key), context)
+            self._add_interrupted_names(start, longest)
             self._add_any(start)
+
+    def _add_interrupted_names(self, start: int, longest: int) -> None:
+        key, position, skips = "", start, 0
+        while position < len(self.text) and len(key) < longest:
+            ends = self._ends_of_skips(position) if key.endswith(" ") else []
+            if ends and skips < _MOST_SKIPS_IN_NAME:
+                position, skips = max(ends), skips + 1
+                continue
+            key += self.text[position]
+            position = self._after(position) if key.endswith(" ") else position + 1
+            for symbol, context in self.grammar.strings.get(key, ()) if skips else ():
+                if symbol in self.phrases.by_name and symbol not in self.grammar.number_words:
+                    self._add_string(symbol, start, position, len(key), context)
+
+    def _ends_of_skips(self, start: int) -> list[int]:
+        return [
+            self._after(end)
+            for end in range(start + 1, len(self.text))
+            if self._starts_word(self._after(end))
+            and ("(skip)", {})
+            in self.grammar.strings.get(" ".join(self.text[start:end].split()), ())
+        ]
 
     def _after(self, position: int) -> int:
         return len(self.text) - len(self.text[position:].lstrip(" "))
@@ -152,11 +176,15 @@ class Search:
         elif symbol != "(skip)" or (
             self._starts_word(start) and self._starts_word(self._after(end))
         ):
-            self._add(symbol, start, end, letters * (symbol in self.phrases.words), context)
+            self._add(
+                symbol, start, end, letters * (symbol in self.phrases.words), context, letters
+            )
 
-    def _add(self, symbol: str, start: int, end: int, letters: int, context: Any) -> None:
+    def _add(
+        self, symbol: str, start: int, end: int, letters: int, context: Any, length: int = 0
+    ) -> None:
         end = self._after(end)
-        self.spans[start, symbol].append((end, (0, 0, 0, -letters, 0), context))
+        self.spans[start, symbol].append((end, (0, -length, 0, -letters, 0), context))
         is_whole = self._starts_word(start) and self._starts_word(end)
         if is_whole and (symbol == "(keep)" or symbol in self.phrases.by_name):
             self.protected.update(range(start, end))
@@ -249,7 +277,7 @@ class Search:
         kind = phrase.kind if phrase else "skip" if number < 0 else "word" * (edge.symbol[0] == '"')
         for end, costs, own in self.spans.get((start, edge.symbol), ()):
             is_preferred = kind == "list" and edge.name in self.phrases.preferred
-            costs = _sum(path.costs, costs, (0, (start - end) * is_preferred, 0, 0, 0))
+            costs = _sum(path.costs, (costs[0], costs[1] * is_preferred, *costs[2:]))
             if phrase and self.phrases.spacing != "words":
                 self.after_names.add(end)
             values = {k: v.get("value") if isinstance(v, dict) else v for k, v in own.items()}

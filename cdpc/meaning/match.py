@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cdpc.meaning.locating import Locate, Locator, Path
 from cdpc.meaning.marking import Stretch
+from cdpc.meaning.normalising import fold
 from cdpc.meaning.tables import ANY, SKIP, WORD, Move, Name
 from cdpc.meaning.values import ABSENT, Part, copied, evaluate, implied
 
@@ -79,8 +80,8 @@ class Match(NamedTuple):
                 else:
                     value = self._words(number).lower()
             elif kind == "list":
-                _, _, _, value, own = self.names[payload]
-                value = self.text[start:end].rstrip(_GAPS) if value is None else copied(value)
+                _, _, form, value, own = self.names[payload]
+                value = self._as_typed(form, start, end) if value is None else copied(value)
                 context = context | own if own else context
             elif kind == "text":
                 value = self._verbatim(number) if phrase.data else self._words(number)
@@ -90,6 +91,11 @@ class Match(NamedTuple):
                 parts.append((name, locate(value, start, end) if locate else value))
             found.append((start, parts, is_meant and value is not ABSENT))
         return found
+
+    def _as_typed(self, form: str, start: int, end: int) -> str:
+        """A name as the sentence has it, unless a skipped word interrupts it there."""
+        typed = self.text[start:end].rstrip(_GAPS)
+        return form if len(fold(typed).split()) > len(fold(form).split()) else typed
 
     def _words(self, step: int) -> str:
         """The text of a phrase, less what was skipped."""

@@ -25,7 +25,11 @@ def normalise(text: str, unspaced: bool = False) -> str:
     `unspaced` also removes the spaces within Chinese, Japanese and Korean.
     """
     text = " ".join(_MARKS.sub(_kept_mark, _composed(text)).split())
-    return _INNER_SPACE.sub("", text) if unspaced else text
+    return without_inner_spaces(text) if unspaced else text
+
+
+def without_inner_spaces(text: str) -> str:
+    return _INNER_SPACE.sub("", text)
 
 
 def kept_offsets(text: str, unspaced: bool = False) -> list[int]:

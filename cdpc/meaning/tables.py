@@ -12,7 +12,7 @@ import numpy as np
 from cdpc.arrays import Array
 from cdpc.meaning.context import ContextCode, unwrapped
 from cdpc.meaning.kernel import layout as at
-from cdpc.meaning.normalising import fold, normalise
+from cdpc.meaning.normalising import fold, without_inner_spaces
 from cdpc.program.phrases import ContextTest, Edge, Phrase, Phrases, State
 
 WORD, SKIP, ANY = "word", "skip", "any"
@@ -88,7 +88,7 @@ class Tables:
 
     def key(self, form: str) -> str:
         """The normalised text as it is looked up."""
-        return " ".join(fold(normalise(form, True) if self.is_unspaced else form).split())
+        return " ".join(fold(without_inner_spaces(form) if self.is_unspaced else form).split())
 
     def _words(self) -> Iterator[tuple[str, tuple[int, int, int, int]]]:
         for symbol, spelling in self.phrases.words.items():

@@ -115,6 +115,34 @@ def test_settings_and_preferences(declarations, text, expected):
     assert meaning(AB + declarations, text) == expected
 
 
+@pytest.mark.parametrize(
+    ("pattern", "text", "expected"),
+    [
+        ("name", "red please lamp", "red lamp"),
+        ("name", "big please please hall", "big hall"),
+        ('name ["s"] | name:other', "lamps", "other"),
+        ('h:n ~ ":" ~ m:n => [h, m]', "7:30", [7, 30]),
+        ('n ~ ",5" => n', "7,5", 7),
+        ('"note:" ~ n', "note:7", 7),
+        ('"note:" n', "Note: 7", 7),
+        ("h:n m:n", "7.30", None),
+    ],
+)
+def test_what_may_stand_inside_names_and_words(pattern, text, expected):
+    grammar = f"""
+        list name {{ "red lamp" | "lamp" | "(big|small) hall" }}
+        list other {{ "lamps" => "other" }}
+        number n = 0 to 59
+        skip "please"
+        spacing compounds
+        prefer name
+        pattern top {{ {pattern} }}
+    """
+    assert meaning(grammar, text) == expected
+    if expected:
+        assert str(parser_for(grammar).parse(text.split()).tree) == oracle_for(grammar).parse(text.split())
+
+
 def test_a_match_that_fails_its_context_gives_way():
     entries = [{"in": "big", "out": d, "context": {"domain": d}} for d in ("lock", "light")]
     parser = parser_for(HOME).with_lists({"device": entries})

@@ -18,6 +18,7 @@ from cdpc.text.spelling import plain_marks
 _MOST_SPELT_OUT, _MOST_PIECES = 64, 20
 """A word with more forms or pieces than this is matched piece by piece."""
 _SPECIAL = re.compile(r"\\.|[{}<>;]")
+_OPENING_MARKS, _CLOSING_MARKS = frozenset(".,:，："), frozenset(":，：")
 _ESCAPE_ADVICE = r"match the brackets, or write \\ before one that is meant as a character"
 
 
@@ -74,7 +75,14 @@ class StringLowering:
         return sequence(map(self._part, parts))
 
     def _text(self, text: str) -> Expression:
-        return spaced(self._word(normalise(word)) for word in re.split(r"\s+", text))
+        return spaced(map(self._marked_word, re.split(r"\s+", text)))
+
+    def _marked_word(self, text: str) -> Expression:
+        """A mark at the edge of a word that is glued on stays in the sentence, as in 7:30."""
+        first = text[:1] if text[:1] in _OPENING_MARKS else ""
+        last = text[-1:] if text[1:][-1:] in _CLOSING_MARKS else ""
+        before, after = ([choice([self._word(m), NOTHING]) for m in mark] for mark in (first, last))
+        return sequence([*before, self._word(normalise(text)), *after])
 
     def _word(self, spelling: str) -> Expression:
         """A hyphen at either end is a space."""

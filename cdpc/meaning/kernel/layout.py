@@ -9,6 +9,8 @@ import numpy as np
 from cdpc.arrays import Array1, Array2
 
 NONE, NO_ROOM = -1, -2
+MOST_SKIPS_IN_NAME = 3
+"""Without a bound, a long run of skipped words could be read once for each of them."""
 
 # Symbols that no grammar declares. Words and phrases are numbered after them.
 SKIPPED, KEPT, ANY_TEXT, OTHER_WORD, FIRST_DECLARED = range(5)
@@ -47,9 +49,10 @@ SHIFT, MASK, FIRST_OUTCOME = range(3)
     END,
     PAYLOAD,  # its row in the dictionary or among the given spans
     IGNORED,
+    LENGTH,  # of its row's own characters
     NEXT_SPAN,  # of the same symbol
     SPAN_COLUMNS,
-) = range(10)
+) = range(11)
 
 # An item: the best way found to reach a state, within a stack of patterns, at a position.
 (

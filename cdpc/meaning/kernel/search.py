@@ -90,7 +90,7 @@ def _take(a: Automaton, room: Room, item: int, edge: int, span: int) -> None:
         items[new, at.IGNORED_WORDS] += spans[span, at.IGNORED]
         items[new, at.LETTERS_AND_TEXT] -= spans[span, at.LETTERS]
         if edge != at.NONE and a.edges[edge, at.PREFERRED]:
-            items[new, at.NAMES_AND_TEXTS] -= (end - items[item, at.POSITION]) * at.MAJOR
+            items[new, at.NAMES_AND_TEXTS] -= spans[span, at.LENGTH] * at.MAJOR
         if (
             a.settings[at.HAS_COMPOUNDS]
             and spans[span, at.SPAN_SYMBOL] >= a.settings[at.FIRST_PHRASE]

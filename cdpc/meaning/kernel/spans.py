@@ -71,6 +71,7 @@ def _add_row(a: Automaton, text: Array, room: Room, rows: Array, row: int, end: 
         span = _add(room, symbol, end, rows[row, at.LETTERS] * at.MAJOR, row)
         room.spans[span, at.REPLACED] = rows[row, at.REPLACED]
         room.spans[span, at.OVERLAY] = rows[row, at.OVERLAY]
+        room.spans[span, at.LENGTH] = rows[row, at.END] - rows[row, at.START]
 
 
 @inlined
@@ -85,18 +86,64 @@ def _first_with(d: Dictionary, low: int, high: int, depth: int, code: int) -> in
     return low
 
 
+@inlined
+def _narrowed(d: Dictionary, low: int, high: int, depth: int, code: int) -> tuple[int, int]:
+    """Those of these rows that have the code at this depth."""
+    low = _first_with(d, low, high, depth, code)
+    return low, _first_with(d, low, high, depth, code + 1)
+
+
+@inlined
+def _after(text: Array, position: int) -> int:
+    return after_spaces(text, position) if text[position] == _SPACE else position + 1
+
+
 @kernel
-def _look_up(a: Automaton, d: Dictionary, text: Array, room: Room, position: int) -> None:
-    """Narrow the sorted rows one character at a time, as a trie would."""
-    low, high, depth = 0, len(d.rows), 0
+def _look_up(a: Automaton, d: Dictionary, text: Array, room: Room, position: int) -> bool:
+    """Narrow the sorted rows as a trie would. Returns whether any goes on past a space."""
+    low, high, depth, has_space = 0, len(d.rows), 0, False
     while low < high and position < len(text):
-        code = int(text[position])
-        low = _first_with(d, low, high, depth, code)
-        high = _first_with(d, low, high, depth, code + 1)
-        position = after_spaces(text, position) if code == _SPACE else position + 1
-        depth += 1
+        low, high = _narrowed(d, low, high, depth, int(text[position]))
+        has_space = has_space or (low < high and text[position] == _SPACE)
+        position, depth = _after(text, position), depth + 1
         while low < high and d.rows[low, at.END] - d.rows[low, at.START] == depth:
             _add_row(a, text, room, d.rows, low, position)
+            low += 1
+    return has_space
+
+
+@kernel
+def _after_skip(a: Automaton, words: Dictionary, text: Array, position: int) -> int:
+    """The end of the longest string of `skip` that starts here, or else the position."""
+    low, high, depth, end = 0, len(words.rows), 0, position
+    while low < high and position < len(text):
+        low, high = _narrowed(words, low, high, depth, int(text[position]))
+        position, depth = _after(text, position), depth + 1
+        while low < high and words.rows[low, at.END] - words.rows[low, at.START] == depth:
+            following = after_spaces(text, position)
+            if words.rows[low, at.SPAN_SYMBOL] == at.SKIPPED and starts_word(a, text, following):
+                end = following
+            low += 1
+    return end
+
+
+@kernel
+def _look_up_interrupted(
+    a: Automaton, words: Dictionary, d: Dictionary, text: Array, room: Room, position: int
+) -> None:
+    """The names that have skipped words between their own."""
+    low, high, depth, skips = 0, len(d.rows), 0, 0
+    while low < high and position < len(text):
+        if depth and text[position - 1] == _SPACE and skips < at.MOST_SKIPS_IN_NAME:
+            end = _after_skip(a, words, text, position)
+            if end > position:
+                position, skips = end, skips + 1
+                continue
+        low, high = _narrowed(d, low, high, depth, int(text[position]))
+        position, depth = _after(text, position), depth + 1
+        while low < high and d.rows[low, at.END] - d.rows[low, at.START] == depth:
+            if skips:
+                _add_row(a, text, room, d.rows, low, position)
             low += 1
 
 
@@ -142,7 +189,8 @@ def find_spans(
     forget_spans(room)
     covered = room.counters[at.COVERED]
     _look_up(a, words, text, room, position)
-    _look_up(a, names, text, room, position)
+    if _look_up(a, names, text, room, position):
+        _look_up_interrupted(a, words, names, text, room, position)
     _add_given(a, given, text, room, position)
     if not starts_word(a, text, position):
         room.counters[at.COVERED] = covered

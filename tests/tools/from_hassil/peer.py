@@ -1,5 +1,7 @@
 """hassil itself, with cdpc's interface, and random sentences from its templates."""
 
+import re
+
 from attrs import field, frozen
 from hassil import Intents, recognize_best
 from hassil import expression as parts
@@ -78,6 +80,7 @@ def sampled_sentence(peer, random, free_texts=FREE_TEXTS):
         if random.random() < 0.5:
             return str(number)
         engine = get_rbnf_engine(slot_list.words_language or intents.language)
-        return random.choice(list(engine.format_number(number).text_by_ruleset.values()))
+        spellings = list(engine.format_number(number).text_by_ruleset.values())
+        return random.choice(spellings).replace(" ", "\xa0")  # so that nothing is put inside it
 
-    return " ".join(text(random.choice(block.sentences).expression).split())
+    return re.sub(" +", " ", text(random.choice(block.sentences).expression)).strip()

@@ -1,7 +1,7 @@
 language: fr
 skip_words: ["s'il te plaît", peux-tu, merci]
 lists:
-  degres: {range: {from: -10, to: 90, fractions: halves}}
+  degres: {range: {from: 0, to: 90, fractions: halves}}
   couleur:
     values:
       - {in: "blanc[he]", out: white}
