@@ -140,7 +140,9 @@ def test_what_may_stand_inside_names_and_words(pattern, text, expected):
     """
     assert meaning(grammar, text) == expected
     if expected:
-        assert str(parser_for(grammar).parse(text.split()).tree) == oracle_for(grammar).parse(text.split())
+        assert str(parser_for(grammar).parse(text.split()).tree) == oracle_for(grammar).parse(
+            text.split()
+        )
 
 
 def test_a_match_that_fails_its_context_gives_way():
