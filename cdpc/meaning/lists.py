@@ -14,7 +14,7 @@ from attrs import field, frozen
 
 from cdpc.errors import CdpcError, InputError
 from cdpc.files import read_text
-from cdpc.meaning.normalising import fold, normalise
+from cdpc.meaning.normalising import has_word, normalise
 from cdpc.meaning.templates import TemplateError, expansions, is_template, parse_template
 
 LONGEST_NAME = 500
@@ -49,13 +49,7 @@ class Entry:
                 texts[:0] = islice(expansions(parse_template(self.text)), MOST_FORMS + 1)
         if len(texts) > MOST_FORMS + 1:
             raise EntryError(f"a name may have {MOST_FORMS:,} forms")
-        return tuple(filter(None, map(normalise, texts)))
-
-    @property
-    def keys(self) -> list[str]:
-        """Its different forms, folded and with single spaces."""
-        keys = (" ".join(fold(form).split()) for form in self.forms)
-        return list(dict.fromkeys(filter(None, keys)))
+        return tuple(map(normalise, filter(has_word, texts)))
 
 
 def name_lists(data: object, source: str | Path = "lists") -> dict[str, tuple[Entry, ...]]:
@@ -116,7 +110,7 @@ def _entries(name: object, items: object, source: str | Path) -> tuple[Entry, ..
 
 def _entry(item: object) -> Entry:
     entry = Entry(item, item) if isinstance(item, str) else _from_object(item)
-    if not entry.keys:
+    if not entry.forms:
         raise EntryError("the name is empty, or only punctuation")
     return entry
 
@@ -139,6 +133,8 @@ def _plain(value: object, key: str) -> Any:
     """A copy of JSON data."""
     if value is None or isinstance(value, str):
         return value
+    if isinstance(value, dict) and {*map(type, value), *map(type, value.values())} <= {str}:
+        return dict(value)  # the usual context, made quick
     try:
         return json.loads(json.dumps(value, allow_nan=False))
     except (TypeError, ValueError, RecursionError) as error:

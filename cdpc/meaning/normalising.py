@@ -13,6 +13,7 @@ UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 """Kana, Chinese characters and Hangul, as the inside of a regular expression's set."""
 
 _MARKS = re.compile(f"[{MARKS}]+")
+_WORD_CHARACTER = re.compile(rf"[^{MARKS}\s_-]")
 _WITHIN_WORD = re.compile(rf"(?<=\w)[{MARKS}]+\w")
 _END_OF_INITIALS = re.compile(r"(?<=\b[^\W\d]\.[^\W\d])\.")
 _INNER_SPACE = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
@@ -30,6 +31,11 @@ def normalise(text: str, unspaced: bool = False) -> str:
 
 def without_inner_spaces(text: str) -> str:
     return _INNER_SPACE.sub("", text)
+
+
+def has_word(text: str) -> bool:
+    """Whether it holds more than punctuation, hyphens and spaces."""
+    return _WORD_CHARACTER.search(text) is not None
 
 
 def kept_offsets(text: str, unspaced: bool = False) -> list[int]:

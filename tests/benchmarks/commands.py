@@ -183,11 +183,21 @@ def race(trial, what, cases, least):
 
 def speed(trial):
     large, count = trial.large_home, len(trial.rows)
+    # hassil has an index of plain names, and tries names with brackets one by one.
+    names = [entry | {"in": entry["in"] + "[s]"} for entry in large["lists"]["name"]]
+    plural = large | {"lists": large["lists"] | {"name": names}}
+    tests, others = (
+        [row["text"] for row in trial.rows],
+        trial.prose(count // 2) + trial.jumbles(count // 2),
+    )
+    trial.random.shuffle(others)
     return [
         race(trial, "one at a time", [(row["text"], row) for row in trial.rows], 30),
-        race(trial, "with 1,000 names", [(row["text"], large) for row in trial.rows], 300),
-        race(trial, "the same, on prose", [(text, large) for text in trial.prose(count)], 300),
-        race(trial, "the same, on jumbles", [(text, large) for text in trial.jumbles(count)], 300),
+        *(
+            race(trial, f"{what}, {kind}", [(text, home) for text in texts], 300)
+            for kind, home in (("1,000 plain names", large), ("1,000 names like lamp[s]", plural))
+            for what, texts in (("test sentences", tests), ("no match", others))
+        ),
     ]
 
 

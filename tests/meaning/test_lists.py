@@ -27,7 +27,7 @@ from cdpc.meaning.normalising import fold, normalise
 )
 def test_a_name_matches_however_it_is_typed(name, text):
     (entry,) = name_lists({"name": [name]})["name"]
-    assert fold(normalise(text)) in entry.keys
+    assert fold(normalise(text)) in map(fold, entry.forms)
     assert entry.value == name
 
 

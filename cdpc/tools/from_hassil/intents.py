@@ -63,6 +63,7 @@ class Condition:
 class Block:
     """Sentences that share their slots and conditions."""
 
+    place: Value
     sentences: list[Template]
     slots: dict[str, Any]
     requires: list[Condition]
@@ -123,6 +124,7 @@ def _members(owner: dict[str, Value], key: str) -> dict[str, Value]:
 def _block(value: Value, language: str) -> Block:
     block = value.members(_BLOCK_KEYS)
     return Block(
+        place=value,
         sentences=[_template(sentence) for sentence in value.need("sentences").items()],
         slots={name: slot.data() for name, slot in _members(block, "slots").items()},
         requires=_conditions(block, "requires_context"),
@@ -150,7 +152,10 @@ def _condition(key: str, value: Value) -> Condition:
     if isinstance(wanted, dict):
         slot, wanted = wanted.get("slot"), wanted.get("value")
         slot = slot if isinstance(slot, str) else key if slot else None
-    return Condition(key, wanted if wanted is None or isinstance(wanted, list) else [wanted], slot)
+    values = wanted if wanted is None or isinstance(wanted, list) else [wanted]
+    if any(isinstance(one, list | dict) for one in values or ()):
+        raise value.fault("a context can be compared only with text, numbers, true and false")
+    return Condition(key, values, slot)
 
 
 def _rules(owner: dict[str, Value]) -> dict[str, Template]:

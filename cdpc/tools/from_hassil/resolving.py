@@ -13,14 +13,17 @@ from itertools import count
 
 from attrs import define, evolve, field, frozen
 
+from cdpc.compiler.phrases.lowering import MOST_IN_ANY_ORDER
 from cdpc.errors import InputError
+from cdpc.meaning.normalising import has_word
 from cdpc.meaning.numbers import NumberRange, spelling_language
-from cdpc.meaning.templates import Group, ListReference, Part, RuleReference, Text, leaves, orders
+from cdpc.meaning.templates import Group, ListReference, Part, RuleReference, Text, leaves
 from cdpc.tools.from_hassil import literals
-from cdpc.tools.from_hassil.intents import Block, Intents, ListValue, SlotList, Template
+from cdpc.tools.from_hassil.entries import entries
+from cdpc.tools.from_hassil.intents import Block, Intents, SlotList, Template
 from cdpc.tools.from_hassil.yaml_values import Value
 
-DEEPEST_RULES, MOST_IN_ANY_ORDER, LONGEST_ENTRY = 50, 8, 100_000
+DEEPEST_RULES = 50
 
 HOME_LISTS = ("name", "area", "floor")
 """Home Assistant gives these whether or not a sentence uses them, so they are always declared."""
@@ -54,8 +57,8 @@ class Grammar:
     declarations: dict[str, Declaration] = field(factory=dict)
     rules: dict[str, Group] = field(factory=dict)
     """Each after those that it uses."""
-    places: dict[str, int] = field(factory=dict)
-    """The line of each rule and list, by which they keep their order."""
+    places: dict[str, Value] = field(factory=dict)
+    """Where each rule, list and intent came from."""
     sentences: dict[Block, list[Group]] = field(factory=dict)
     intents: dict[str, str] = field(factory=dict)
     """The pattern of each intent."""
@@ -66,13 +69,13 @@ def resolve(intents: Intents) -> Grammar:
     resolver = _Resolver(intents)
     grammar = resolver.grammar
     grammar.intents = {name: resolver.names.fresh(name, "_intent") for name in intents.blocks}
-    for blocks in intents.blocks.values():
+    for name, blocks in intents.blocks.items():
         for block in blocks:
             grammar.sentences[block] = [resolver.sentence(one, block) for one in block.sentences]
+            grammar.places.setdefault(grammar.intents[name], block.place)
     resolver.add_unused()
     for name in HOME_LISTS:
         grammar.declarations.setdefault(name, Declaration("list"))
-        grammar.places.setdefault(name, 0)
     grammar.start = resolver.names.fresh("command")
     return grammar
 
@@ -103,22 +106,15 @@ def _variants(stem: str, suffix: str) -> Iterator[str]:
 class _Resolver:
     def __init__(self, intents: Intents) -> None:
         self.intents, self.grammar, self.names = intents, Grammar(intents), _Names()
-        self._patterns: dict[tuple[str, Block | None], str] = {}
+        self._rules: dict[tuple[str, Block | None], Part] = {}
         self._declared: dict[tuple[str, Declaration], str] = {}
         self._lists: dict[tuple[str, Block | None], Declaration] = {}
         self._open: list[str] = []
         # Lists and slots choose their names first, since programs know them by those.
-        references = [
-            _split(leaf.text)
-            for template in _templates(intents)
-            for leaf in leaves(template.group)
-            if isinstance(leaf, ListReference)
-        ]
-        wanted = [
-            *HOME_LISTS,
-            *intents.lists,
-            *(name for pair in references for name in pair if name),
-        ]
+        references = list(_references(intents))
+        outer = (name for name, _, is_local in references if not is_local)
+        self._outer_lists = dict.fromkeys([*HOME_LISTS, *intents.lists, *outer])
+        wanted = [*self._outer_lists, *(name for one in references for name in one[:2] if name)]
         for name in sorted(dict.fromkeys(wanted), key=lambda name: not literals.is_name(name)):
             self.names.of(name, name)
 
@@ -128,11 +124,11 @@ class _Resolver:
 
     def add_unused(self) -> None:
         """hassil does not mind a fault in a rule or list that no sentence uses."""
-        used_rules = {name for name, _ in self._patterns}
+        used_rules = {name for name, _ in self._rules}
         for name, rule in self.intents.rules.items():
             if name not in used_rules:
                 with self._left_out_if_faulty(rule.place):
-                    self._pattern(name, rule.place, None)
+                    self._rule(name, rule.place, None)
         used_lists = {name for name, _ in self._declared}
         for name, slot_list in self.intents.lists.items():
             if name not in used_lists:
@@ -159,21 +155,29 @@ class _Resolver:
             if isinstance(part, Group):
                 return self._group(part, place, scope, verbatim)
             if isinstance(part, RuleReference):
-                return RuleReference(self._pattern(part.name, place, scope))
+                return self._rule(part.name, place, scope)
             return part if isinstance(part, Text) else self._slot(part, place, scope, verbatim)
 
-        _check_orders(group, place)
+        if group.any_order and len(group.sequences) > MOST_IN_ANY_ORDER:
+            raise place.fault(f"`;` may join {MOST_IN_ANY_ORDER} parts")
         return evolve(group, sequences=tuple(tuple(map(resolved, s)) for s in group.sequences))
 
-    def _pattern(self, name: str, place: Value, scope: Block | None) -> str:
-        if (name, scope) not in self._patterns:
+    def _rule(self, name: str, place: Value, scope: Block | None) -> Part:
+        if (name, scope) not in self._rules:
             rule = self._enter(name, place, scope)
             body = self._group(rule.group, rule.place, scope, verbatim=False)
             self._open.pop()
-            pattern = self._patterns[name, scope] = self.names.of((name, body), name, "_phrase")
-            self.grammar.rules[pattern] = body
-            self.grammar.places.setdefault(pattern, rule.place.line)
-        return self._patterns[name, scope]
+            self._rules[name, scope] = self._pattern(name, body, rule.place)
+        return self._rules[name, scope]
+
+    def _pattern(self, name: str, body: Group, place: Value) -> Part:
+        """A pattern needs a word, so a rule of only spaces and marks is written out."""
+        if all(isinstance(leaf, Text) and not has_word(leaf.text) for leaf in leaves(body)):
+            return body
+        pattern = self.names.of((name, body), name, "_phrase")
+        self.grammar.rules[pattern] = body
+        self.grammar.places.setdefault(pattern, place)
+        return RuleReference(pattern)
 
     def _enter(self, name: str, place: Value, scope: Block | None) -> Template:
         if (rule := (scope and scope.rules.get(name)) or self.intents.rules.get(name)) is None:
@@ -196,7 +200,7 @@ class _Resolver:
             local = scope.lists.get(name) if scope else None
             declared = self._list_name(name, declaration, place, is_local=local is not None)
             owner = local or self.intents.lists.get(name)
-            self.grammar.places[declared] = (owner.place if owner else place).line
+            self.grammar.places[declared] = owner.place if owner else place
             self._declared[name, declaration] = declared
             self.grammar.declarations[declared] = declaration
         label = self.names.of(slot, slot or "unused")
@@ -206,7 +210,7 @@ class _Resolver:
         if numbers := _INLINE_RANGE.fullmatch(name) and declaration.numbers:
             return self.names.fresh(f"from_{numbers.start}_to_{numbers.stop}")
         own = self.names.of(name, name)
-        if own in self.grammar.declarations or (is_local and name in self.intents.lists):
+        if own in self.grammar.declarations or (is_local and name in self._outer_lists):
             return self.names.fresh(name, _SUFFIXES.get(declaration.kind, ""))
         if own != name and declaration.kind == "list":
             place.warn(place.fault(f"the list `{name}` is called `{own}` in the grammar"))
@@ -227,49 +231,21 @@ class _Resolver:
             return Declaration("number", numbers=_readable(found.numbers, found.place))
         if found.values is None:
             return Declaration("text")
-        return Declaration("list", tuple(self._entry(value, scope) for value in found.values))
-
-    def _entry(self, value: ListValue, scope: Block | None) -> str:
-        budget = iter(range(LONGEST_ENTRY))
-        entry = literals.words(
-            self._inlined(value.template.group, value.template.place, scope, budget)
-        )
-        if value.out is not None and literals.constant(value.out) != entry:
-            entry += f" => {literals.constant(value.out)}"
-        return f"{entry} with {literals.constant(value.context)}" if value.context else entry
-
-    def _inlined(
-        self, part: Part, place: Value, scope: Block | None, budget: Iterator[int]
-    ) -> Part:
-        """An entry is one string, so its rules and its orders are written out."""
-        if next(budget, None) is None:
-            raise place.fault(
-                f"with its rules written out, a value may have {LONGEST_ENTRY:,} parts"
-            )
-        if isinstance(part, ListReference):
-            raise place.fault(f"a list's value cannot use the list {{{part.text}}}")
-        if isinstance(part, RuleReference):
-            outer, self._open = self._open, list(self._open)
-            inlined = self._inlined(
-                self._enter(part.name, place, scope).group, place, scope, budget
-            )
-            self._open = outer
-            return inlined
-        if isinstance(part, Text):
-            return part
-        _check_orders(part, place)
-        sequences = orders(part) if part.any_order else part.sequences
-        return Group(
-            tuple(tuple(self._inlined(p, place, scope, budget) for p in s) for s in sequences),
-            part.optional,
+        rules = self.intents.rules | (scope.rules if scope else {})
+        return Declaration(
+            "list", tuple(e for value in found.values for e in entries(value, rules))
         )
 
 
-def _templates(intents: Intents) -> Iterator[Template]:
-    yield from intents.rules.values()
-    for blocks in intents.blocks.values():
-        for block in blocks:
-            yield from (*block.sentences, *block.rules.values())
+def _references(intents: Intents) -> Iterator[tuple[str, str | None, bool]]:
+    """The list and slot of each reference, and whether its own block declares that list."""
+    blocks = (block for some in intents.blocks.values() for block in some)
+    scopes = [([*block.sentences, *block.rules.values()], block.lists) for block in blocks]
+    for templates, local in [(list(intents.rules.values()), {}), *scopes]:
+        for leaf in (leaf for template in templates for leaf in leaves(template.group)):
+            if isinstance(leaf, ListReference):
+                name, slot = _split(leaf.text)
+                yield name, slot, name in local
 
 
 def _split(reference: str) -> tuple[str, str | None]:
@@ -278,11 +254,6 @@ def _split(reference: str) -> tuple[str, str | None]:
     if colon:
         return name, None if slot.startswith("@") else slot
     return (name[1:], None) if name.startswith("@") else (name, name)
-
-
-def _check_orders(group: Group, place: Value) -> None:
-    if group.any_order and len(group.sequences) > MOST_IN_ANY_ORDER:
-        raise place.fault(f"`;` may join {MOST_IN_ANY_ORDER} parts")
 
 
 def _readable(numbers: NumberRange, place: Value) -> NumberRange:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from cdpc.meaning.normalising import has_word
 from cdpc.meaning.numbers import NumberRange
 from cdpc.meaning.templates import SPACE, Group, Part, RuleReference, Text, leaves
 from cdpc.tools.from_hassil import literals
@@ -43,15 +44,20 @@ def _settings(grammar: Grammar) -> Iterator[str]:
     if any(isinstance(part, Slot) and part.slot == "name" for g in groups for part in leaves(g)):
         yield "prefer name"
     yield f"start {grammar.start}"
-    if skipped := [word.strip() for word in dict.fromkeys(source.skip_words) if word.strip()]:
+    if skipped := [word.strip() for word in dict.fromkeys(source.skip_words) if has_word(word)]:
         yield "skip " + ", ".join(literals.words(Text(word)) for word in skipped)
 
 
 def _declarations(grammar: Grammar) -> Iterator[str]:
-    names = sorted(grammar.declarations, key=grammar.places.__getitem__)
-    if given := [name for name in names if grammar.declarations[name] == Declaration("list")]:
+    given = [name for name, one in grammar.declarations.items() if one == Declaration("list")]
+    if given:
         yield f"# A program fills these, by with_lists or --lists.\nlist {', '.join(given)}"
-    yield "\n".join(_declaration(grammar, name) for name in names if name not in given)
+    own = (name for name in grammar.declarations if name not in given)
+    yield "\n".join(_declaration(grammar, name) for name in _in_file_order(grammar, own))
+
+
+def _in_file_order(grammar: Grammar, names: Iterable[str]) -> list[str]:
+    return sorted(names, key=lambda name: grammar.places[name].line)
 
 
 def _declaration(grammar: Grammar, name: str) -> str:
@@ -77,7 +83,7 @@ def _range(numbers: NumberRange, language: str) -> Iterator[str]:
 
 
 def _rules(grammar: Grammar) -> Iterator[str]:
-    for name in sorted(grammar.rules, key=grammar.places.__getitem__):
+    for name in _in_file_order(grammar, grammar.rules):
         yield f"pattern {name} {{ {_alternatives(grammar.rules[name])} }}"
 
 

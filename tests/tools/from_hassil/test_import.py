@@ -107,6 +107,35 @@ def test_keywords_that_every_sentence_has_are_no_obstacle():
     assert meaning(HEAD + f"intents: {{Say: {{data: [{block}]}}}}", "a lights")["intent"] == "Say"
 
 
+def test_a_value_without_out_means_the_words_as_typed():
+    lists = 'lists: {x: {values: [{in: red}, "blue[r]", green]}}'
+    found = meaning(HEAD + SAY % '"{x:a} {x:b} {x:c}"' + lists, "Red Blue Green")
+    assert found["slots"] == {"a": "Red", "b": "Blue", "c": "green"}
+
+
+def test_a_rule_may_be_only_a_space():
+    content = HEAD + SAY % "day<gap>light" + 'expansion_rules: {gap: "[ |-]"}'
+    assert meaning(content, "daylight") == meaning(content, "day-light") is not None
+
+
+def test_a_blocks_own_list_leaves_its_name_to_the_programs():
+    blocks = '{sentences: ["a {x}"], lists: {x: {values: [own]}}}, {sentences: ["b {x}"]}'
+    content = HEAD + f"intents: {{Say: {{data: [{blocks}]}}}}"
+    assert meaning(content, "a own", x=["given"])["slots"] == {"x": "own"}
+    assert meaning(content, "b given", x=["given"])["slots"] == {"x": "given"}
+
+
+def test_a_value_with_many_forms_is_split():
+    rules = 'expansion_rules: {s: "[a|b|c|d|e|f|g|h|i|j|k|l]"}\n'
+    lists = 'lists: {x: {values: [{in: "x<s><s><s>", out: 1}]}}'
+    assert meaning(HEAD + SAY % '"{x}"' + rules + lists, "xlka")["slots"] == {"x": 1}
+
+
+def test_a_fault_that_only_the_compiler_finds_has_its_line():
+    result = imported(HEAD + SAY % '"{x}"' + 'lists:\n  x: {values: ["(?|!)"]}')
+    assert "in.yaml:4: lists.x: this cannot be converted: this string has no word" in result.stderr
+
+
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 
 
@@ -116,6 +145,10 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("", "in.yaml: the file is empty"),
         ("- a", "in.yaml:1: expected keys with values"),
         (SAY % "a", "`language` is missing"),
+        (
+            HEAD + "intents: {A: {data: [{sentences: [a], requires_context: {k: [[1]]}}]}}",
+            "only with",
+        ),
         (HEAD, "there are no `intents`"),
         (HEAD + "intents:\n\tA: 1", "in.yaml:3: this is not YAML"),
         (HEAD + "a: \x07", "in.yaml:2: this is not YAML"),
