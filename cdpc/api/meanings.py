@@ -123,7 +123,10 @@ class MeaningResult(Result):
         machine = self._parser.machine
         if self._followed and self._followed.match:
             return next(iter(DeterministicParser._results(machine, [self._followed.marked])))
-        return machine.parse_batch([self._given])[0]
+        # With its phrases marked, the rules get as far as the real fault. A model reads no marks.
+        marked = self._given if self._followed else self._parser.reader.with_embedded(self._given)
+        is_usable = len(marked.tokens) == len(self._given.tokens) and not machine.grammar.fallback
+        return machine.parse_batch([marked if is_usable else self._given])[0]
 
     @cached_property
     def sentence(self) -> Sentence:  # type: ignore[override]

@@ -21,6 +21,10 @@ from cdpc.text.sentence import Sentence
 MOST_OTHER_RULES = 2
 _LONGEST_REPLAYED, LONGEST_CORRECTED, _MOST_REPAIRS = 200, 20, 8
 _EDITS = (at.SKIPS, at.SWAPS, at.SUPPLIES, at.RECASTS)
+_FAILED_TEST = [
+    *(at.NEAREST, at.FAILED_WANT, at.FOUND_NAME, at.FOUND_START, at.FOUND_END),
+    *(at.OTHER_START, at.OTHER_END, at.OTHER_VALUE),
+]
 
 
 class Diagnosis:
@@ -40,6 +44,7 @@ class Diagnosis:
     ) -> list[Problem]:
         """One for each logged step at which no rule matched. Their tokens never decrease."""
         tokens, problems, token = sentence.tokens, list[Problem](), 0
+        self.blame_written_rules(sentence, steps)
         unmatched = steps[steps[:, at.MATCHED] == at.NONE].tolist()
         for step in unmatched:
             token, edit = max(token, min(self._blamed(step), len(tokens) - 1)), self._edit_of(step)
@@ -55,6 +60,20 @@ class Diagnosis:
             token = min(max(token, outcome[at.WORDS_TAKEN]), len(tokens) - 1)
             problems.append(self._loop(tokens, token, outcome[at.LOOPING_TEMPLATE]))
         return problems
+
+    def blame_written_rules(self, sentence: Sentence, steps: at.Array) -> None:
+        """In the log, replace each nearest rule that a pattern compiled to, as no one wrote it."""
+        if not self.grammar.has_patterns or not any(
+            map(self.grammar.is_compiled, steps[:, at.NEAREST])
+        ):
+            return
+        stepper = Stepper(self.engine, sentence)
+        for row in steps:
+            if self.grammar.is_compiled(row[at.NEAREST]):
+                nearest = next(iter(stepper.near_misses()), [at.NONE] * at.LOG_COLUMNS)
+                row[_FAILED_TEST] = [nearest[column] for column in _FAILED_TEST]
+            if row[at.STEP] != at.NONE:
+                stepper.take(int(row[at.STEP]))
 
     def _blamed(self, step: list[int]) -> int:
         """The net's guess, or better a word beside it that was edited or that failed a test."""

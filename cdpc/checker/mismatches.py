@@ -37,13 +37,12 @@ def missing(gap: Gap) -> Problem:
 def stopped(repairer: Repairer, sentence: Sentence) -> Problem:
     """At the first word that no pattern gets past."""
     line, words = repairer.reader.line(sentence), words_of(sentence)
-    places = repairer.prospects.places(line.text, len(line.text) + 1)
-    furthest = max(places)
+    furthest, places = repairer.prospects.furthest(line.text)
     unread = (
         n for n, stretch in enumerate(line.token_stretches) if stretch and stretch[1] > furthest
     )
     token = next(unread, len(sentence.tokens))
-    rule, expected = _expectation(repairer, places[furthest])
+    rule, expected = _expectation(repairer, places)
     if token == len(sentence.tokens):
         if not expected:
             message = "a pattern matches, but not with these names in this context"
@@ -52,8 +51,7 @@ def stopped(repairer: Repairer, sentence: Sentence) -> Problem:
     word = next(word for word in words if word.end > token)
     if word.start < token:  # a word that merely starts like a known one
         text = repairer.reader.line(sentence, range(word.start, len(sentence.tokens))).text
-        places = repairer.prospects.places(text, len(text) + 1)
-        rule, expected = _expectation(repairer, places[max(places)])
+        rule, expected = _expectation(repairer, repairer.prospects.furthest(text)[1])
     is_known = repairer.is_known(word.key)
     cause = "it cannot stand here" if is_known else "it is in no pattern or list"
     wish = f"expected {_choices(expected)}" if expected else "expected the end"

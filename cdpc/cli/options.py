@@ -20,6 +20,8 @@ from cdpc.text.formats import FORMATS
 from cdpc.tools.project import default_grammar
 
 if TYPE_CHECKING:
+    from cdpc.meaning.reader import Reader
+    from cdpc.tools.comparing import Comparison
     from cdpc.tools.workbench import Workbench
 
 Command = Callable[..., None]
@@ -142,7 +144,7 @@ context = click.option(
 )
 
 
-Listed = TypeVar("Listed", Parser, "Workbench")
+Listed = TypeVar("Listed", Parser, "Workbench", "Comparison")
 
 
 class Lists(NamedTuple):
@@ -155,12 +157,24 @@ class Lists(NamedTuple):
     def is_given(self) -> bool:
         return self.lists is not None or bool(self.context)
 
-    def given_to(self, target: Listed) -> Listed:
+    def arguments(self) -> dict[str, Any]:
+        """For `with_lists` and the like."""
         if not self.is_given:
-            return target
+            return {}
         from cdpc.meaning.lists import read_lists
 
-        return target.with_lists(read_lists(self.lists) if self.lists else {}, dict(self.context))
+        return {
+            "lists": read_lists(self.lists) if self.lists else {},
+            "context": dict(self.context),
+        }
+
+    def given_to(self, target: Listed) -> Listed:
+        return target.with_lists(**self.arguments()) if self.is_given else target
+
+    def reader(self, grammar: Path) -> Reader | None:
+        """That of the compiled grammar, if anything was given."""
+        parser: Any = self.given_to(load(grammar, "rules")) if self.is_given else None
+        return parser and parser.reader
 
 
 run_time_lists = group("names", Lists, lists, context)

@@ -47,7 +47,7 @@ class Diagnostic:
     span: Span
     message: str
     remedy: str
-    severity: Literal["error", "warning"] = "error"
+    severity: Literal["error", "warning", "note"] = "error"
     example: str | None = None
 
     def __str__(self) -> str:

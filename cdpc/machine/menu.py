@@ -52,7 +52,7 @@ def repair_menu(grammar: CompiledGrammar, prototypes: Sequence[Prototype]) -> li
 def repair_name(grammar: CompiledGrammar, prototypes: Sequence[Prototype], repair: Repair) -> str:
     cell = CELLS[repair.cell]
     if repair.kind == at.FORCES:
-        return f"force {grammar.templates[repair.operand].rule.name}"
+        return f"force {grammar.templates[repair.operand].rule.shown_name}"
     if repair.kind == at.SUPPLIES:
         return f'supply "{prototypes[repair.operand].word}"' + (
             f" at {cell}" if repair.cell else ""

@@ -68,10 +68,11 @@ class Stepper:
         return found
 
     def near_misses(self) -> list[list[int]]:
-        """A row as in the log for each legal rule in play, the one that scores best first."""
+        """A row as in the log for each legal, written rule in play; the best score first."""
         tables, state, weights = self.tables, self.state, self.state.tuning[at.FOR_MESSAGES]
-        legal = filter(self.is_legal, self.templates_in_play())
-        scores = {n: nearest.score_template(tables, state, n, weights) for n in legal}
+        grammar, legal = self.engine.grammar, filter(self.is_legal, self.templates_in_play())
+        written = (n for n in legal if not grammar.is_compiled(n))
+        scores = {n: nearest.score_template(tables, state, n, weights) for n in written}
         rows: dict[int, list[int]] = {}
         for template in sorted(scores, key=lambda template: (-scores[template], template)):
             row = np.full(at.LOG_COLUMNS, at.NONE)

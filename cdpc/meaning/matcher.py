@@ -112,6 +112,7 @@ class Matcher:
     ) -> None:
         """`lists` replace the grammar's own of those names."""
         self.searcher, self.tables, self.context = searcher, searcher.tables, unwrapped(context)
+        self.given_lists = lists
         self.names = sorted(self._names(lists), key=attrgetter("key"))
         self.lists = self.tables.lists(self.names, self.context)
 

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
+import numpy as np
+
+from cdpc.arrays import Array
 from cdpc.meaning.kernel import layout as at
 from cdpc.meaning.lists import LONGEST_NAME
 from cdpc.meaning.matcher import Matcher
@@ -52,10 +56,41 @@ class Prospects:
 
     def places(self, text: str, start: int = 0) -> dict[int, list[Place]]:
         """Where the search gets in a normalised text, by position from `start`."""
+        found = defaultdict(list)
+        with self._search(text) as (items, place_of):
+            start = min(start, items[:, at.POSITION].max())
+            (numbers,) = (items[:, at.POSITION] >= start).nonzero()
+            for number, row in zip(numbers.tolist(), items[numbers].tolist(), strict=True):
+                if row[at.OPENER] != number:
+                    found[row[at.POSITION]].append(place_of(row))
+        return found
+
+    def furthest(
+        self, text: str, is_wanted: Callable[[Place], bool] = bool
+    ) -> tuple[int, list[Place]]:
+        """The position and places at which the search has matched most.
+
+        Free text would pass over anything, so what it takes does not count.
+        """
+        with self._search(text) as (items, place_of):
+            positions = items[:, at.POSITION]
+            matched = positions - items[:, at.LETTERS_AND_TEXT] % at.MAJOR
+            ties = np.where(matched > 0, positions, -positions)
+            ranks = np.stack([ties, -items[:, at.IGNORED_WORDS], matched])
+            order = np.lexsort(ranks)[::-1].tolist()
+            for _, group in groupby(order, lambda number: ranks[:, number].tolist()):
+                numbers = [n for n in group if items[n, at.OPENER] != n]
+                if places := list(filter(is_wanted, map(place_of, items[numbers].tolist()))):
+                    return positions.item(numbers[0]), places
+        return 0, []
+
+    @contextmanager
+    def _search(self, text: str) -> Iterator[tuple[Array, Callable[[list[int]], Place]]]:
+        """The items of a search, and the function that makes a place of one."""
         matcher, key = self.matcher, fold(text)
         given = matcher.searcher.numbers(key)
         _, room = matcher.searcher.run(matcher.lists, key, given, self.tables.sentence)
-        items, found = room.items[: room.counters[at.ITEMS]], defaultdict(list)
+        items = room.items[: room.counters[at.ITEMS]]
 
         @cache
         def calls(opener: int) -> tuple[int, ...]:
@@ -64,14 +99,8 @@ class Prospects:
             caller = items.item(opener, at.PREVIOUS)
             return (*calls(items.item(caller, at.OPENER)), items.item(opener, at.STEP_EDGE))
 
-        start = min(start, room.counters.item(at.FURTHEST))
-        (numbers,) = (items[:, at.POSITION] >= start).nonzero()
-        for number, row in zip(numbers.tolist(), items[numbers].tolist(), strict=True):
-            if row[at.OPENER] != number:
-                place = Place(calls(row[at.OPENER]), row[at.STATE], row[at.CONTEXT])
-                found[row[at.POSITION]].append(place)
+        yield items, lambda row: Place(calls(row[at.OPENER]), row[at.STATE], row[at.CONTEXT])
         matcher.searcher.give_back(room)
-        return found
 
     def following(self, place: Place, spaced: bool = False) -> Iterator[Prospect]:
         """Within the innermost pattern; the search has a place of its own for each outer one."""

@@ -88,12 +88,31 @@ class Reader:
     def marked(self, sentence: Sentence) -> Sentence:
         """The sentence as the machine is to parse it."""
         reading = self.read(sentence)
-        return reading.marked if reading else sentence
+        return reading.marked if reading else self.with_embedded(sentence)
+
+    def with_embedded(self, sentence: Sentence) -> Sentence:
+        """With marks on the phrases that written rules test for."""
+        if not self.phrases.embedded:
+            return sentence
+        line = self.line(sentence)
+        built = list(self.built_spans(sentence, line))
+        match = self.matcher.match(line.text, built, self.tables.embedding)
+        if not (match and match.phrases()):
+            return sentence
+        return _marked(sentence, line.marked(match.stretches(), sentence.pins, is_whole=False))
+
+    def match(self, sentence: Sentence) -> Match | None:
+        """By a start pattern."""
+        line = self.line(sentence)
+        return self.matcher.match(line.text, list(self.built_spans(sentence, line)))
+
+    def accepts(self, sentence: Sentence) -> bool:
+        return (self.read if self.needs_machine else self.match)(sentence) is not None
 
     def read(self, sentence: Sentence, left_out: Container[int] = ()) -> Reading | None:
         """None if the grammar does not accept it. Patterns pass over the tokens `left_out`."""
         line = self.line(sentence, left_out)
-        built = list(self._built_spans(sentence, line))
+        built = list(self.built_spans(sentence, line))
         if match := self.matcher.match(line.text, built):
             pieces = line.marked(match.stretches(), sentence.pins, is_whole=True)
             marked = _marked(sentence, pieces)
@@ -129,7 +148,7 @@ class Reader:
         embedded, context = match.phrases() if match else [], self.matcher.context
         return self._rule_meanings.root(sentence.tokens, tree.nodes(), steps, embedded, context)
 
-    def _built_spans(self, sentence: Sentence, line: Line) -> Iterator[Given]:
+    def built_spans(self, sentence: Sentence, line: Line) -> Iterator[Given]:
         """The written rules try each short run of tokens by itself."""
         for name in self._built:
             longest = LONGEST_BUILT if self.phrases.by_name[name].data else 1

@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from cdpc.errors import CdpcError
 from cdpc.program import layout as at
 from cdpc.program.atoms import Atoms
 from cdpc.program.encoding import Cube, Encoding, encode
@@ -83,6 +84,21 @@ class CompiledGrammar:
         pattern = self.templates[template].pattern
         wants: list[Test | Agreement] = [*pattern.tests, *pattern.agreements]
         return wants[row - self.tables.templates[template, at.WANTS_START]]
+
+    @property
+    def has_patterns(self) -> bool:
+        return self.phrases is not None and bool(self.phrases.by_name)
+
+    def is_compiled(self, template: int) -> bool:
+        """Whether it is one that a pattern compiled to. NONE is not."""
+        is_possible = self.has_patterns and template != at.NONE
+        return is_possible and bool(self.templates[template].rule.origin)
+
+    def refuse_patterns(self, user: str) -> None:
+        """For what works on the steps of written rules alone."""
+        if self.has_patterns:
+            cause = f"{user} works on written rules, and {self.name} has patterns"
+            raise CdpcError(f"{cause}, which a search matches before any step is chosen")
 
     @property
     def bit_count(self) -> int:

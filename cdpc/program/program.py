@@ -142,6 +142,10 @@ class Template:
         return self.rule.patterns[self.alternative]
 
     @property
+    def title(self) -> str:
+        return f"a step of {self.rule.origin}" if self.rule.origin else f"rule {self.name}"
+
+    @property
     def name(self) -> str:
         several = len(self.rule.patterns) > 1
         return f"{self.rule.name}/{self.alternative + 1}" if several else self.rule.name

@@ -38,15 +38,14 @@ class Counterexample:
     """The later template whose output is not lower."""
 
     def describe(self, grammar: CompiledGrammar) -> str:
-        name = grammar.templates[self.template].name
+        title = grammar.templates[self.template].title
         if self.rival is not None:
-            fault = (
-                f"rule {name} comes first, but {grammar.templates[self.rival].name} is as strong"
-            )
+            rival = grammar.templates[self.rival].title.removeprefix("rule ")
+            fault = f"{title} comes first, but {rival} is as strong"
         elif self.matches:
-            fault = f"rule {name} matches, but its output is no stronger than a repair"
+            fault = f"{title} matches, but its output is no stronger than a repair"
         else:
-            fault = f"rule {name} does not match, but its output is not below 0"
+            fault = f"{title} does not match, but its output is not below 0"
         bits = [f"  {grammar.encoding.bits[bit]}" for bit in sorted(self.bits_on)]
         return "\n".join([f"{fault}, in the state with only these bits on:", *(bits or ["  none"])])
 

@@ -12,9 +12,11 @@ from random import Random
 from statistics import fmean
 
 from cdpc.machine.engine import Engine
+from cdpc.meaning.reader import Reader
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.exploration import Frontier
+from cdpc.proof.pattern_generation import pattern_sentences
 from cdpc.proof.samples import Sample, sample_of
 from cdpc.proof.variation import Variation
 from cdpc.proof.walking import Walker
@@ -35,15 +37,29 @@ _WALKED_SHARE = 0.25
 _USUAL_LENGTH = 8
 
 
-def generate(grammar: CompiledGrammar, count: int, seed: int = 0) -> list[Sequence[str]]:
+def generate(
+    grammar: CompiledGrammar, count: int, seed: int = 0, reader: Reader | None = None
+) -> list[Sequence[str]]:
     """The tokens of `count` distinct accepted sentences, or of fewer if no more are found."""
-    return [sample.tokens for sample in islice(samples(grammar, seed), count)]
+    return list(islice(sentences(grammar, seed, reader), count))
+
+
+def sentences(
+    grammar: CompiledGrammar,
+    seed: int = 0,
+    reader: Reader | None = None,
+) -> Iterator[Sequence[str]]:
+    """By rules and patterns. `reader` is that of a parser with other lists or a context."""
+    by_rules = (sample.tokens for sample in samples(grammar, seed))
+    if not grammar.has_patterns:
+        return by_rules
+    return pattern_sentences(reader or Reader(Engine(grammar)), seed, by_rules)
 
 
 def samples(
     grammar: CompiledGrammar, seed: int = 0, sampler: WordSampler | None = None
 ) -> Iterator[Sample]:
-    """Distinct accepted sentences with their trees, until no more are found."""
+    """Distinct sentences that written rules alone accept, with their trees, until none is new."""
     sampler = sampler or WordSampler(grammar)
     return _Evolution(grammar, sampler, Random(seed)).run() if sampler.readings else iter(())
 

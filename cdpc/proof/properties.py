@@ -14,6 +14,8 @@ from hypothesis.errors import NoSuchExample, Unsatisfiable
 from cdpc.compiler.python_parser import load_parser
 from cdpc.machine.engine import Engine
 from cdpc.machine.net import Net
+from cdpc.meaning.context import unwrapped
+from cdpc.meaning.reader import Reader
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof import strategies
@@ -24,9 +26,15 @@ Symbolic = Callable[[Sequence[str]], str | None]
 """The generated parser: tokens to brackets, or None."""
 
 
-def symbolic_parser(source: str) -> Symbolic:
-    """Run the text of a generated parser.py. A rule that loops counts as no parse."""
+def symbolic_parser(source: str, reader: Reader | None = None) -> Symbolic:
+    """Run a generated parser.py with the reader's lists. A rule that loops counts as no parse."""
     module = load_parser(source)
+    if reader and reader.phrases.by_name:
+        lists = {
+            name: [{"in": form, "context": unwrapped(e.context)} for e in own for form in e.forms]
+            for name, own in reader.matcher.given_lists.items()
+        }
+        module.GRAMMAR.use_lists(lists, reader.matcher.context)
 
     def parse(tokens: Sequence[str]) -> str | None:
         with suppress(module.RuleLoop):
@@ -49,15 +57,24 @@ def state_fault(grammar: CompiledGrammar, net: Net, bits_on: frozenset[int]) -> 
     if winner == expected:
         return None
     rules, chosen = (
-        "no rule" if n is None else f"rule {grammar.templates[n].name}" for n in (expected, winner)
+        "no rule" if n is None else grammar.templates[n].title for n in (expected, winner)
     )
     heading = f"{rules} matches first, but the net chooses {chosen}, with only these bits on:"
     return "\n".join([heading, *(f"  {grammar.encoding.bits[bit]}" for bit in sorted(bits_on))])
 
 
-def sentence_fault(engine: Engine, symbolic: Symbolic, tokens: Sequence[str]) -> str | None:
+def marked(engine: Engine, tokens: Sequence[str], reader: Reader | None) -> Sentence:
+    """The words as the machine is to parse them."""
+    if not (tokens and engine.grammar.has_patterns):
+        return Sentence(tokens)
+    return (reader or Reader(engine)).marked(Sentence(tokens))
+
+
+def sentence_fault(
+    engine: Engine, symbolic: Symbolic, tokens: Sequence[str], reader: Reader | None = None
+) -> str | None:
     """How the net, the rules and parser.py differ on some words, if they do."""
-    batch = [Sentence(tokens)]
+    batch = [marked(engine, tokens, reader)]
     by_net = engine.run(batch, "net")
     trees = {"rules": engine.run(batch, "rules").brackets[0], "parser.py": symbolic(tokens) or ""}
     # Where the rules fail, the net must need a repair.
@@ -99,11 +116,15 @@ def find_state_fault(
 
 
 def find_sentence_fault(
-    engine: Engine, symbolic: Symbolic, examples: int = 300, seed: int = 0
+    engine: Engine,
+    symbolic: Symbolic,
+    examples: int = 300,
+    seed: int = 0,
+    reader: Reader | None = None,
 ) -> str | None:
     grammar = engine.grammar
-    near = strategies.near_sentences(grammar, seed=seed)
+    near = strategies.near_sentences(grammar, seed=seed, reader=reader)
     cases = st.one_of(near, strategies.word_strings(grammar))
     return smallest_fault(
-        cases, lambda tokens: sentence_fault(engine, symbolic, tokens), examples, seed
+        cases, lambda tokens: sentence_fault(engine, symbolic, tokens, reader), examples, seed
     )

@@ -8,24 +8,28 @@ import numpy as np
 from hypothesis import strategies as st
 
 from cdpc.arrays import Array
+from cdpc.meaning.reader import Reader
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.generation import generate
-from cdpc.proof.words import WordSampler
+from cdpc.proof.words import WordSampler, pattern_words
 
 Tokens = list[str]
 
 
 def sentences(
-    grammar: CompiledGrammar, *, pool: int = 2000, seed: int = 0
+    grammar: CompiledGrammar, *, pool: int = 2000, seed: int = 0, reader: Reader | None = None
 ) -> st.SearchStrategy[Tokens]:
-    """Sentences that the rules accept, from `pool` generated ones. They shrink to the shortest."""
-    found = sorted(map(list, generate(grammar, pool, seed)), key=len)
+    """Accepted sentences, from `pool` generated ones. They shrink to the shortest.
+
+    `reader` is that of a parser with other lists or a context.
+    """
+    found = sorted(map(list, generate(grammar, pool, seed, reader)), key=len)
     return st.sampled_from(found).map(list) if found else st.nothing()
 
 
 def words(grammar: CompiledGrammar) -> st.SearchStrategy[str]:
     """One word of each class that the rules can tell apart, and an unknown word."""
-    return st.sampled_from([*WordSampler(grammar).representatives, "zorp"])
+    return st.sampled_from([*WordSampler(grammar).representatives, *pattern_words(grammar), "zorp"])
 
 
 def word_strings(grammar: CompiledGrammar, *, max_size: int = 12) -> st.SearchStrategy[Tokens]:
@@ -34,11 +38,13 @@ def word_strings(grammar: CompiledGrammar, *, max_size: int = 12) -> st.SearchSt
 
 
 def near_sentences(
-    grammar: CompiledGrammar, *, pool: int = 2000, seed: int = 0
+    grammar: CompiledGrammar, *, pool: int = 2000, seed: int = 0, reader: Reader | None = None
 ) -> st.SearchStrategy[Tokens]:
     """Accepted sentences with up to three edits, so that many are just outside the grammar."""
     edit = st.tuples(st.integers(0, 40), st.integers(0, 2), st.lists(words(grammar), max_size=2))
-    return st.builds(edited, sentences(grammar, pool=pool, seed=seed), st.lists(edit, max_size=3))
+    return st.builds(
+        edited, sentences(grammar, pool=pool, seed=seed, reader=reader), st.lists(edit, max_size=3)
+    )
 
 
 def edited(tokens: Tokens, edits: Sequence[tuple[int, int, Tokens]]) -> Tokens:

@@ -12,13 +12,14 @@ from cdpc.files import read_text
 from cdpc.language.locations import find_grammar
 from cdpc.machine.engine import Engine
 from cdpc.machine.net_file import find_net
+from cdpc.meaning.reader import Reader
 from cdpc.program import folders, store
 from cdpc.proof.agreement import prove
 from cdpc.proof.generation import generate
 from cdpc.proof.properties import (
-    Symbolic,
     find_sentence_fault,
     find_state_fault,
+    marked,
     sentence_fault,
     symbolic_parser,
 )
@@ -28,14 +29,22 @@ DEFAULT_EXAMPLES = 500
 _GENERATED_PER_EXAMPLE = 4
 
 
-def check_grammar(grammar: str | Path, *, examples: int = DEFAULT_EXAMPLES, seed: int = 0) -> None:
+def check_grammar(
+    grammar: str | Path,
+    *,
+    examples: int = DEFAULT_EXAMPLES,
+    seed: int = 0,
+    reader: Reader | None = None,
+) -> None:
     """Run all the checks, as from a test. Raises CheckFailed with a small counterexample."""
-    for _ in passed_checks(find_grammar(grammar), examples, seed):
+    for _ in passed_checks(find_grammar(grammar), examples, seed, reader):
         pass
 
 
-def passed_checks(path: Path, examples: int = DEFAULT_EXAMPLES, seed: int = 0) -> Iterator[str]:
-    """A line for each check as it passes."""
+def passed_checks(
+    path: Path, examples: int = DEFAULT_EXAMPLES, seed: int = 0, reader: Reader | None = None
+) -> Iterator[str]:
+    """A line for each check as it passes. `reader` has other lists or a context."""
     grammar = store.read_compiled(path)
     _, net = find_net(path, grammar)
 
@@ -46,17 +55,20 @@ def passed_checks(path: Path, examples: int = DEFAULT_EXAMPLES, seed: int = 0) -
     if counterexample := prove(net, grammar):
         require_no(f"no proof: {counterexample.describe(grammar)}")
     yield f"proved for {len(grammar.cubes)} templates over {grammar.bit_count} bits"
-    symbolic = symbolic_parser(_checked_source(path))
+    engine = Engine(grammar, net)
+    reader = reader or (Reader(engine) if grammar.has_patterns else None)
+    symbolic = symbolic_parser(_checked_source(path), reader)
     yield f"{folders.PARSER_FILE} is what the grammar compiles to"
     require_no(find_state_fault(grammar, net, examples, seed))
     yield f"net = rules on up to {examples} random states"
-    engine = Engine(grammar, net)
-    require_no(find_sentence_fault(engine, symbolic, examples, seed))
+    require_no(find_sentence_fault(engine, symbolic, examples, seed, reader))
     tried = f"up to {examples} edited sentences and word strings"
     yield f"net = rules = {folders.PARSER_FILE} on {tried}"
-    generated = list(map(Sentence, generate(grammar, _GENERATED_PER_EXAMPLE * examples, seed)))
-    require_no(_shortest_fault(engine, symbolic, generated))
-    yield f"the same on {len(generated)} generated sentences, which {_coverage(engine, generated)}"
+    generated = sorted(generate(grammar, _GENERATED_PER_EXAMPLE * examples, seed, reader), key=len)
+    for tokens in generated:
+        require_no(sentence_fault(engine, symbolic, tokens, reader))
+    coverage = _coverage(engine, [marked(engine, tokens, reader) for tokens in generated])
+    yield f"the same on {len(generated)} generated sentences, which {coverage}"
 
 
 def _checked_source(path: Path) -> str:
@@ -69,15 +81,16 @@ def _checked_source(path: Path) -> str:
     return source
 
 
-def _shortest_fault(engine: Engine, symbolic: Symbolic, sentences: list[Sentence]) -> str | None:
-    by_length = sorted((sentence.tokens for sentence in sentences), key=len)
-    return next(filter(None, (sentence_fault(engine, symbolic, s) for s in by_length)), None)
-
-
 def _coverage(engine: Engine, sentences: list[Sentence]) -> str:
-    grammar = engine.grammar
-    fired = {grammar.templates[n].rule.name for n in engine.fired_templates(sentences)}
-    unfired = [rule.name for rule in grammar.program.rules if rule.name not in fired]
-    if not unfired:
-        return "fire every rule"
-    return f"fire every rule but {', '.join(unfired[:10])}" + (", ..." * (len(unfired) > 10))
+    grammar, rules = engine.grammar, engine.grammar.program.rules
+    fired = {grammar.templates[n].rule.shown_name for n in engine.fired_templates(sentences)}
+    kinds = {
+        "fire every rule": [rule.name for rule in rules if not rule.origin],
+        "use every pattern": list(dict.fromkeys(rule.origin for rule in rules if rule.origin)),
+    }
+    claims = []
+    for claim, names in kinds.items():
+        missed = [name for name in names if name not in fired]
+        but = f" but {', '.join(missed[:10])}" + (", ..." * (len(missed) > 10)) if missed else ""
+        claims += [claim + but] * bool(names)
+    return " and ".join(claims) or "fire every rule"

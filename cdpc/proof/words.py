@@ -24,6 +24,12 @@ def example_sentences(grammar: CompiledGrammar) -> list[Sequence[str]]:
     return [sentence.tokens for sentence in sentences if sentence.tokens]
 
 
+def pattern_words(grammar: CompiledGrammar) -> list[str]:
+    """Those of the patterns' strings, and of `skip`."""
+    texts = [*grammar.phrases.words.values(), *grammar.phrases.skipped] if grammar.phrases else []
+    return list(dict.fromkeys(word for text in texts for word in text.split()))
+
+
 class WeightedWords:
     """Words with weights."""
 
@@ -45,7 +51,7 @@ class WeightedWords:
 
 class WordSampler:
     def __init__(self, grammar: CompiledGrammar) -> None:
-        self.lexicon = grammar.lexicon
+        self.lexicon, self.listed_words = grammar.lexicon, grammar.listed_words
         self.examples = example_sentences(grammar)
         self.spellings = {c.name: c.spelling for c in grammar.program.categories}
         self.all, self.by_tag = WeightedWords(), defaultdict[str, WeightedWords](WeightedWords)

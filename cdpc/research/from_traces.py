@@ -28,6 +28,7 @@ def learn_from_traces(
     warn: Warn,
 ) -> str:
     """Write the model, and say what it was trained on. With None, sentences are generated."""
+    grammar.refuse_patterns("learning from a grammar's parses")
     if sentences is None:
         sentences = list(map(Sentence, generate(grammar, GENERATED_SENTENCES, settings.seed)))
     engine = Engine(grammar)

@@ -14,15 +14,16 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(names: Iterable[str]) -> list[str]:
-    """Names on indented lines."""
-    return textwrap.wrap(
-        ", ".join(names),
+    """Names on indented lines, none of them broken."""
+    lines = textwrap.wrap(
+        ", ".join(name.replace(" ", "\0") for name in names),
         WIDTH,
         initial_indent="  ",
         subsequent_indent="  ",
         break_on_hyphens=False,
         break_long_words=False,
     )
+    return [line.replace("\0", " ") for line in lines]
 
 
 def shortened(names: Sequence[str], most: int | None) -> str:

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cdpc.compiler.analysis import Analysis
 from cdpc.compiler.driver import analyse, build
 from cdpc.errors import CdpcError
 from cdpc.files import read_text
@@ -33,19 +34,28 @@ Warn = Callable[[str], None]
 
 
 class Workbench:
-    """`text` stands in for the file's content, and `read` gives that of its imports."""
+    """`text` stands in for the file's content, and `read` gives that of its imports.
+
+    `analysis` spares reading a grammar again.
+    """
 
     def __init__(
-        self, grammar: str | Path, text: str | None = None, read: Read = read_text
+        self,
+        grammar: str | Path,
+        text: str | None = None,
+        read: Read = read_text,
+        analysis: Analysis | None = None,
     ) -> None:
-        self.path = find_source(grammar) if text is None else Path(grammar)
-        self.analysis = analyse(self.path, text, read)
+        self.path = find_source(grammar) if text is None and analysis is None else Path(grammar)
+        self.analysis = analysis or analyse(self.path, text, read)
         self.program = self.analysis.program
         self.tags = self.analysis.lexicon.bare.keys()
         self.packets = {packet.name: packet for packet in self.program.packets}
         self.rules = {rule.name: rule for rule in self.program.rules if not rule.origin}
         """The written ones."""
         self.phrases = self.analysis.phrases
+        self.patterns = [symbol.name for symbol in self.analysis.symbols.of_kind("pattern")]
+        """The patterns, lists, numbers and texts that are declared."""
 
     @cached_property
     def grammar(self) -> CompiledGrammar:
@@ -100,7 +110,7 @@ class Workbench:
         if self.phrases is None or not sentence.tokens:
             return None, sentence
         reading = self.reader.read(sentence)
-        return reading, reading.marked if reading else sentence
+        return reading, reading.marked if reading else self.reader.with_embedded(sentence)
 
     def engine_for(self, decider: str) -> Engine:
         if decider != "net":
@@ -112,8 +122,12 @@ class Workbench:
     def rule(self, name: str) -> Rule:
         if name in self.rules:
             return self.rules[name]
-        remedy = suggest(name, self.rules, "give a name that follows `rule` in the grammar")
-        if members := [rule.name for rule in self.program.rules if rule.packet == name]:
+        known, kinds = (
+            [*self.rules, *self.patterns],
+            "`rule`" + " or `pattern`" * bool(self.patterns),
+        )
+        remedy = suggest(name, known, f"give a name that follows {kinds} in the grammar")
+        if members := [rule.name for rule in self.rules.values() if rule.packet == name]:
             remedy = f"that is a packet, with the rules {', '.join(members)}"
         raise CdpcError(f"{self.path} has no rule {name!r}; {remedy}")
 

@@ -32,19 +32,59 @@ def cursor_at_end(text, path=SAMPLE):
     return Cursor(Documents({path: text}), path, len(earlier), len(last))
 
 
-def test_every_name_leads_where_the_compiler_takes_it(monkeypatch):
+PATTERNS = """
+tag V
+phrase NP
+word "go" = V
+language "en"
+spacing compounds
+prefer name
+skip any
+skip "please", "can you"
+keep "hold"
+list name, area  # filled later
+list size { "small" => -0.5 | "big" => null with {kind: true} }
+number count = -1 to 20
+text item
+verbatim text note
+start order, top
+pattern pizza { (count | "a") [size] "pizza" ~ ["s"] => {count: count or 1, size} }
+pattern order {
+  | pizza+ & area* where not kind ["x"] => [{...pizza, at: context.area} for pizza]
+    example "a pizza"
+  | "add" what:item name
+  | "say" note V NP from top
+}
+packet top {
+  rule r { [count] where current [not has size] => create NP; attach 1st; drop means count }
+}
+"""
+
+
+@pytest.mark.parametrize(("text", "least"), [(TEXT, 60), (PATTERNS, 14)], ids=["rules", "patterns"])
+def test_every_name_leads_where_the_compiler_takes_it(monkeypatch, text, least):
     def recording(self, name, *kinds):
         resolved[name.span] = resolve(self, name, *kinds)
         return resolved[name.span]
 
     resolved, resolve = {}, Symbols.resolve
     monkeypatch.setattr(Symbols, "resolve", recording)
-    analyse(SAMPLE)
-    assert len(resolved) > 60
+    analyse(SAMPLE, text)
+    assert len(resolved) > least
     for use, symbol in resolved.items():
-        cursor = Cursor(Documents({SAMPLE: TEXT}), SAMPLE, use.line - 1, use.column - 1)
+        cursor = Cursor(Documents({SAMPLE: text}), SAMPLE, use.line - 1, use.column - 1)
         assert cursor.definitions() == ([symbol.span] if symbol.span else []), use
         assert symbol.name in cursor.description(), use
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ['"a" ', '"a" [x:', '"a"\n  | ("b" | ', '"a" size => {a: ', '"a" size => [...', '"a" & si'],
+)
+def test_patterns_are_offered_in_parts_and_meanings(typed):
+    offered = {c.text for c in cursor_at_end(PATTERNS + "pattern p {\n  " + typed).completions()}
+    assert {"pizza", "size", "count", "item", "area"} <= offered
+    assert "top" not in offered
 
 
 PACKETS = {"p", "top", "nominal", "body"}
@@ -107,7 +147,8 @@ def test_keywords_and_only_they_are_coloured_as_keywords():
     def is_keyword(kind):
         return kind in token.Keyword or kind in token.Operator.Word
 
-    text = TEXT + 'import "a" table "b"\naction word { label word as to-do; copy start from last }'
+    text = TEXT + PATTERNS
+    text += 'import "a" table "b"\naction word { label word as to-do; copy start from last }'
     tree = lark_parser(keep_all_tokens=True).parse(text)
     parsed = [t for t in tree.scan_values(lambda value: value is not None) if t.isalpha()]
     coloured = [(kind, w) for kind, piece in colours(text) for w in TOKEN.finditer(piece)]
@@ -122,7 +163,8 @@ def test_a_textmate_engine_colours_as_pygments_does(tmp_path):
     [entry] = json.loads((folder / "package.json").read_text())["contributes"]["grammars"]
     shutil.copy(folder / entry["path"], tmp_path / f"{entry['scopeName']}.json")
     compiler = Grammars(str(tmp_path)).compiler_for_scope(entry["scopeName"])
-    text = TEXT + (ROOT / "grammars" / "core.cdpg").read_text() + 'word "\\"#" = É # "\n'
+    text = TEXT + PATTERNS + (ROOT / "grammars" / "core.cdpg").read_text()
+    text += 'word "\\"#" = É # "\n'
     found, state = [], compiler.root_state
     for line in text.splitlines(keepends=True):
         state, regions = highlight_line(compiler, state, line, first_line=False)

@@ -104,6 +104,13 @@ def test_entry_text_reads_back(tmp_path, sentence, starred):
     assert (entry.text, entry.meaning, entry.starred) == (sentence, meaning, starred)
 
 
+def test_an_example_may_stand_in_for_names_and_context(home):
+    more = 'pattern mop { "mop" room where floor ["up"] example "mop <room>" example "<room>" }'
+    (failure,) = run_tests(home(more)).failures
+    assert failure.sentence == "<room>"
+    assert failure.details[0] == 'stopped at the start: "<room>" cannot stand here'
+
+
 def test_an_example_must_use_its_alternative(home):
     more = 'pattern other { "add ham to my list" example "add jam to my list" example "add" }'
     used, rejected = run_tests(home(more)).failures

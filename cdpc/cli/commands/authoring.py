@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import shlex
 import sys
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -62,30 +63,33 @@ def import_command(files: tuple[Path, ...], target: Target) -> None:
 @click.command("check", short_help="Find errors and dead weight in grammars.")
 @options.grammars
 @options.output_format(["text", "json"], "Text, or one JSON list.")
-def check_command(grammars: tuple[str, ...], output_format: str) -> None:
+@options.run_time_lists
+def check_command(grammars: tuple[str, ...], output_format: str, names: options.Lists) -> None:
     """Check each GRAMMAR, or all of ./grammars/*.cdpg. Exits 1 on warnings and 2 on errors."""
     from cdpc.tools.check_cache import is_known_clean
 
     collect_rarely()
-    unknown = [name for name in grammars or find_grammars(()) if not is_known_clean(name)]
+    chosen = grammars or find_grammars(())
+    unknown = [name for name in chosen if names.is_given or not is_known_clean(name)]
     if not unknown:
         write_line("[]" if output_format == "json" else "no findings")
         return
 
     from cdpc.tools.checking import check_grammar, diagnostic_json
 
-    checked = map(check_grammar, unknown)
+    checked = (check_grammar(name, notes=True, **names.arguments()) for name in unknown)
     found = list(dict.fromkeys(diagnostic for some in checked for diagnostic in some))
     errors = [diagnostic for diagnostic in found if diagnostic.severity == "error"]
+    counts = Counter(diagnostic.severity for diagnostic in found)
     if output_format == "json":
         write_line(json.dumps(list(map(diagnostic_json, found))))
     else:
-        warnings = [f"{diagnostic}\n" for diagnostic in found if diagnostic.severity != "error"]
-        write_lines(warnings)
+        write_lines(f"{diagnostic}\n" for diagnostic in found if diagnostic.severity != "error")
         if errors:
             raise GrammarError(errors)
-        write_line(counted(len(warnings), "warning") if warnings else "no findings")
-    sys.exit(2 if errors else 1 if found else 0)
+        totals = [counted(counts[kind], kind) for kind in ("warning", "note") if counts[kind]]
+        write_line(", ".join(totals) or "no findings")
+    sys.exit(2 if errors else 1 if counts["warning"] else 0)
 
 
 @click.command("fmt", short_help="Give grammar files the standard layout.")

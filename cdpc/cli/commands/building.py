@@ -38,7 +38,8 @@ def compile_command(grammars: tuple[str, ...], force: bool) -> None:
         except GrammarError as error:
             errors += error.diagnostics
             continue
-        record_findings(path, len(findings(analysis, path)))
+        if not analysis.origins:  # checking patterns takes longer than compiling them
+            record_findings(path, len(findings(analysis, path)))
         for warning in analysis.warnings[:MOST_SHOWN]:
             warn(f"{warning}\n")
         if len(analysis.warnings) > MOST_SHOWN:
@@ -117,7 +118,10 @@ def _train_1989(path: Path, **settings: Any) -> list[str]:
 @options.grammars
 @options.number("--examples", default=500, help="Cases for each property test.")
 @options.seed
-def verify_command(grammars: tuple[str, ...], examples: int, seed: int) -> None:
+@options.run_time_lists
+def verify_command(
+    grammars: tuple[str, ...], examples: int, seed: int, names: options.Lists
+) -> None:
     """Check that the net, the rules and parser.py agree, for each GRAMMAR or ./grammars/*.cdpg.
 
     Exits 1 with a small state or sentence if they do not.
@@ -125,7 +129,7 @@ def verify_command(grammars: tuple[str, ...], examples: int, seed: int) -> None:
     from cdpc.proof.verification import passed_checks
 
     for path in find_grammars(grammars):
-        for check in passed_checks(path, examples, seed):
+        for check in passed_checks(path, examples, seed, names.reader(path)):
             write_line(f"{path.stem}: {check}")
 
 
@@ -133,15 +137,20 @@ def verify_command(grammars: tuple[str, ...], examples: int, seed: int) -> None:
 @options.grammar()
 @options.number("-n", "--count", least=0, default=10)
 @options.seed
+@options.run_time_lists
 @ending_quietly()
-def generate_command(grammar: str | None, count: int, seed: int) -> None:
-    """Print distinct sentences that the rules of a .cdpg grammar accept, tokenised, one a line."""
+def generate_command(grammar: str | None, count: int, seed: int, names: options.Lists) -> None:
+    """Print distinct sentences that a .cdpg grammar accepts, tokenised, one a line."""
     from cdpc.program.store import read_compiled
-    from cdpc.proof.generation import NO_SENTENCE, samples
+    from cdpc.proof.generation import NO_SENTENCE, sentences
+    from cdpc.proof.pattern_generation import lacking
 
-    compiled = read_compiled(find_grammar(options.chosen_grammar(grammar)))
-    found, printed = samples(compiled, seed), 0
-    while lines := [" ".join(s.tokens) for s in islice(found, min(count - printed, 100))]:
+    path = find_grammar(options.chosen_grammar(grammar))
+    compiled, reader = read_compiled(path), names.reader(path)
+    for cause in lacking(compiled, reader):
+        warn(f"{compiled.name}: {cause}")
+    found, printed = sentences(compiled, seed, reader), 0
+    while lines := [" ".join(tokens) for tokens in islice(found, min(count - printed, 100))]:
         write_lines(lines)
         printed += len(lines)
     if count and not printed:

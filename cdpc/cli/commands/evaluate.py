@@ -224,6 +224,7 @@ def repair(
 
     path = find_grammar(options.chosen_grammar(grammar))
     compiled = read_compiled(path)
+    compiled.refuse_patterns("`cdpc evaluate repair`")
     net = read_proved_net(path, compiled)
     twins = damaged_twins(compiled, clean_sentences(compiled, paths, seed), count, faults, seed)
     display.print(evaluate_repair(compiled, net, twins))

@@ -8,16 +8,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from cdpc.cli import options
 from cdpc.cli.inputs import Inputs, input_options
 from cdpc.cli.output import ending_quietly, warn, write_line, write_lines
-from cdpc.text.listed import ListedWords
-from cdpc.text.sentence import Sentence
 from cdpc.tools.project import find_grammars
 from cdpc.tools.wording import counted
+
+if TYPE_CHECKING:
+    from cdpc.tools.comparing import Comparison, Difference
 
 
 @click.command("test", short_help="Run a grammar's examples and corpus files.")
@@ -47,7 +49,7 @@ def test_command(
 @click.command("trace", short_help="Show each step of a parse.")
 @options.grammar()
 @options.texts("Raw text, in which a word may be pinned as can/MD.", required=True)
-@click.option("--why", metavar="RULE", help="Say at each step what kept this rule from firing.")
+@click.option("--why", metavar="NAME", help="Say what kept this rule or pattern from matching.")
 @click.option("--features", is_flag=True, help="Show features and registers too.")
 @options.choice(
     "--decider",
@@ -56,6 +58,7 @@ def test_command(
 )
 @options.output_format(["text", "json"], "Text, or one JSON object a sentence.")
 @options.group("inputs", Inputs)
+@options.run_time_lists
 @ending_quietly()
 def trace_command(
     grammar: str | None,
@@ -64,12 +67,16 @@ def trace_command(
     features: bool,
     decider: str,
     output_format: str,
+    names: options.Lists,
 ) -> None:
-    """Show each step's stack, buffer and packets, the rule that fired, and its rivals."""
+    """Show each step's stack, buffer and packets, the rule that fired, and its rivals.
+
+    For patterns, show what each matched and meant, or how far they got and what could come next.
+    """
     from cdpc.tools.tracing import trace, trace_lines
     from cdpc.tools.workbench import Workbench
 
-    bench = Workbench(options.chosen_grammar(grammar))
+    bench = names.given_to(Workbench(options.chosen_grammar(grammar)))
     for number, text in enumerate(inputs.texts):
         found = trace(bench, bench.sentence(text, warn), decider=decider, why=why)
         if output_format == "json":
@@ -82,16 +89,19 @@ def trace_command(
 @options.grammar()
 @input_options
 @options.number(
-    "--top", least=0, default=20, help="How many ties and causes the text shows; 0 for all."
+    "--top", least=0, default=20, help="How many lines of each kind the text shows; 0 for all."
 )
 @options.output_format(["text", "json"], "Text, or one JSON object.")
+@options.run_time_lists
 @ending_quietly()
-def coverage_command(grammar: str | None, inputs: Inputs, top: int, output_format: str) -> None:
-    """Run the rules on -t, files or standard input, and group the failures by cause."""
+def coverage_command(
+    grammar: str | None, inputs: Inputs, top: int, output_format: str, names: options.Lists
+) -> None:
+    """Run the grammar on -t, files or standard input, and group the failures by cause."""
     from cdpc.tools.coverage import measure_coverage
     from cdpc.tools.workbench import Workbench
 
-    bench = Workbench(options.chosen_grammar(grammar))
+    bench = names.given_to(Workbench(options.chosen_grammar(grammar)))
     coverage = measure_coverage(bench, inputs.sentences(bench.tags, bench.grammar.listed_words))
     as_json = output_format == "json"
     write_lines([json.dumps(coverage.as_json())] if as_json else coverage.lines(top or None))
@@ -110,20 +120,26 @@ def coverage_command(grammar: str | None, inputs: Inputs, top: int, output_forma
 )
 @options.seed
 @options.output_format(["text", "json"], "Text, or one JSON object a difference.")
+@options.run_time_lists
 def diff_command(
-    old: str, new: str, inputs: Inputs, sentences: int, seed: int, output_format: str
+    old: str,
+    new: str,
+    inputs: Inputs,
+    sentences: int,
+    seed: int,
+    output_format: str,
+    names: options.Lists,
 ) -> None:
-    """Compare the rules of OLD and NEW on -t or files (- is standard input), or else search.
+    """Compare what OLD and NEW give on -t or files (- is standard input), or else search.
 
     A .corpus file is read as `cdpc test` reads it. Exits 1 if the grammars differ.
     """
     from cdpc.tools.comparing import Comparison, find_differences, summary
     from cdpc.tools.workbench import Workbench
 
-    comparison = Comparison(Workbench(old), Workbench(new))
+    comparison = names.given_to(Comparison(Workbench(old), Workbench(new)))
     if is_given := bool(inputs.texts or inputs.files):
-        tags = comparison.old.tags | comparison.new.tags
-        found = comparison.differences(_given(inputs, tags, comparison.new.grammar.listed_words))
+        found = _differences(comparison, inputs)
     else:
         found = iter(find_differences(comparison, sentences=sentences, seed=seed))
     counts, as_json = Counter[str](), output_format == "json"
@@ -136,13 +152,18 @@ def diff_command(
     sys.exit(1 if counts else 0)
 
 
-def _given(inputs: Inputs, tags: set[str], listed: ListedWords) -> Iterator[Sentence]:
+def _differences(comparison: Comparison, inputs: Inputs) -> Iterator[Difference]:
     from cdpc.tools.testing.corpus import SUFFIX, read_corpus
     from cdpc.tools.workbench import tokenize_pinned
 
+    old, new = comparison.old, comparison.new
+    tags = old.tags | new.tags
     for stream in inputs.streams():
-        if stream.name.lower().endswith(SUFFIX):
-            entries = read_corpus(Path(stream.name)).entries
-            yield from (tokenize_pinned(entry.text, tags, warn) for entry in entries)
-        else:
-            yield from chain.from_iterable(stream.batches(tags, listed, warn))
+        if not stream.name.lower().endswith(SUFFIX):
+            batches = stream.batches(tags, new.grammar.listed_words, warn)
+            yield from comparison.differences(chain.from_iterable(batches))
+            continue
+        corpus = read_corpus(Path(stream.name), bool(old.phrases or new.phrases))
+        for given, entries in corpus.groups(comparison):
+            yield from given.differences(tokenize_pinned(e.text, tags, warn) for e in entries)
+            comparison.compared += 0 if given is comparison else given.compared

@@ -19,6 +19,7 @@ from cdpc.text.sentence import Sentence
 
 
 def load_decider(path: Path, grammar: CompiledGrammar) -> Net1989Parser:
+    grammar.refuse_patterns("the 1989 net")
     return Net1989Parser(grammar, find_network(path, grammar))
 
 

@@ -117,6 +117,7 @@ def train_grammar_1989(
 ) -> tuple[Path, Disagreement] | None:
     """Train a compiled grammar's 1989 net and write it. None if it was fresh and no seed given."""
     grammar = read_compiled(path)
+    grammar.refuse_patterns("the 1989 net")
     if not force and seed is None:
         with suppress(StaleOutput):
             find_network(path, grammar)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -21,20 +21,33 @@ from cdpc.tools.checking.unmeetable import Provided
 from cdpc.tools.checking.unused import unused_names
 
 
-def check_grammar(grammar: str | Path, text: str | None = None) -> list[Diagnostic]:
-    """A grammar's errors or, if it has none, its warnings.
+def check_grammar(
+    grammar: str | Path,
+    text: str | None = None,
+    *,
+    lists: Mapping[str, Iterable[Any]] | None = None,
+    context: Mapping[str, Any] | None = None,
+    notes: bool = False,
+) -> list[Diagnostic]:
+    """A grammar's errors or, if it has none, its warnings and perhaps its notes.
 
     `text` stands in for the file's content, for a grammar that is not saved.
     """
     path = find_source(grammar) if text is None else Path(grammar)
     try:
-        return findings(analyse(path, text), path)
+        found = findings(analyse(path, text), path, lists, context)
     except GrammarError as error:
         return list(error.diagnostics)
+    return [finding for finding in found if notes or finding.severity != "note"]
 
 
-def findings(analysis: Analysis, path: Path) -> list[Diagnostic]:
-    """The warnings that the writer of the grammar at `path` can act on, in source order."""
+def findings(
+    analysis: Analysis,
+    path: Path,
+    lists: Mapping[str, Iterable[Any]] | None = None,
+    context: Mapping[str, Any] | None = None,
+) -> list[Diagnostic]:
+    """The warnings and notes that the writer of the grammar at `path` can act on, in order."""
     owns = cache(partial(_is_owned, path.resolve()))
     provided, shadowing = Provided(analysis), Shadowing(analysis)
     shadowed = {
@@ -51,8 +64,28 @@ def findings(analysis: Analysis, path: Path) -> list[Diagnostic]:
         *unused_names(analysis, provided, required),
         *unchecked(provided.unchecked, "tests that nothing meets"),
         *unchecked(shadowing.unchecked, "shadowing"),
+        *_pattern_findings(analysis, path, lists, context),
     ]
     return distinct_in_order([*(w for w in found if owns(w.span.file)), *shadowed.values()])
+
+
+def _pattern_findings(
+    analysis: Analysis,
+    path: Path,
+    lists: Mapping[str, Iterable[Any]] | None,
+    context: Mapping[str, Any] | None,
+) -> Iterator[Diagnostic]:
+    """The machine and the search are loaded only for a grammar with patterns."""
+    if not (analysis.origins or lists or context):
+        return
+    from cdpc.tools.checking.ambiguity import ambiguities
+    from cdpc.tools.checking.unused_patterns import hidden_names, unused_patterns
+    from cdpc.tools.workbench import Workbench
+
+    bench = Workbench(path, analysis=analysis).with_lists(lists or {}, context)
+    yield from unused_patterns(analysis, bench.reader.phrases)
+    yield from hidden_names(analysis, bench.reader.phrases)
+    yield from ambiguities(bench, bench.reader.phrases)
 
 
 def _is_owned(grammar: Path, name: str) -> bool:

@@ -14,12 +14,15 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from cdpc.program.lexicon import Lexicon
+from cdpc.program.phrases import Phrase
 from cdpc.proof.generation import samples
+from cdpc.proof.pattern_generation import pattern_sentences
 from cdpc.proof.samples import Sample
 from cdpc.proof.strategies import edited
-from cdpc.proof.words import WordSampler, guessable
+from cdpc.proof.words import WordSampler, guessable, pattern_words
 from cdpc.text.sentence import Sentence
 from cdpc.tools.comparing.comparison import KINDS, Comparison, Difference
+from cdpc.tools.workbench import Workbench
 
 SENTENCES = 3000
 
@@ -54,11 +57,17 @@ def find_differences(
         for sample in islice(samples(grammar, seed, sampler), sentences)
     ]
     words = list(dict.fromkeys(word for sampler in samplers for word in sampler.representatives))
+    by_patterns = [
+        *_pattern_sentences(comparison.old, comparison.new, sentences, seed),
+        *_pattern_sentences(comparison.new, comparison.old, sentences, seed),
+    ]
+    words += dict.fromkeys(word for grammar in grammars for word in pattern_words(grammar))
     candidates = chain(
+        by_patterns,
         (tokens for sampler in samplers for tokens in sampler.examples),
         (sample.tokens for sample in accepted),
         _with_changed_words(samplers, accepted, Random(seed)),
-        _near_sentences(accepted, words, sentences, seed),
+        _near_sentences([*(s.tokens for s in accepted), *by_patterns], words, sentences, seed),
     )
     shortest: dict[object, Difference] = {}
     for found in comparison.differences(_distinct(candidates)):
@@ -87,14 +96,34 @@ def _distinct(strings: Iterable[Tokens]) -> Iterator[Sentence]:
     return map(Sentence, dict.fromkeys(map(tuple, strings)))
 
 
+def _pattern_sentences(bench: Workbench, other: Workbench, count: int, seed: int) -> list[Tokens]:
+    """Half are from the patterns that differ, or that use a list or number which does."""
+    if not (bench.phrases and bench.grammar.has_patterns):
+        return []
+    own, others = bench.phrases.by_name, other.phrases.by_name if other.phrases else {}
+    changed = {
+        name for name, phrase in own.items() if _content(phrase) != _content(others.get(name))
+    }
+    ends = {name for name in changed if own[name].kind != "pattern"}
+    changed.update(n for n, p in own.items() for s in p.states for e in s.edges if e.symbol in ends)
+    favoured = [key for key in bench.alternatives if key[0] in changed]
+    examples = (text for each in bench.alternatives.values() for text in each.option.examples)
+    drawn = islice(pattern_sentences(bench.reader, seed, (), favoured), count)
+    return [*(bench.sentence(text).tokens for text in examples), *drawn]
+
+
+def _content(phrase: Phrase | None) -> object:
+    return phrase and repr((phrase.states, [option[:2] for option in phrase.options], phrase.data))
+
+
 def _near_sentences(
-    accepted: list[Sample], words: list[str], count: int, seed: int
+    accepted: list[Tokens], words: list[str], count: int, seed: int
 ) -> list[Tokens]:
     """Drawn by Hypothesis, to be parsed together, which is far quicker than one by one."""
     drawn: list[Tokens] = []
     if not words:
         return drawn
-    tokens = st.sampled_from([(), *(sample.tokens for sample in accepted)]).map(list)
+    tokens = st.sampled_from([(), *accepted]).map(list)
     added = st.lists(st.sampled_from(words), max_size=2)
     edits = st.lists(
         st.tuples(st.integers(0, 40), st.integers(0, 2), added), min_size=1, max_size=2

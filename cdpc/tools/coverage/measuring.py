@@ -11,7 +11,9 @@ import numpy as np
 from cdpc.checker.diagnosis import Diagnosis
 from cdpc.machine.engine import Run
 from cdpc.program import layout as at
+from cdpc.program.lexicon import MATCHED, PASSED
 from cdpc.text.sentence import Sentence
+from cdpc.tools.coverage.patterns import PatternTotals
 from cdpc.tools.coverage.replay import Replay, replay, template_ranks
 from cdpc.tools.coverage.report import Cause, Coverage, Tie
 from cdpc.tools.tracing.reasons import demand_wording
@@ -39,14 +41,39 @@ class _Totals:
         self.ties: dict[tuple[str, str], Tie] = {}
         self.causes: dict[str, Cause] = {}
         self._stuck = cache(self._stuck_cause)
+        self.patterns = PatternTotals(bench)
 
     def add(self, sentences: Sequence[Sentence]) -> None:
+        self.sentences += len(sentences)
+        if self.bench.grammar.has_patterns:
+            sentences = list(filter(None, map(self._add_patterns, sentences)))
+        if sentences:
+            self._add_rules(sentences)
+
+    def _add_patterns(self, sentence: Sentence) -> Sentence | None:
+        """Returns what the machine is to parse, if written rules have a part in it."""
+        reader, marked = self.bench.reader, None
+        if reader.needs_machine:
+            reading, marked = self.bench.read(sentence)
+            match = reading and reading.match
+        else:
+            match = reader.match(sentence)
+        if match:
+            self.patterns.add_match(match)
+            self.accepted += marked is None
+        elif not reader.phrases.has_start_packets:
+            self.patterns.add_failure(sentence)
+            return None
+        return marked
+
+    def _add_rules(self, sentences: Sequence[Sentence]) -> None:
         run = self.bench.engine.run(sentences, "rules", logged=True)
+        for number, sentence in enumerate(sentences if self.bench.phrases else ()):
+            self.diagnosis.blame_written_rules(sentence, run.steps(number))
         replayed = replay(self.bench.engine, self.ranks, run)
         steps = run.log[:, at.STEP]
         self.firings += np.bincount(steps[steps != at.NONE], minlength=len(self.firings))
         failed = np.flatnonzero(run.outcomes[:, at.STATUS] != at.PARSED).tolist()
-        self.sentences += len(sentences)
         self.accepted += len(sentences) - len(failed)
         self._add_ties(sentences, run, replayed)
         for number in failed:
@@ -55,13 +82,16 @@ class _Totals:
     def coverage(self) -> Coverage:
         firings = dict.fromkeys(self.bench.rules, 0)
         for template, count in zip(self.templates, self.firings.tolist(), strict=True):
-            firings[template.rule.name] += count
+            if not template.rule.origin:
+                firings[template.rule.name] += count
+        causes = [*self.causes.values(), *self.patterns.causes.values()]
         return Coverage(
             self.sentences,
             self.accepted,
             dict(sorted(firings.items(), key=lambda item: -item[1])),
             sorted(self.ties.values(), key=lambda tie: -tie.steps.count),
-            sorted(self.causes.values(), key=lambda cause: -cause.sentences.count),
+            sorted(causes, key=lambda cause: -cause.sentences.count),
+            self.patterns.uses(),
         )
 
     def _add_ties(self, sentences: Sequence[Sentence], run: Run, replayed: Replay) -> None:
@@ -70,6 +100,8 @@ class _Totals:
         columns = run.log[rows, at.STEP], replayed.ties[rows], owners, run.log[rows, at.TOKEN]
         for winner, loser, owner, token in np.column_stack(columns).tolist():
             names = self.templates[winner].rule.name, self.templates[loser].rule.name
+            if not all(name in self.bench.rules for name in names):
+                continue
             if names not in self.ties:
                 self.ties[names] = Tie(*names)
             self.ties[names].steps.add(sentences[owner].tokens, token)
@@ -92,8 +124,9 @@ class _Totals:
         self, active: tuple[int, ...], category: int, rule: str | None, nearest: int, want: int
     ) -> Cause:
         declared = self.bench.grammar.program.packets
-        packets = tuple(declared[packet].name for packet in active if packet != at.NONE)
+        packets = tuple(declared[n].name for n in active if n != at.NONE and not declared[n].origin)
         found = None if category == at.NONE else self.bench.grammar.atom_names[category]
+        found = "a pattern's word" if found in (MATCHED, PASSED) else found
         where = f"{found or 'the end'} in {', '.join(packets) or 'no packet'}"
         if category == at.SKIPPED_NAME:
             packets, found, where = (), "unknown word", "unknown word"

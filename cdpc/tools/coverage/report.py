@@ -56,7 +56,7 @@ class Cause:
     found: str | None
     """The category at the marked word; None past the end, and for a loop."""
     rule: str | None
-    """The rule that came nearest to matching, or that loops."""
+    """The rule that came nearest to matching or that loops, or the one pattern that was open."""
     message: str
     sentences: Occurrences = attrs.Factory(Occurrences)
     words: Counter[str] = attrs.Factory(Counter)
@@ -64,8 +64,9 @@ class Cause:
 
     def add(self, tokens: Sequence[str], position: int) -> None:
         self.sentences.add(tokens, position)
-        if tokens[position] in self.words or len(self.words) < MOST_WORDS_COUNTED:
-            self.words[tokens[position]] += 1
+        for word in tokens[position : position + 1]:
+            if word in self.words or len(self.words) < MOST_WORDS_COUNTED:
+                self.words[word] += 1
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -80,15 +81,25 @@ class Cause:
 
 
 @attrs.frozen
+class Use:
+    """How often an alternative of a pattern was part of a match."""
+
+    name: str
+    place: str
+    count: int
+
+
+@attrs.frozen
 class Coverage:
     """Each collection has its most frequent member first."""
 
     sentences: int
     accepted: int
     firings: dict[str, int]
-    """For every rule; failed parses count up to where they stop."""
+    """For every written rule; failed parses count up to where they stop."""
     ties: list[Tie]
     failures: list[Cause]
+    patterns: list[Use] = attrs.Factory(list)
 
     @property
     def never_fired(self) -> list[str]:
@@ -102,16 +113,22 @@ class Coverage:
             "never_fired": self.never_fired,
             "ties": [tie.as_json() for tie in self.ties],
             "failures": [cause.as_json() for cause in self.failures],
+            "patterns": list(map(attrs.asdict, self.patterns)),
         }
 
     def lines(self, top: int | None = None) -> Iterator[str]:
-        """`top` limits the ties and the causes that are shown."""
+        """`top` limits the alternatives, ties and causes that are shown."""
         share = f" ({self.accepted / self.sentences:.1%})" if self.sentences else ""
         yield f"{self.accepted:,} of {counted(self.sentences, 'sentence')} accepted{share}"
         fired = [f"{rule}={count}" for rule, count in self.firings.items() if count]
         yield from _section(f"Fired: {counted(len(fired), 'rule')}", listed(fired))
         unfired = self.never_fired
         yield from _section(f"Never fired: {counted(len(unfired), 'rule')}", listed(unfired))
+        used = [f"{use.name}: {use.count}" for use in self.patterns if use.count]
+        yield from _section(_heading("Matched", "alternative", len(used), top), listed(used[:top]))
+        unused = [f"  {use.name} ({use.place})" for use in self.patterns if not use.count]
+        heading = _heading("Never matched", "alternative", len(unused), top)
+        yield from _section(heading, unused[:top])
         ties = [line for tie in self.ties[:top] for line in _tie_lines(tie)]
         yield from _section(_heading("Ties", "pair", len(self.ties), top), ties)
         causes = [line for cause in self.failures[:top] for line in _cause_lines(cause)]
@@ -140,7 +157,7 @@ def _tie_lines(tie: Tie) -> Iterator[str]:
 
 def _cause_lines(cause: Cause) -> Iterator[str]:
     yield f"{cause.sentences.count:>7}  {cause.message}"
-    if cause.sentences.count > len(cause.sentences.examples):
+    if cause.words and cause.sentences.count > len(cause.sentences.examples):
         words = "  ".join(f"{w} ({n})" for w, n in cause.words.most_common(MOST_WORDS_SHOWN))
         yield f"{'':9}at: {words}"
     yield from (f"{'':11}{example}" for example in cause.sentences.examples)

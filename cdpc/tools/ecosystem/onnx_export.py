@@ -77,6 +77,7 @@ def net_inputs(parser: Parser, sentence: Parsable) -> Inputs:
 def _engine_of(parser: Parser) -> Engine:
     if not isinstance(parser, DeterministicParser) or parser.decider != "net":
         raise CdpcError("only the net of a .cdpg grammar can be exported")
+    parser.grammar.refuse_patterns("the ONNX model")
     return parser.engine
 
 

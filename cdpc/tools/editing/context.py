@@ -16,9 +16,11 @@ from cdpc.language.reader import IN_PACKET, STATEMENT
 from cdpc.language.syntax import Node, Source, leaves, walk
 from cdpc.language.tokens import END, NAME, STRING, tokens
 
-_ATOM = ("tag", "label", "function", "value", "feature", "definition", "built-in")
+_ATOM = ("tag", "label", "function", "value", "feature", "definition", "pattern", "built-in")
 _PLACE = ("place", "register")
 _GIVEN = ("value", "definition", "function")
+_PART = ("pattern", "tag", "definition")
+_MEANT = ("pattern", "tag", "label", "function")
 _FEATURE = ("feature", "value")
 _LABEL, _PACKET = ("label",), ("packet",)
 
@@ -26,9 +28,16 @@ _LABEL, _PACKET = ("label",), ("packet",)
 _KINDS: dict[str, tuple[tuple[str, ...], ...]] = {
     **dict.fromkeys(("any", "not", "never", "maybe", "only"), (_ATOM,)),
     **dict.fromkeys(("fragment", "wrap", "relabel"), (_LABEL,)),
-    **dict.fromkeys(("start_packets", "use", "activate", "deactivate", "switch"), (_PACKET,)),
+    **dict.fromkeys(("use", "activate", "deactivate", "switch"), (_PACKET,)),
     "packet_extension": (_PACKET,),
-    "has": (("tag", "label", "function"),),
+    "start_packets": (("packet", "pattern"),),
+    **dict.fromkeys(("glued", "repeated", "optional_repeated"), (_PART,)),
+    "named": ((), _PART),
+    "built": (("label", "tag", "definition"), _PACKET),
+    "prefer": (("pattern",),),
+    **dict.fromkeys(("field", "spread", "dotted"), (_MEANT, ())),
+    "element": ((), _MEANT),
+    "has": (("tag", "label", "function", "pattern"),),
     "category": ((), (), ("value", "definition")),
     "reading": (("tag",), ("value", "definition")),
     "paradigm": (("tag",),),
@@ -80,7 +89,7 @@ def _context(parser: Parser, following: str) -> Context:
     keywords = tuple(filter(str.isalpha, parser.expected()))
     if parser.feed([(NAME, _MARK, 0, 0)]) is not None:
         return Context(keywords)
-    if following in ("[", "as") and parser.accepts(following):
+    if following in ("[", "as", "from") and parser.accepts(following):
         parser.supply(following)
     for _ in range(_LONGEST_ENDING):
         ending = next(filter(parser.accepts, _ENDINGS), ",")

@@ -32,9 +32,13 @@ _ITEM_KINDS = {
     "feature": _Item.Enum,
     "value": _Item.EnumMember,
     **dict.fromkeys(("tag", "label", "function"), _Item.Class),
-    **dict.fromkeys(("definition", "condition", "action"), _Item.Function),
+    **dict.fromkeys(("definition", "condition", "action", "pattern"), _Item.Function),
 }
-_SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "note": types.DiagnosticSeverity.Information,
+}
 
 
 class GrammarServer(LanguageServer):

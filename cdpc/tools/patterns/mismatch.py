@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
@@ -62,24 +62,22 @@ def find_mismatch(bench: Workbench, sentence: Sentence, within: str | None = Non
     """`within` keeps to the ways that are inside the pattern of that name."""
     repairer, words = bench.parser.repairer, words_of(sentence)
     line, walker = bench.reader.line(sentence), _Walker(bench)
-    places = repairer.prospects.places(line.text, 0 if within else len(line.text) + 1)
-    if within:
-        kept = {n: [p for p in here if walker.is_in(p, within)] for n, here in places.items()}
-        places = {position: here for position, here in kept.items() if here} or {0: []}
-    furthest = max(places)
-    stretches = enumerate(line.token_stretches)
-    token = next((n for n, s in stretches if s and s[1] > furthest), len(sentence.tokens))
+    furthest, places = repairer.prospects.furthest(line.text, lambda p: walker.is_in(p, within))
+    stretches = line.token_stretches
+    token = next((n for n, s in enumerate(stretches) if s and s[1] > furthest), len(stretches))
     read = [word for word in words if word.end <= token]
+    matched = " ".join(word.text for word in read)
     if len(read) == len(words):
-        matched = " ".join(word.text for word in read)
-        return Mismatch(token, matched, None, False, walker.expectations(places[furthest], True))
-    word = words[len(read)]
-    # The search may have got into a word that merely starts like a known one.
-    shorter = find_mismatch(bench, _before(sentence, word.start), within)
-    found = [attrs.evolve(each, unmet=[]) for each in shorter.expectations if each.expected]
-    if shorter.word is not None:
-        return attrs.evolve(shorter, expectations=found)
-    return Mismatch(word.start, shorter.matched, word.text, not repairer.is_known(word.key), found)
+        return Mismatch(token, matched, None, False, walker.expectations(places, may_end=True))
+    word, found = words[len(read)], walker.expectations(places, may_end=False)
+    if any(s and s[0] < furthest for s in stretches[word.start : word.end]):
+        # The search got into a word that merely starts like a known one.
+        shorter = find_mismatch(bench, _before(sentence, word.start), within)
+        found = [attrs.evolve(each, unmet=[]) for each in shorter.expectations if each.expected]
+        if shorter.word is not None:
+            return shorter
+    is_known = repairer.is_known(word.key) or word.key in bench.grammar.lexicon.entries
+    return Mismatch(word.start, matched, word.text, not is_known, found)
 
 
 def _before(sentence: Sentence, end: int) -> Sentence:
@@ -91,8 +89,8 @@ class _Walker:
         self.bench, self.prospects = bench, bench.parser.repairer.prospects
         self.tables = self.prospects.tables
 
-    def is_in(self, place: Place, pattern: str) -> bool:
-        return any(self.tables.moves[edge].symbol == pattern for edge in place.calls)
+    def is_in(self, place: Place, pattern: str | None) -> bool:
+        return not pattern or any(self.tables.moves[edge].symbol == pattern for edge in place.calls)
 
     def expectations(self, places: Sequence[Place], may_end: bool) -> list[Expectation]:
         expected, unmet = defaultdict[str | None, set[str]](set), defaultdict(set)
@@ -101,7 +99,7 @@ class _Walker:
             expected[pattern].update(self._following(place))
             unmet[pattern].update(self._unmet(place) if may_end else ())
         found = (
-            Expectation(pattern, sorted(names, key=_order), sorted(unmet[pattern]))
+            Expectation(pattern, in_order(names), sorted(unmet[pattern]))
             for pattern, names in expected.items()
         )
         return [each for each in found if each.expected or each.unmet]
@@ -139,5 +137,5 @@ class _Walker:
                 yield f"{alternative} fits the words, but not `{alternative.condition}`"
 
 
-def _order(name: str) -> tuple[bool, bool, str]:
-    return name == THE_END, name.startswith('"'), name
+def in_order(expected: Iterable[str]) -> list[str]:
+    return sorted(expected, key=lambda name: (name == THE_END, name.startswith('"'), name))

@@ -6,8 +6,10 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -32,6 +34,8 @@ _ESCAPE = re.compile(r"(?<!\S)\\(?=[#*(])")
 _LEADING_ESCAPE = re.compile(r"^\\(?==>|@)")
 _SETTING = re.compile(r"@(lists|context)\b\s*")
 _ARROW = "=>"
+
+Listed = TypeVar("Listed", bound=Any)
 
 
 @attrs.frozen(eq=False)
@@ -71,6 +75,15 @@ class Corpus:
     path: Path
     text: str
     entries: list[Entry]
+
+    def groups(self, target: Listed) -> Iterator[tuple[Listed, list[Entry]]]:
+        """Runs of entries, each with the result of `target.with_lists` for its setting."""
+        for setting, entries in groupby(self.entries, attrgetter("setting")):
+            try:
+                given = target.with_lists(setting.lists, setting.context) if setting else target
+            except CdpcError as error:
+                raise InputError(self.path, setting.line, str(error)) from None
+            yield given, list(entries)
 
 
 def default_corpora(grammar: Path) -> list[Path]:

@@ -4,25 +4,23 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator, Sequence
-from itertools import groupby
-from operator import attrgetter
 from pathlib import Path
 from typing import Any, Literal
 
 import attrs
 
-from cdpc.errors import CdpcError, InputError
 from cdpc.meaning.constituents import outermost
 from cdpc.meaning.reader import Reading
 from cdpc.meaning.values import ABSENT
 from cdpc.program import layout as at
+from cdpc.program.phrases import OptionKey
 from cdpc.text.sentence import Sentence
+from cdpc.tools.patterns.examples import StandIns
 from cdpc.tools.patterns.meanings import change_lines, differ, shown
 from cdpc.tools.patterns.mismatch import find_mismatch
 from cdpc.tools.testing.corpus import (
     Corpus,
     Entry,
-    Setting,
     Update,
     default_corpora,
     named_corpora,
@@ -152,19 +150,19 @@ class _Runner:
 
     def run_pattern_examples(self) -> None:
         """An example is a whole sentence, whose match must use the alternative."""
-        alternatives, failures = self.bench.alternatives, self.report.failures
-        examples = [(key, e) for key, own in alternatives.items() for e in own.examples]
-        sentences = [(place_name(e.span.file, e.span.line), e.text) for _, e in examples]
-        self.report.examples += len(examples)
-        for (key, _), parse in zip(examples, self._parses(self.bench, sentences), strict=True):
-            name, match = alternatives[key].name, parse.reading and parse.reading.match
-            if not parse.accepted:
-                failures.append(_rejected(parse, f"example of {name} is rejected"))
-            elif not match or key not in match.options():
-                winner = match and outermost(match).leading().key
-                used = f"it matches {alternatives[winner] if winner else 'by the rules'}"
-                message = f"example does not use {name}"
-                failures.append(parse.failure("not-fired", message, used, parse.outcome))
+        if self.bench.phrases is None:
+            return
+        stand_ins = StandIns(self.bench.phrases)
+        for key, alternative in self.bench.alternatives.items():
+            for example in alternative.examples:
+                self.report.examples += 1
+                bench = stand_ins.for_example(self.bench, alternative.option, example.text)
+                place = place_name(example.span.file, example.span.line)
+                (parse,) = self._parses(bench, [(place, stand_ins.as_matched(example.text))])
+                if failure := _example_fault(parse, key):
+                    details = tuple(map(stand_ins.as_shown, failure.details))
+                    failure = attrs.evolve(failure, sentence=example.text, details=details)
+                    self.report.failures.append(failure)
 
     def run_corpus(self, corpus: Corpus, update: bool) -> None:
         self.report.entries += len(corpus.entries)
@@ -192,9 +190,9 @@ class _Runner:
         return [Update(entry, tree, meaning)] if wrong or lacks_meaning or lacks_tree else []
 
     def _corpus_parses(self, corpus: Corpus) -> Iterator[_Parse]:
-        for setting, entries in groupby(corpus.entries, attrgetter("setting")):
+        for bench, entries in corpus.groups(self.bench):
             sentences = [(place_name(corpus.path, e.line), e.text) for e in entries]
-            yield from self._parses(bench_for(self.bench, corpus, setting), sentences)
+            yield from self._parses(bench, sentences)
 
     def _parses(self, bench: Workbench, texts: list[tuple[str, str]]) -> Iterator[_Parse]:
         for start in range(0, len(texts), BATCH_SIZE):
@@ -211,12 +209,16 @@ class _Runner:
         return self.bench.sentence(text, lambda cause: self.warn(f"{place}: {cause}"))
 
 
-def bench_for(bench: Workbench, corpus: Corpus, setting: Setting | None) -> Workbench:
-    """With the lists and the context that a corpus file gives."""
-    try:
-        return bench.with_lists(setting.lists, setting.context) if setting else bench
-    except CdpcError as error:
-        raise InputError(corpus.path, setting and setting.line, str(error)) from None
+def _example_fault(parse: _Parse, key: OptionKey) -> Failure | None:
+    alternatives, match = parse.bench.alternatives, parse.reading and parse.reading.match
+    name = alternatives[key].name
+    if not parse.accepted:
+        return _rejected(parse, f"example of {name} is rejected")
+    if match and key in match.options():
+        return None
+    winner = match and outermost(match).leading().key
+    used = f"it matches {alternatives[winner] if winner else 'by the rules'}"
+    return parse.failure("not-fired", f"example does not use {name}", used, parse.outcome)
 
 
 def _faults(entry: Entry, parse: _Parse) -> Iterator[Failure]:

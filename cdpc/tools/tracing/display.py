@@ -5,20 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from cdpc.checker.complaints import UNKNOWN_WORD
+from cdpc.tools.patterns.meanings import shown
 from cdpc.tools.tracing.reasons import Verdict
 from cdpc.tools.tracing.tracer import Step, Trace
 
-_LOOP_SHOWN = 10
+_LOOP_SHOWN, _MOST_EXPECTED = 10, 15
 
 
 def trace_lines(trace: Trace, *, features: bool = False) -> Iterator[str]:
     """`features` adds the features of each reading and node, and the registers."""
+    yield from map(str, trace.parts)
+    yield from (line for rival in trace.rivals for line in rival.lines())
+    yield from trace.mismatch.lines(_MOST_EXPECTED) if trace.mismatch else ()
     width = len(str(len(trace.steps)))
     for step in trace.steps:
         state, *rest = _step_lines(step, features)
         yield f"{step.number:>{width}}  {state}"
         yield from (f"{'':{width}}  {line}" for line in rest)
+    yield from (f"repair: {repair}" for repair in trace.repairs)
     yield _ending(trace)
+    if trace.meaning is not None:
+        yield f"{'repaired ' * (trace.outcome == 'repaired')}meaning: {shown(trace.meaning)}"
     if trace.why:
         yield trace.why
 
@@ -69,8 +76,8 @@ def loop_line(moves: Sequence[str]) -> str:
 
 def _ending(trace: Trace) -> str:
     if trace.outcome == "stuck":
-        return f"stuck at step {len(trace.steps)}"
+        return f"stuck at step {len(trace.steps)}" if trace.steps else "no pattern matches"
     if trace.outcome == "looped":
         loop = loop_line([step.rule or step.repair or "" for step in trace.steps])
         return f"{loop}: {trace.tree}" if trace.tree else loop
-    return f"{trace.outcome}: {trace.tree}"
+    return f"{trace.outcome}: {trace.tree}" if trace.tree else trace.outcome

@@ -50,9 +50,12 @@ class RuleMatcher:
     def nearest_rule(self) -> str | None:
         """The one that `parse` blames or, if it blames none, the one that fails least."""
         template = nearest.nearest_template(self.stepper.tables, self.stepper.state)
+        if self.stepper.engine.grammar.is_compiled(template):
+            template = next((row[at.NEAREST] for row in self.stepper.near_misses()), at.NONE)
         if template != at.NONE:
             return self.templates[template].rule.name
-        return min(self.in_play, key=lambda name: len(self._misses(name)), default=None)
+        written = (name for name in self.in_play if not self._rule(name).origin)
+        return min(written, key=lambda name: len(self._misses(name)), default=None)
 
     def verdict(self, name: str) -> Verdict:
         """On a rule that is in play."""
@@ -62,6 +65,7 @@ class RuleMatcher:
         if (winner := self.matching[0]) == name:
             return Verdict(name, "fired", "fires")
         advantage = _advantage(self._rule(winner), self._rule(name))
+        winner = self._rule(winner).shown_name
         return Verdict(name, "beaten", f"matches, but {winner} beats it ({advantage})", winner)
 
     def _rule(self, name: str) -> Rule:
@@ -121,6 +125,8 @@ def demand_wording(test: Test | Agreement) -> str:
 
 def _advantage(winner: Rule, loser: Rule) -> str:
     """Why one matching rule goes before another."""
+    if winner.origin:
+        return "patterns come before rules"
     if winner.priority != loser.priority:
         return f"priority {winner.priority} before {loser.priority}"
     if winner.packet == loser.packet:

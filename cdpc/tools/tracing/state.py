@@ -8,10 +8,14 @@ from cdpc.machine.kernel.explaining import unknown_token
 from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 from cdpc.program.formula import FILLED, SHIFTED, has_atom
+from cdpc.program.lexicon import MATCHED, PASSED
+from cdpc.program.phrases import CONTINUES, EMBEDDED, inner_mark, opening_mark
 from cdpc.program.program import CELLS
 
 MOST_NODES = 12
 MOST_WORDS = 5
+_OWN = MATCHED, PASSED
+"""The tags of words in patterns, which are shown as trees spell them."""
 
 
 @attrs.frozen
@@ -46,9 +50,13 @@ class Item:
 class StateView:
     def __init__(self, stepper: Stepper) -> None:
         self.stepper, self.program = stepper, stepper.engine.grammar.program
-        self._categories = {category.name for category in self.program.categories}
-        values = [value for feature in self.program.features for value in feature.values]
-        children = [has_atom(c.name) for c in self.program.categories]
+        phrases = stepper.engine.grammar.phrases
+        labels = {name: phrase.label for name, phrase in phrases.by_name.items()} if phrases else {}
+        marks = {CONTINUES, EMBEDDED, *map(opening_mark, labels), *map(inner_mark, labels)}
+        self._categories = {c.name: labels.get(c.name, c.name) for c in self.program.categories}
+        self._categories |= {c.name: c.spelling for c in self.program.categories if c.name in _OWN}
+        values = [v for feature in self.program.features for v in feature.values if v not in marks]
+        children = [has_atom(name) for name, shown in self._categories.items() if name == shown]
         self._plain = [*values, SHIFTED]
         self._with_children = [*self._plain, FILLED, *children]
         self._with_children += map(has_atom, self.program.functions)
@@ -102,6 +110,6 @@ class StateView:
         return " ".join([*tokens[first : first + 2], "...", *tokens[last - 1 : last + 1]])
 
     def _reading(self, atoms: frozenset[str], shown: list[str]) -> Reading:
-        category = min(atoms & self._categories, default="?")
+        category = min((self._categories[a] for a in atoms if a in self._categories), default="?")
         functions = [name for name in self.program.functions if name in atoms]
         return Reading("-".join([category, *functions]), tuple(n for n in shown if n in atoms))
