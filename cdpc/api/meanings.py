@@ -82,7 +82,9 @@ class MeaningParser(DeterministicParser):
 
     def parse(self, sentence: Parsable) -> Result:
         if isinstance(sentence, str) and not self.reader.needs_machine:
-            return _TextResult(self, sentence)
+            match = self.reader.match_text(sentence)
+            if match is None or not self.reader.may_be_disfluent(match):
+                return _TextResult(self, sentence, match)
         return super().parse(sentence)
 
     def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
@@ -96,14 +98,24 @@ class MeaningResult(Result):
         self._parser, self._given = parser, given
 
     @cached_property
-    def reading(self) -> Reading | None:
-        """How the grammar accepts the sentence, if it does."""
+    def _as_given(self) -> Reading | None:
         return self._parser.reader.read(self._given)
 
     @cached_property
+    def reading(self) -> Reading | None:
+        """How the grammar accepts the sentence, if it does and no fault was found."""
+        return None if self._as_given is None or self._repair else self._as_given
+
+    @cached_property
     def _repair(self) -> Repair | None:
-        is_tried = self.reading is None and self._parser.decider != "rules"
-        return self._parser.repairer.skipping(self._given) if is_tried else None
+        parser, reading = self._parser, self._as_given
+        if parser.decider == "rules":
+            return None
+        if reading is None:
+            return parser.repairer.skipping(self._given)
+        if reading.match and reading.is_whole and parser.reader.may_be_disfluent(reading.match):
+            return parser.repairer.swallowed(self._given, reading.match)
+        return None
 
     @cached_property
     def _gap(self) -> Gap | None:
@@ -156,7 +168,7 @@ class MeaningResult(Result):
 
     @property
     def grammatical(self) -> bool | None:
-        if self.reading is None and self._parser.reader.phrases.has_start_packets:
+        if self._as_given is None and self._parser.reader.phrases.has_start_packets:
             return self._parsed.grammatical
         return self.reading is not None
 
@@ -203,10 +215,9 @@ class MeaningResult(Result):
 class _TextResult(MeaningResult):
     """Raw text is not even cut into tokens until they are wanted."""
 
-    def __init__(self, parser: MeaningParser, text: str) -> None:
-        self._parser, self._text = parser, text
-        self._match: Match | None = parser.reader.match_text(text)
-        self._meaning = self._match and self._match.meaning()
+    def __init__(self, parser: MeaningParser, text: str, match: Match | None) -> None:
+        self._parser, self._text, self._match = parser, text, match
+        self._meaning = match and match.meaning()
 
     @cached_property
     def _given(self) -> Sentence:  # type: ignore[override]

@@ -47,6 +47,12 @@ class Match(NamedTuple):
         steps = ((self.moves[edge], option) for edge, _, _, option in self.steps)
         return ((move.symbol, option) for move, option in steps if move.kind == "pattern")
 
+    def free_words(self) -> int:
+        """How many words its free texts hold."""
+        steps = enumerate(self.steps)
+        texts = (self._words(n) for n, step in steps if self.moves[step[0]].kind == "text")
+        return len(fold(" ".join(texts)).split())
+
     def outermost(self) -> str:
         """The phrase that a whole sentence matched."""
         return next(s.symbol for s in reversed(self.stretches()) if s.kind != SKIP)

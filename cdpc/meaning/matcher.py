@@ -14,7 +14,7 @@ from cdpc.meaning.kernel.search import search
 from cdpc.meaning.lists import Entry
 from cdpc.meaning.match import Match
 from cdpc.meaning.normalising import fold
-from cdpc.meaning.numbers import NumberFinder, NumberRange, number_words, spelling_language
+from cdpc.meaning.numbers import NumberFinder, number_words, spelling_language
 from cdpc.meaning.tables import Tables, code_points
 from cdpc.native.jit import compiled
 
@@ -38,24 +38,16 @@ class Searcher:
 
     def __init__(self, tables: Tables) -> None:
         self.tables = tables
-        self.ranges = {
-            name: NumberRange(**phrase.data)
-            for name, phrase in tables.phrases.by_name.items()
-            if phrase.kind == "number"
-        }
-        symbols: dict[NumberRange, list[int]] = {}
-        for name, numbers in self.ranges.items():
-            symbols.setdefault(numbers, []).append(tables.symbols[name])
-        self._finder, self._number_symbols = NumberFinder(list(symbols)), list(symbols.values())
+        self._finder = NumberFinder(list(tables.range_symbols))
+        self._number_symbols = list(tables.range_symbols.values())
         self._is_glued = tables.is_unspaced or "number" in tables.phrases.glued
         self._rooms: list[at.Room] = []
         """Those that are not in use. Threads each take their own, so they need no lock."""
 
     def numbers(self, key: str) -> list[Given]:
         return [
-            Given(start, end, symbol, (end - start) * is_words, value)
+            Given(start, end, self._number_symbols[index], (end - start) * is_words, value)
             for start, end, index, value, is_words in self._finder.spans(key, self._is_glued)
-            for symbol in self._number_symbols[index]
         ]
 
     def is_number(self, word: str) -> bool:

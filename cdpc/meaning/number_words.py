@@ -82,7 +82,8 @@ class NumberWords:
         """All that numbers are made of."""
         self._pieces = PrefixTable(dict.fromkeys([" ", *words]))
         piece = "|".join(map(re.escape, sorted(words)))
-        self._starts = {False: re.compile(rf"(?<!\w)(?={piece})"), True: re.compile(f"(?={piece})")}
+        # Each takes the character before a start, which is far quicker than looking behind.
+        self._starts = {False: re.compile(rf"\W(?={piece})"), True: re.compile(f".(?={piece})")}
         self._signs = {""} | {_opening(ruleset.negative) for ruleset in self._rulesets.values()}
         self._read = lru_cache(maxsize=4096)(self._numbers_starting)
 
@@ -90,7 +91,7 @@ class NumberWords:
         """The start, end and value of each number in a folded sentence. It may end in a word."""
         return [
             (start, start + length, number)
-            for start in map(re.Match.start, self._starts[anywhere].finditer(key))
+            for start in map(re.Match.start, self._starts[anywhere].finditer(" " + key))
             for length, number in self._read(key[start : self._phrase_end(key, start)].rstrip())
         ]
 

@@ -179,7 +179,7 @@ class Prospects:
             if kind == WORD:
                 names = [self.tables.phrases.words[symbol]]
             elif kind == "number":
-                names = _number_forms(self.matcher.searcher.ranges[symbol])
+                names = _number_forms(self.matcher.tables.ranges[symbol])
             if names and self.can_end(place):
                 yield place, names
 

@@ -6,15 +6,17 @@ from bisect import bisect_left
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from cdpc.machine.engine import Engine, Run
+from cdpc.meaning.languages import language
 from cdpc.meaning.lists import Entry
 from cdpc.meaning.locating import Path
 from cdpc.meaning.marking import LONGEST_BUILT, Line, Piece, pins_of_phrase, spaces_between
 from cdpc.meaning.match import Match
 from cdpc.meaning.matcher import Given, Matcher, Searcher
-from cdpc.meaning.normalising import normalise
+from cdpc.meaning.normalising import fold, normalise
 from cdpc.meaning.rule_meanings import RuleMeanings
 from cdpc.meaning.tables import Tables
 from cdpc.program import layout as at
@@ -70,6 +72,7 @@ class Reader:
         self.searcher = searcher or Searcher(Tables(self.phrases))
         self.tables = self.searcher.tables
         self.matcher = Matcher(self.searcher, lists or {}, context or {})
+        self._language = language(self.phrases.language)
         self._built = [name for name, p in self.phrases.by_name.items() if p.kind == "built"]
         self.needs_machine = bool(self._built) or self.phrases.has_start_packets
         """Whether written rules have a say. If not, the search alone gives the meaning."""
@@ -84,6 +87,12 @@ class Reader:
     def match_text(self, text: str) -> Match | None:
         """The quick way, for raw text where no machine is needed."""
         return self.matcher.match(normalise(plain_marks(text), self.tables.is_unspaced))
+
+    def may_be_disfluent(self, match: Match) -> bool:
+        """Whether the match has free text, and the sentence a filler or a repetition."""
+        if self.tables.text_edges.isdisjoint(map(itemgetter(0), match.steps)):
+            return False
+        return self._language.disfluency.search(fold(match.text)) is not None
 
     def marked(self, sentence: Sentence) -> Sentence:
         """The sentence as the machine is to parse it."""

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, pairwise
 from typing import Any, NamedTuple
 
-from cdpc.meaning.languages import HESITATION, language, negations_of_any_language
+from cdpc.meaning.languages import language, negations_of_any_language
 from cdpc.meaning.match import Match
 from cdpc.meaning.normalising import fold, normalise
 from cdpc.meaning.prospects import Prospects
@@ -119,13 +119,40 @@ class Repairer:
                 run = " ".join(keys[start:end])
                 if keys[start:end] == keys[end : 2 * end - start]:
                     yield Skip(start, end, REPEATED)
-                elif self._is_filler(run):
+                elif self.language.is_filler(run) and self._may_go(run):
                     yield Skip(start, end, FILLER)
 
-    def _is_filler(self, run: str) -> bool:
-        return (run in self.language.fillers or bool(HESITATION.fullmatch(run))) and self._may_go(
-            run
-        )
+    def swallowed(self, sentence: Sentence, match: Match) -> Repair | None:
+        """The repair of a match whose free text took in what was surely not meant for it."""
+        words = words_of(sentence)
+        if len(words) > LONGEST_REPAIRED:
+            return None
+        texts = [(start, end) for kind, _, start, end in match.stretches() if kind == "text"]
+        stretches = self.reader.line(sentence).token_stretches
+        starts = (next(filter(None, stretches[word.start : word.end]))[0] for word in words)
+        is_free = [any(start <= at < end for start, end in texts) for at in starts]
+        keys, skips = [word.key for word in words], list[Skip]()
+        for skip in self._safe_skips(keys):
+            start, end, kind = skip
+            copies = is_free[start : 2 * end - start if kind == REPEATED else end]
+            if not any(copies) or (skips and skips[-1].end > start):
+                continue
+            if kind == REPEATED:  # a name may double its words, but seldom a word of the patterns
+                is_common = keys[start] in self._in_strings and sum(is_free) > len(copies)
+                is_slip = not all(copies) or (is_common and keys.count(keys[start]) == 2)
+            else:
+                is_slip = self.language.is_hesitation(keys[start])
+            if is_slip or self._frees_words(sentence, words, skip, match):
+                skips.append(skip)
+        return self._without(sentence, words, skips) if skips else None
+
+    def _frees_words(self, sentence: Sentence, words: list[Word], skip: Skip, match: Match) -> bool:
+        """Whether, without these words, patterns match some others that were free text."""
+        repair = self._without(sentence, words, [skip])
+        if repair is None or repair.reading.match is None:
+            return False
+        skipped = sum(len(word.key.split()) for word in words[skip.start : skip.end])
+        return repair.reading.match.free_words() < match.free_words() - skipped
 
     def _with_unknown(self, words: list[Word], safe: list[Skip]) -> Iterator[list[Skip]]:
         """Without a table of its negations, no word of a language is known to be harmless."""

@@ -13,6 +13,7 @@ from cdpc.arrays import Array
 from cdpc.meaning.context import ContextCode, unwrapped
 from cdpc.meaning.kernel import layout as at
 from cdpc.meaning.normalising import fold, without_inner_spaces
+from cdpc.meaning.numbers import NumberRange
 from cdpc.program.phrases import ContextTest, Edge, Phrase, Phrases, State
 
 WORD, SKIP, ANY = "word", "skip", "any"
@@ -72,6 +73,12 @@ class Tables:
         declared = enumerate([*phrases.words, *phrases.by_name], at.FIRST_DECLARED)
         self.symbols = {name: number for number, name in declared}
         self.symbols |= {_ANY_TEXT: at.ANY_TEXT, _OTHER_WORD: at.OTHER_WORD}
+        self.ranges = {
+            n: NumberRange(**p.data) for n, p in phrases.by_name.items() if p.kind == "number"
+        }
+        self.range_symbols = {numbers: self.symbols[name] for name, numbers in self.ranges.items()}
+        """Equal ranges share one, so that a number makes fewer spans."""
+        self.symbols |= {name: self.range_symbols[numbers] for name, numbers in self.ranges.items()}
         builder = _Builder(phrases, self.symbols, self.context_code)
         self.sentence = builder.add([State(_edges(phrases.starts), []), State([], _ENDS)])
         """The first state of a whole sentence."""
@@ -81,6 +88,7 @@ class Tables:
         self.automaton, self.tests = builder.automaton(), list(builder.tests)
         self.moves = [*builder.moves, Move(SKIP, "", "", None)]
         """By edge; the last is for NONE."""
+        self.text_edges = {n for n, move in enumerate(self.moves) if move.kind == "text"}
         self.words = dictionary(sorted(self._words()))
         lists = ((name, p.data) for name, p in phrases.by_name.items() if p.kind == "list")
         self.names = {name: self.list_names(name, entries) for name, entries in lists}

@@ -107,3 +107,25 @@ def test_problems(text, span, kind, message, replacement):
 def test_the_rules_alone_repair_nothing():
     result = parser_for(HOME, "rules").parse("um turn on the lamp")
     assert (result.repaired_meaning, result.tree, result.problems[0].token) == (None, None, 0)
+
+
+TIMERS = 'number n = 1 to 9 text name pattern p { "stop" (n "minute" | name) "timer" => [n, name] }'
+
+
+@pytest.mark.parametrize(
+    ("text", "sure", "repaired"),
+    [
+        ("stop 5 just minute timer", None, [5]),
+        ("stop 5 5 minute timer", None, [5]),
+        ("stop egg timer timer", None, ["egg"]),
+        ("stop um egg uh timer", None, ["egg"]),
+        ("stop Duran Duran timer", ["Duran Duran"], None),
+        ("stop Just Dance timer", ["Just Dance"], None),
+        ("stop hello timer", ["hello"], None),
+    ],
+)
+def test_free_text_takes_a_filler_or_repetition_only_where_it_may_be_meant(text, sure, repaired):
+    result = parser_for(TIMERS).parse(text)
+    assert (result.meaning, result.repaired_meaning) == (sure, repaired)
+    assert result.grammatical == (not result.problems) == (sure is not None)
+    assert parser_for(TIMERS, "rules").parse(text).meaning is not None
