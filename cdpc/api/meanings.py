@@ -82,13 +82,15 @@ class MeaningParser(DeterministicParser):
 
     def parse(self, sentence: Parsable) -> Result:
         if isinstance(sentence, str) and not self.reader.needs_machine:
-            match = self.reader.match_text(sentence)
-            if match is None or not self.reader.may_be_disfluent(match):
-                return _TextResult(self, sentence, match)
+            return _SearchedResult(self, sentence, self.reader.match_text(sentence))
         return super().parse(sentence)
 
     def _results(self, sentences: Sequence[Sentence]) -> Iterable[Result]:
-        return map(MeaningResult, repeat(self), self.listed_words.join_all(sentences))
+        reader, sentences = self.reader, self.listed_words.join_all(sentences)
+        if reader.needs_machine:
+            return map(MeaningResult, repeat(self), sentences)
+        matches = (reader.matcher.match(reader.line(sentence).text) for sentence in sentences)
+        return map(_SearchedResult, repeat(self), sentences, matches)
 
 
 class MeaningResult(Result):
@@ -212,21 +214,27 @@ class MeaningResult(Result):
         return self._parsed.details() if self._parser.reader.phrases.has_start_packets else None
 
 
-class _TextResult(MeaningResult):
-    """Raw text is not even cut into tokens until they are wanted."""
+class _SearchedResult(MeaningResult):
+    """With no written rules, a match gives the meaning before raw text is even cut into tokens."""
 
-    def __init__(self, parser: MeaningParser, text: str, match: Match | None) -> None:
-        self._parser, self._text, self._match = parser, text, match
+    def __init__(self, parser: MeaningParser, given: str | Sentence, match: Match | None) -> None:
+        self._parser, self._input, self._match = parser, given, match
+        self._is_doubted = match is not None and parser.reader.may_be_disfluent(match)
         self._meaning = match and match.meaning()
 
     @cached_property
     def _given(self) -> Sentence:  # type: ignore[override]
-        return self._parser.listed_words.join(tokenize(self._text))
+        given = self._input
+        return self._parser.listed_words.join(tokenize(given)) if isinstance(given, str) else given
+
+    @cached_property
+    def _as_given(self) -> Reading | None:
+        return self._parser.reader.read(self._given) if self._match else None
 
     @property
     def meaning(self) -> Any:
-        return self._meaning
+        return super().meaning if self._is_doubted else self._meaning
 
     @property
-    def grammatical(self) -> bool:
-        return self._match is not None
+    def grammatical(self) -> bool | None:
+        return super().grammatical if self._is_doubted else self._match is not None

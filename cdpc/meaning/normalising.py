@@ -12,6 +12,7 @@ MARKS = ".,;:!?…—–―¡¿。，；：！？؟"
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 """Kana, Chinese characters and Hangul, as the inside of a regular expression's set."""
 
+_SPACE = re.compile(r"\s")
 _MARKS = re.compile(f"[{MARKS}]+")
 _WORD_CHARACTER = re.compile(rf"[^{MARKS}\s_-]")
 _WITHIN_WORD = re.compile(rf"(?<=\w)[{MARKS}]+\w")
@@ -40,13 +41,13 @@ def has_word(text: str) -> bool:
 
 def kept_offsets(text: str, unspaced: bool = False) -> list[int]:
     """For each character of the normalised text, its offset in `text`."""
-    source = (
-        (" " if character.isspace() else character, start)
-        for start, cluster in _clusters(text)
-        for character in _composed(cluster)
-    )
+    composed, origins = _composed(text), list(range(len(text)))
+    if not unicodedata.is_normalized("NFC", text):
+        origins = [start for start, cluster in _clusters(text) for _ in _composed(cluster)]
     # Normalising the composed text only deletes, so each character is the next of its kind.
-    return [next(at for found, at in source if found == kept) for kept in normalise(text, unspaced)]
+    source, position = _SPACE.sub(" ", composed), -1
+    kept = normalise(text, unspaced)
+    return [origins[position := source.index(character, position + 1)] for character in kept]
 
 
 def _composed(text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from attrs import frozen
@@ -73,6 +73,7 @@ class NumberFinder:
         numbered = list(enumerate(ranges))
         self._in_digits = [pair for pair in numbered if pair[1].digits]
         self._in_words: dict[str, list[tuple[int, NumberRange]]] = {}
+        self._readings = lru_cache(maxsize=1024)(self._find_readings)
         for index, numbers in numbered:
             if numbers.words:
                 self._in_words.setdefault(numbers.language, []).append((index, numbers))
@@ -91,14 +92,20 @@ class NumberFinder:
 
     def _digit_spans(self, key: str) -> Iterator[NumberSpan]:
         for match in _DIGITS.finditer(key):
-            if len(match[1]) > _MOST_DIGITS:
+            if max(len(match[1]), len(match[2] or "")) > _MOST_DIGITS:
                 continue
-            whole, decimal = match[0], match[0] + (match[2] or "")
-            start, values = match.start(), {text: _value(text) for text in (whole, decimal)}
-            for index, numbers in self._in_digits:
-                text = whole if numbers.parts == 1 else decimal
-                if values[text] in numbers:
-                    yield start, start + len(text), index, values[text] * numbers.multiplier, False
+            start = match.start()
+            for length, index, value in self._readings(match[0], match[2] or ""):
+                yield start, start + length, index, value, False
+
+    def _find_readings(self, whole: str, fraction: str) -> list[tuple[int, int, Number]]:
+        """The length, range and value of each way to read some digits."""
+        texts = ((i, r, whole if r.parts == 1 else whole + fraction) for i, r in self._in_digits)
+        return [
+            (len(text), index, _value(text) * numbers.multiplier)
+            for index, numbers, text in texts
+            if _value(text) in numbers
+        ]
 
 
 def _value(digits: str) -> Number:
