@@ -225,7 +225,7 @@ class Search:
 
     def _offer(self, key: Key, path: Path) -> None:
         here = self.chart[path.stretch.end]
-        if key not in here or path[:3] < here[key][:3]:
+        if key not in here or path[:4] < here[key][:4]:
             here[key] = path
 
     def _holds(self, test: ContextTest, context: Mapping[str, Any]) -> bool:

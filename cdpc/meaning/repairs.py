@@ -19,8 +19,8 @@ from cdpc.meaning.tables import WORD
 from cdpc.text.sentence import Sentence
 from cdpc.text.spelling import plain_marks
 
-LONGEST_REPAIRED = 60
-"""In words. Each edit is a new search, so longer sentences would not take linear time."""
+LONGEST_REPAIRED, LONGEST_COMPLETED = 60, 20
+"""In words, for skipping and for supplying. Each edit is a new search, so there must be a limit."""
 FILLER, REPEATED, UNKNOWN = "filler", "doubled-word", "unknown-word"
 
 _LONGEST_SKIP, _MOST_COMBINED, _FEWEST_WORDS, _SHORTEST_STEM = 3, 6, 2, 3
@@ -224,7 +224,9 @@ class Repairer:
     def gap(self, sentence: Sentence, may_supply: bool) -> Gap | None:
         """The first place at which one more word, name or number makes a match."""
         words = words_of(sentence)
-        is_tried = _FEWEST_WORDS <= len(words) <= LONGEST_REPAIRED and not self.reader.needs_machine
+        # Under `skip any`, nearly any sentence would match with some word more.
+        is_tried = not (self.reader.needs_machine or self.reader.phrases.skips_any)
+        is_tried &= _FEWEST_WORDS <= len(words) <= LONGEST_COMPLETED
         if not is_tried or not all(self.is_known(word.key) for word in words):
             return None
         texts, tokens = [word.text for word in words], [w.start for w in words] + [words[-1].end]

@@ -96,6 +96,7 @@ def test_meaning_spans():
         ('prefer a pattern p { "x" => "word" | a => "name" }', "x", "name"),
         ("pattern p { a => 1 | c:a => 2 }", "x", 1),
         ('pattern p { "q" => 1 } pattern q { "q" => 2 } start q, p', "q", 2),
+        ('list s { "q" | "r" | "q r" } pattern u { s (["and"] s)* => [s] } pattern p { u }', "q r", ["q r"]),
         ("pattern p { [a] t => t }", "x q", "q"),
         ('skip "please" pattern p { "say" t }', "say hi please there please", "hi there"),
         ('skip "oh" verbatim text v pattern p { "say" v }', "oh say oh hi oh", "oh hi oh"),

@@ -73,9 +73,11 @@ def test_the_search_the_net_and_the_generated_parser_agree(seed):
             [*WORDS * 3, "ab", "d", "2", "a2", "one", ","], k=random.randint(1, 5)
         )
         result = parser.parse(tokens)
-        assert oracle.parse(tokens) == (str(result.tree) if result.grammatical else None), tokens
+        by_rules = parser_for(text, "rules").parse(tokens).tree
+        assert oracle.parse(tokens) == (by_rules and str(by_rules)), tokens
         assert "".join(result.tokens) == "".join(tokens)
         if result.grammatical:
+            assert result.tree == by_rules
             assert parser.engine.run([result.reading.marked], "rules").accepts(0)
             assert parser.parse(" ".join(tokens)).meaning == result.meaning
 

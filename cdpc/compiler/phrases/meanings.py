@@ -52,7 +52,7 @@ def _dotted(node: Node, parts: Collection[str]) -> Meaning:
 
 def _part(name: Leaf, parts: Collection[str]) -> Meaning:
     if name.text not in parts:
-        remedy = suggest(name.text, parts, f'write "{name.text}" in quotes if it is a constant')
+        remedy = suggest(name.text, parts, "name a part of this alternative, or quote a constant")
         raise fault("undeclared", name.span, f"there is no part {name.text} here", remedy)
     return ["part", name.text]
 

@@ -21,12 +21,17 @@ def candidate(room: Room, frame_of: int, previous: int, position: int, state: in
 
 
 @kernel
-def compare(room: Room, one: int, other: int) -> int:
-    """Negative if `one` is better."""
-    for column in range(at.IGNORED_WORDS, at.ITEM_COLUMNS):
-        if room.items[one, column] != room.items[other, column]:
-            return -1 if room.items[one, column] < room.items[other, column] else 1
-    return 0
+def is_better(room: Room, one: int, other: int) -> bool:
+    """By their costs, and then by their steps from the last."""
+    items = room.items
+    for _ in range(at.MOST_STEPS_COMPARED):
+        if one == other or min(one, other) == at.NONE:
+            break
+        for column in range(at.IGNORED_WORDS, at.ITEM_COLUMNS):
+            if items[one, column] != items[other, column]:
+                return bool(items[one, column] < items[other, column])
+        one, other = items[one, at.PREVIOUS], items[other, at.PREVIOUS]
+    return False
 
 
 @kernel
@@ -74,7 +79,7 @@ def offer(room: Room) -> None:
             return
         if _is_same_place(room, new, item):
             break
-    if compare(room, new, item) < 0:
+    if is_better(room, new, item):
         items[item, at.OPENER] = items[new, at.OPENER]
         for column in range(at.PREVIOUS, at.ITEM_COLUMNS):
             items[item, column] = items[new, column]

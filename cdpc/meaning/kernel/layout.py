@@ -75,6 +75,8 @@ SHIFT, MASK, FIRST_OUTCOME = range(3)
     STEP_PAYLOAD,  # that of the span, or the option that a pattern took
     ITEM_COLUMNS,
 ) = range(17)
+MOST_STEPS_COMPARED = 200
+"""Bounds the work on a tie between paths that long took the same steps in different contexts."""
 MAJOR = 1 << 32
 """The unit of the first of two costs that share a column."""
 

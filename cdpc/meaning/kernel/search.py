@@ -10,7 +10,7 @@ import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2
 from cdpc.meaning.kernel import layout as at
-from cdpc.meaning.kernel.items import append, candidate, compare, offer
+from cdpc.meaning.kernel.items import append, candidate, is_better, offer
 from cdpc.meaning.kernel.layout import Automaton, Dictionary, Lists, Room
 from cdpc.meaning.kernel.spans import after_spaces, find_spans, needs_no_space, starts_word
 from cdpc.native.jit import inlined, kernel, scalar_entry
@@ -132,23 +132,12 @@ def _reset(room: Room, length: int, start: int, root: int, context: int) -> None
 
 
 @kernel
-def _is_better_path(room: Room, one: int, other: int) -> bool:
-    """Paths that differ in context never met, so all their steps are compared, from the last."""
-    while one != other and one != at.NONE and other != at.NONE:
-        order = compare(room, one, other)
-        if order:
-            return order < 0
-        one, other = room.items[one, at.PREVIOUS], room.items[other, at.PREVIOUS]
-    return False
-
-
-@kernel
 def _best_ending(a: Automaton, lists: Lists, room: Room, position: int) -> int:
     best, item = at.NONE, room.positions[position, at.FIRST_ITEM]
     while item != at.NONE:
         if room.items[item, at.DEPTH] == 0:
             ends = _option(a, lists, room.items[item, at.STATE], 0, True) != at.NONE
-            if ends and (best == at.NONE or _is_better_path(room, item, best)):
+            if ends and (best == at.NONE or is_better(room, item, best)):
                 best = item
         item = room.items[item, at.NEXT_ITEM]
     return best
