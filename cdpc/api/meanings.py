@@ -17,6 +17,7 @@ from cdpc.errors import CdpcError
 from cdpc.language.diagnostics import suggest
 from cdpc.meaning.lists import Entry, name_lists, plain_context
 from cdpc.meaning.locating import Path
+from cdpc.meaning.marking import rejoined
 from cdpc.meaning.match import Match
 from cdpc.meaning.prospects import Prospects
 from cdpc.meaning.reader import Reader, Reading
@@ -143,15 +144,27 @@ class MeaningResult(Result):
         return machine.parse_batch([marked if is_usable else self._given])[0]
 
     @cached_property
+    def _origins(self) -> list[int] | None:
+        """Where tokens were given, and the machine parsed them in pieces: each piece's token."""
+        is_cut = self._followed and len(self._followed.pieces) > len(self._given.tokens)
+        return (
+            self._followed.origins
+            if self._followed and is_cut and not self._given.offsets
+            else None
+        )
+
+    @cached_property
     def sentence(self) -> Sentence:  # type: ignore[override]
-        if self._followed is None:
+        if self._followed is None or self._origins:
             return self._given
         marked = self._followed.marked
         is_same = len(marked.tokens) == len(self._given.tokens)
         return self._given if is_same else attrs.evolve(marked, pins=None)
 
-    @property
+    @cached_property
     def tree(self) -> Tree | None:  # type: ignore[override]
+        if self._origins and self._parsed.tree:
+            return Tree.from_printed(rejoined(str(self._parsed.tree), self._given.tokens))
         return self._parsed.tree
 
     @property
@@ -166,7 +179,13 @@ class MeaningResult(Result):
 
     @property
     def meaning_spans(self) -> list[tuple[Path, int, int]] | None:
-        return list(self._followed.meaning_spans()) if self._followed else None
+        if self._followed is None:
+            return None
+        tokens, spans = (
+            self._origins or range(len(self._followed.pieces)),
+            self._followed.meaning_spans(),
+        )
+        return [(path, tokens[start], tokens[end - 1] + 1) for path, start, end in spans]
 
     @property
     def grammatical(self) -> bool | None:
@@ -185,7 +204,8 @@ class MeaningResult(Result):
         if self.reading or not self._given.tokens:
             return []
         if self._repair:
-            return list(mismatches.skipped(self._repair, self._given, self._followed))
+            origins = self._followed.origins if self._followed and not self._origins else None
+            return list(mismatches.skipped(self._repair, self._given, origins))
         if self._gap:
             return [mismatches.missing(self._gap)]
         if self._parser.reader.phrases.has_start_packets:
@@ -204,11 +224,17 @@ class MeaningResult(Result):
 
     @property
     def word_strengths(self) -> list[float] | None:
-        return self._parsed.word_strengths
+        strengths = self._parsed.word_strengths
+        if strengths and self._origins:
+            return list(dict(zip(self._origins, strengths, strict=True)).values())
+        return strengths
 
     @property
     def steps(self) -> list[Step] | None:
-        return self._parsed.steps
+        steps, origins = self._parsed.steps, self._origins
+        if steps and origins:
+            return [attrs.evolve(step, token=origins[step.token]) for step in steps]
+        return steps
 
     def details(self) -> str | None:
         return self._parsed.details() if self._parser.reader.phrases.has_start_packets else None

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 from cdpc.checker.problem import NO_RULE, UNKNOWN_WORD, Problem
 from cdpc.meaning.prospects import Place
-from cdpc.meaning.reader import Reading
 from cdpc.meaning.repairs import FILLER, REPEATED, UNKNOWN, Gap, Repair, Repairer, words_of
 from cdpc.meaning.tables import ANY, WORD
 from cdpc.text.sentence import Sentence
@@ -19,13 +18,14 @@ _SKIPPED_AS = {FILLER: "a filler", REPEATED: "a repetition", UNKNOWN: "an unknow
 KINDS = (MISSING, CONTEXT, *_SKIPPED_AS)
 
 
-def skipped(repair: Repair, given: Sentence, followed: Reading | None) -> Iterator[Problem]:
-    """By position in the tokens of the reading that the tree follows, if there is one."""
-    rule = followed.match.outermost() if followed and followed.match else None
+def skipped(repair: Repair, given: Sentence, origins: Sequence[int] | None) -> Iterator[Problem]:
+    """`origins` has the given token of each piece, if positions are to count pieces."""
+    _, _, match, is_whole, _ = repair.reading
+    rule = match.outermost() if match and is_whole else None
     for start, end, kind in repair.skips:
         words = " ".join(word.text for word in words_of(Sentence(given.tokens[start:end])))
-        if followed:
-            start, end = (bisect_left(followed.origins, token) for token in (start, end))
+        if origins:
+            start, end = (bisect_left(origins, token) for token in (start, end))
         yield Problem(start, rule, f'"{words}": skipped as {_SKIPPED_AS[kind]}', end, kind, "")
 
 

@@ -12,7 +12,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cdpc.compiler.runtime import Grammar
-from cdpc.meaning.marking import LONGEST_BUILT, Line, Stretch, pins_of_phrase, spaces_between
+from cdpc.meaning.marking import (
+    LONGEST_BUILT,
+    Line,
+    Stretch,
+    pins_of_phrase,
+    rejoined,
+    spaces_between,
+)
 from cdpc.meaning.normalising import fold, normalise
 from cdpc.program.phrases import ContextTest, Edge, State, read_phrases
 
@@ -61,7 +68,7 @@ class PatternGrammar(Grammar):
     def use_lists(self, lists: Mapping[str, Sequence[Any]], context: Mapping[str, Any]) -> None:
         """An entry is a string, or an object with "in" and perhaps "context"."""
         phrases, self.context = self.phrases, context
-        found = [(form, "(skip)", {}) for form in phrases.skipped]
+        found: list[Any] = [(form, "(skip)", {}) for form in phrases.skipped]
         found += [(form, "(keep)", {}) for form in phrases.kept]
         found += [(form, symbol, {}) for symbol, form in phrases.words.items()]
         found += [(form, n, {}) for n, forms in self.number_words.items() for form in forms]
@@ -83,7 +90,7 @@ class PatternGrammar(Grammar):
             if match := search.best(root):
                 pieces = line.marked(match, pins, root == "(whole)")
                 if tree := super().parse([p.text for p in pieces], [p.pin for p in pieces]):
-                    return tree
+                    return rejoined(tree, tokens)
         return super().parse(tokens, pins)
 
     def _built(self, line: Line, pins: Sequence[str | None] | None) -> Iterator[Stretch]:
@@ -216,11 +223,11 @@ class Search:
                     self._end_pattern(position, key, here[key])
             for key, path in list(here.items()):
                 self._advance(position, key, path, may_skip=True)
-        path = min((p for key, p in here.items() if key[:3] == ((), root, 1)), default=())
+        last = min((p for key, p in here.items() if key[:3] == ((), root, 1)), default=None)
         stretches = []
-        while path:
-            stretches += [path.stretch] * bool(path.stretch.kind)
-            path = path.previous
+        while last:
+            stretches += [last.stretch] * bool(last.stretch.kind)
+            last = last.previous
         return stretches[::-1]
 
     def _offer(self, key: Key, path: Path) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Container, Hashable, Mapping
 from typing import Any
 
 from cdpc.program.phrases import ContextTest, Phrase
@@ -54,7 +54,7 @@ class ContextCode:
     def outcomes(self, test: ContextTest, given: Mapping[str, Any]) -> list[bool]:
         """Whether the test holds for each number in its field, under the program's own context."""
         numbers = range(self.fields[test.key][1] + 1)
-        named = numbers[_OTHER:]
+        named: Container[int] = numbers[_OTHER:]
         if test.values is not None:
             named = [self._numbers[test.key][value] for value in test.values]
         holds = [(number in named) == test.wanted for number in numbers]

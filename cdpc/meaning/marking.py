@@ -21,11 +21,29 @@ LONGEST_BUILT = 20
 """The most tokens of a phrase that written rules build for a pattern."""
 
 _CLITIC = re.compile(r"(?i)n['’]t|['’](s|m|d|re|ve|ll)")
+_LEAF = re.compile(r" \((?!-NONE- )([^ ()]+) ([^ ()]+)\)")
+_EMPTY_PHRASE = re.compile(r" \([^ ()]+\)")
 
 
 def spaces_between(tokens: Sequence[str]) -> list[bool]:
     """Whether a space comes before each token. A clitic is joined to its word again."""
     return [number > 0 and not _CLITIC.fullmatch(token) for number, token in enumerate(tokens)]
+
+
+def rejoined(brackets: str, tokens: Sequence[str]) -> str:
+    """The tree with each token that was cut whole again, in the place of its first piece."""
+    remaining, uncovered = iter(tokens), 0
+
+    def leaf(piece: re.Match[str]) -> str:
+        nonlocal uncovered
+        whole = "" if uncovered > 0 else next(remaining).replace("(", "-LRB-").replace(")", "-RRB-")
+        uncovered += len(INVISIBLE.sub("", whole)) - len(INVISIBLE.sub("", piece[2]))
+        return whole and f" ({piece[1]} {whole})"
+
+    brackets, changes = _LEAF.subn(leaf, brackets)
+    while changes:
+        brackets, changes = _EMPTY_PHRASE.subn("", brackets)
+    return brackets
 
 
 def pins_of_phrase(name: str, pins: Sequence[str | None] | None, start: int, end: int) -> list[str]:

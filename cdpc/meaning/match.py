@@ -75,7 +75,8 @@ class Match(NamedTuple):
             kind, _, name, phrase = moves[edge]
             if phrase is None:
                 continue
-            parts, is_meant = [], True
+            parts: list[Part] = []
+            is_meant = True
             if kind == "pattern":
                 meaning = phrase.options[payload].meaning
                 parts, meant = _taken(found, start)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 Meaning = Any
@@ -45,7 +46,7 @@ class State(NamedTuple):
 
 class ContextTest(NamedTuple):
     key: str
-    values: list[Any] | None
+    values: Sequence[Any] | None
     """None stands for any value."""
     wanted: bool
 

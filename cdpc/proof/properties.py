@@ -15,6 +15,7 @@ from cdpc.compiler.python_parser import load_parser
 from cdpc.machine.engine import Engine
 from cdpc.machine.net import Net
 from cdpc.meaning.context import unwrapped
+from cdpc.meaning.marking import rejoined
 from cdpc.meaning.reader import Reader
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
@@ -80,6 +81,8 @@ def sentence_fault(
     # Where the rules fail, the net must need a repair.
     unaided = by_net.outcomes[0, at.STATUS] == at.PARSED
     trees["net"] = by_net.brackets[0] if unaided else ""
+    if len(batch[0].tokens) > len(tokens):
+        trees |= {name: rejoined(trees[name], tokens) for name in ("rules", "net")}
     if len(set(trees.values())) == 1:
         return None
     lines = (f"  {name}: {tree or 'no parse'}" for name, tree in trees.items())

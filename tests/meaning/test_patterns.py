@@ -83,6 +83,14 @@ def test_the_tree_shows_the_named_phrases():
     )
 
 
+def test_raw_text_is_cut_where_parts_meet_and_given_tokens_are_not():
+    parser = parser_for(AB + 'pattern p { a ~ b "go" }')
+    assert str(parser.parse("xz go").tree) == "(p (a (W x)) (b (W z)) (W go))"
+    result = parser.parse(["xz", "um", "go"])
+    assert str(result.tree) == "(p (a (W xz)) (X um) (W go))"
+    assert (result.problems[0].token, result.meaning_spans[2]) == (1, (("b",), 0, 1))
+
+
 def test_meaning_spans():
     result = parser_for(HOME).parse("um, turn the kitchen light off")
     assert result.meaning_spans == [((), 2, 7), (("device",), 4, 6), (("state",), 6, 7)]
@@ -96,7 +104,11 @@ def test_meaning_spans():
         ('prefer a pattern p { "x" => "word" | a => "name" }', "x", "name"),
         ("pattern p { a => 1 | c:a => 2 }", "x", 1),
         ('pattern p { "q" => 1 } pattern q { "q" => 2 } start q, p', "q", 2),
-        ('list s { "q" | "r" | "q r" } pattern u { s (["and"] s)* => [s] } pattern p { u }', "q r", ["q r"]),
+        (
+            'list s { "q" | "r" | "q r" } pattern u { s (["and"] s)* => [s] } pattern p { u }',
+            "q r",
+            ["q r"],
+        ),
         ("pattern p { [a] t => t }", "x q", "q"),
         ('skip "please" pattern p { "say" t }', "say hi please there please", "hi there"),
         ('skip "oh" verbatim text v pattern p { "say" v }', "oh say oh hi oh", "oh hi oh"),

@@ -75,7 +75,8 @@ def test_the_search_the_net_and_the_generated_parser_agree(seed):
         result = parser.parse(tokens)
         by_rules = parser_for(text, "rules").parse(tokens).tree
         assert oracle.parse(tokens) == (by_rules and str(by_rules)), tokens
-        assert "".join(result.tokens) == "".join(tokens)
+        assert result.tokens == result.tree.words() == tokens
+        assert len(result.word_strengths) == len(tokens)
         if result.grammatical:
             assert result.tree == by_rules
             assert parser.engine.run([result.reading.marked], "rules").accepts(0)

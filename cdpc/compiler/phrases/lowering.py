@@ -220,7 +220,8 @@ class PhraseLowering:
         if isinstance(part, Leaf) and not part.quoted:
             symbol, name = self._reference(part, label), (label or part).text
         elif isinstance(part, Node) and part.kind == "built":
-            symbol, name = self._built(*part.parts, label), (label or part.parts[0]).text
+            category, packet = part.parts
+            symbol, name = self._built(category, packet, label), (label or category).text
         else:
             symbol, name = self._group(label, part), label.text
         summary = self._summaries[symbol]
