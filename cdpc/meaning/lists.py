@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -69,10 +69,10 @@ def plain_context(context: object) -> dict[str, Any]:
     return dict(_plain(dict(context), "context"))
 
 
-def read_lists(path: Path) -> dict[str, list[Any]]:
+def read_lists(path: Path, read: Callable[[Path], str] = read_text) -> dict[str, list[Any]]:
     """The checked content of a JSON file of lists."""
     try:
-        data = json.loads(read_text(path), object_pairs_hook=_without_repeats)
+        data = json.loads(read(path), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         cause = f"this is not JSON: {error.msg} at column {error.colno}"
         raise InputError(path, error.lineno, cause) from None

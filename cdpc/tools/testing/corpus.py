@@ -16,6 +16,7 @@ import attrs
 from cdpc.errors import CdpcError, InputError
 from cdpc.files import read_text, rewrite
 from cdpc.language.locations import files_in
+from cdpc.language.sources import Read
 from cdpc.language.tokens import LINE_END
 from cdpc.meaning.lists import name_lists, plain_context, read_lists
 from cdpc.meaning.values import ABSENT
@@ -111,9 +112,9 @@ def _split_tree_line(line: str) -> tuple[str, str]:
     return (line[: comment.start()], line[comment.start() :]) if comment else (line, "")
 
 
-def read_corpus(path: Path, has_meanings: bool = True) -> Corpus:
+def read_corpus(path: Path, has_meanings: bool = True, read: Read = read_text) -> Corpus:
     """For a grammar without meanings, a line that starts with `=>` or `@` is a sentence."""
-    text = read_text(path)
+    text = read(path)
     entries: list[Entry] = []
     brackets, setting = BracketReader(str(path)), None
     lines = enumerate(text.split("\n"), start=1)
@@ -129,7 +130,7 @@ def read_corpus(path: Path, has_meanings: bool = True) -> Corpus:
         if has_meanings and content.startswith(_ARROW):
             _read_meaning(path, number, content, last, lines)
         elif has_meanings and content.startswith("@"):
-            setting = _read_setting(path, number, content, setting or Setting(), lines)
+            setting = _read_setting(path, number, content, setting or Setting(), lines, read)
         else:
             entries.append(_read_sentence(path, number, content, has_meanings))
             entries[-1].setting = setting
@@ -159,7 +160,12 @@ def _read_meaning(
 
 
 def _read_setting(
-    path: Path, number: int, content: str, earlier: Setting, lines: Iterator[tuple[int, str]]
+    path: Path,
+    number: int,
+    content: str,
+    earlier: Setting,
+    lines: Iterator[tuple[int, str]],
+    read: Read,
 ) -> Setting:
     if not (found := _SETTING.match(content)):
         cause = r"expected @lists or @context; write \@ to start a sentence with that sign"
@@ -169,7 +175,7 @@ def _read_setting(
         if found[1] == "context":
             return Setting(number, earlier.lists, plain_context(value))
         if isinstance(value, str):
-            return Setting(number, read_lists(path.parent / value), earlier.context)
+            return Setting(number, read_lists(path.parent / value, read), earlier.context)
         name_lists(value)
     except CdpcError as error:
         raise InputError(path, number, str(error)) from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import Any, Literal
 
 import attrs
 
+from cdpc.files import read_text
+from cdpc.language.sources import Read
 from cdpc.meaning.constituents import outermost
 from cdpc.meaning.reader import Reading
 from cdpc.meaning.values import ABSENT
@@ -90,6 +93,7 @@ class _Parse:
     bench: Workbench
     """With the lists and the context of this sentence."""
     reading: Reading | None
+    is_explained: bool
 
     @property
     def meaning(self) -> Any:
@@ -109,25 +113,28 @@ def run_tests(
     *,
     update: bool = False,
     warn: Warn = warnings.warn,
+    read: Read = read_text,
+    most_explained: float = math.inf,
 ) -> Report:
     """Run the examples, and the named corpus files or else those beside the grammar.
 
     `update` writes the meaning or tree of each accepted, unstarred sentence into its file.
+    Failures after the first `most_explained` lack the details that are slow to find.
     """
     files = named_corpora(corpora) if corpora else default_corpora(bench.path)
     # A malformed file stops the run before any is rewritten.
-    read = [read_corpus(file, bench.phrases is not None) for file in files]
-    runner = _Runner(bench, warn)
+    contents = [read_corpus(file, bench.phrases is not None, read) for file in files]
+    runner = _Runner(bench, warn, most_explained)
     runner.run_examples()
     runner.run_pattern_examples()
-    for corpus in read:
+    for corpus in contents:
         runner.run_corpus(corpus, update)
     return runner.report
 
 
 class _Runner:
-    def __init__(self, bench: Workbench, warn: Warn) -> None:
-        self.bench, self.warn = bench, warn
+    def __init__(self, bench: Workbench, warn: Warn, most_explained: float) -> None:
+        self.bench, self.warn, self.most_explained = bench, warn, most_explained
         self.report = Report(bench.program.name)
 
     def run_examples(self) -> None:
@@ -144,9 +151,9 @@ class _Runner:
             if not parse.accepted:
                 failures.append(_rejected(parse, f"example of {rule} is rejected"))
             elif all(templates[number].rule.name != rule for number in parse.templates):
-                details = (trace(self.bench, parse.sentence, why=rule).why or "", str(parse.tree))
+                why = parse.is_explained and trace(self.bench, parse.sentence, why=rule).why
                 message = f"example does not fire {rule}"
-                failures.append(parse.failure("not-fired", message, *details))
+                failures.append(parse.failure("not-fired", message, why or "", str(parse.tree)))
 
     def run_pattern_examples(self) -> None:
         """An example is a whole sentence, whose match must use the alternative."""
@@ -203,7 +210,9 @@ class _Runner:
             for n, ((place, text), sentence) in enumerate(zip(batch, sentences, strict=True)):
                 tree = run.trees.listed[n] or Tree("", [])  # a sentence may have no words
                 steps = run.steps(n)[:, at.STEP].tolist()
-                yield _Parse(place, text, sentence, run.accepts(n), tree, steps, bench, readings[n])
+                found = run.accepts(n), tree, steps, bench, readings[n]
+                is_explained = len(self.report.failures) < self.most_explained
+                yield _Parse(place, text, sentence, *found, is_explained)
 
     def _sentence(self, place: str, text: str) -> Sentence:
         return self.bench.sentence(text, lambda cause: self.warn(f"{place}: {cause}"))
@@ -241,7 +250,7 @@ def _faults(entry: Entry, parse: _Parse) -> Iterator[Failure]:
 
 def _rejected(parse: _Parse, message: str) -> Failure:
     details = _explanation(parse) if parse.sentence.tokens else ["it has no words"]
-    return parse.failure("rejected", message, *details)
+    return parse.failure("rejected", message, *(details if parse.is_explained else ()))
 
 
 def _explanation(parse: _Parse) -> Iterator[str]:
