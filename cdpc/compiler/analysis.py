@@ -18,6 +18,7 @@ from cdpc.compiler.pruning import Pruner
 from cdpc.compiler.symbols import Symbols
 from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, GrammarError, Span
+from cdpc.language.memo import Memo
 from cdpc.language.sources import Read, Sources, read_sources
 from cdpc.program.lexicon import Lexicon
 from cdpc.program.phrases import Phrases
@@ -42,9 +43,11 @@ class Analysis:
     """Where each phrase was written."""
 
 
-def analyse(path: Path, text: str | None = None, read: Read = read_text) -> Analysis:
+def analyse(
+    path: Path, text: str | None = None, read: Read = read_text, memo: Memo | None = None
+) -> Analysis:
     """Read and check a grammar, or raise GrammarError. `text` stands in for the file's content."""
-    sources = read_sources(path, text, read)
+    sources = read_sources(path, text, read, memo)
     lowering = Lowering(sources)
     program, lexicon, phrases = lowering.lower(Span(str(path), 1, 1, 1))
     possible = Possible(program, lexicon)

@@ -43,7 +43,10 @@ class WordTable:
         self._values: dict[str, tuple[str, ...]] = {}
 
     def lower(self, bundles: Bundles) -> None:
-        """Fill `readings`, `counts` and `lemmas`."""
+        """Fill `readings`, `counts` and `lemmas`, unless an earlier call's would be the same."""
+        if len(self.readings) == len(self.words) and self._reads_as_before(bundles):
+            return
+        self.readings, self.counts, self.lemmas, self._lowered, self._values = {}, {}, {}, {}, {}
         known, errors = dict[str, Readings](), bundles.symbols.diagnostics
         for word, number in zip(self.words, self._numbers, strict=True):
             row = self._rows[number]
@@ -68,6 +71,14 @@ class WordTable:
                 errors += error.diagnostics
                 if len(errors) > MOST_SHOWN:
                     return
+
+    def _reads_as_before(self, bundles: Bundles) -> bool:
+        """Lowering each different reading again also marks the names that it uses."""
+        before, self._lowered, self._values = self._lowered, {}, {}
+        try:
+            return all(self._reading(t, self._line(0), bundles) == r for t, r in before.items())
+        except GrammarError:
+            return False
 
     def _line(self, number: int) -> Leaf:
         start, text = self._source.line_starts[number], self._source.lines[number]

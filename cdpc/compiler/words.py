@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from cdpc.compiler.bundles import Bundles
@@ -20,7 +20,10 @@ from cdpc.text.spelling import fold, straighten
 class LexiconLowering:
     def __init__(self, sources: Sources, symbols: Symbols) -> None:
         self.sources, self.symbols = sources, symbols
-        self.tables = list(map(WordTable, sources.tables))
+        self.tables = [
+            sources.memo.result(table.file, table.text, partial(WordTable, table))
+            for table in sources.tables
+        ]
         self.table: dict[str, Readings] = {}
         self.counts: dict[str, int] = {}
         self.declared: dict[str, Readings] = {}
@@ -59,7 +62,7 @@ class LexiconLowering:
             "declared": _grouped(self.declared, classes.__getitem__),
             "table": _grouped(self.table, classes.__getitem__),
             "counts": _grouped(self.counts),
-            "lemmas": packed(self._lemmas_of_forms()),
+            "lemmas": self._packed_lemmas(),
             "paradigms": self._paradigms(),
             "guesses": [[pattern, capital, classes[r]] for pattern, capital, r in guesses],
             "tags": {c.spelling: " ".join([c.name, *sorted(c.features)]) for c in reversed(tags)},
@@ -81,6 +84,10 @@ class LexiconLowering:
     def _give_lemma(self, word: str, lemma: str, readings: Readings, adding: bool) -> None:
         earlier = self.lemmas.get(word, ()) if adding else ()
         self.lemmas[word] = (*earlier, *((tag, lemma) for tag in _tags(readings)))
+
+    def _packed_lemmas(self) -> dict[str, str]:
+        inputs = self.lemmas, self.declared, self.table
+        return self.sources.memo.result(packed, inputs, lambda: packed(self._lemmas_of_forms()))
 
     def _lemmas_of_forms(self) -> Iterator[tuple[Form, str]]:
         """An entry that replaces another keeps its lemmas, for the tags that both have."""

@@ -13,6 +13,7 @@ from cdpc.files import read_text
 from cdpc.language.diagnostics import Diagnostic, GrammarError, fault
 from cdpc.language.limits import count_headings
 from cdpc.language.locations import digest, find_import
+from cdpc.language.memo import Memo
 from cdpc.language.reader import read_syntax
 from cdpc.language.syntax import Leaf, Node, Source
 
@@ -38,6 +39,7 @@ class Sources:
     """Of all files, imports first."""
     tables: list[Source] = attrs.Factory(list)
     dependencies: list[Dependency] = attrs.Factory(list)
+    memo: Memo = attrs.Factory(Memo)
 
     def of_kind(self, *kinds: str) -> list[Node]:
         return [node for node in self.declarations if node.kind in kinds]
@@ -56,13 +58,16 @@ class Sources:
             yield from ((packet.parts[0], part) for part in packet.parts[1:] if part.kind == kind)
 
 
-def read_sources(path: Path, text: str | None = None, read: Read = read_text) -> Sources:
+def read_sources(
+    path: Path, text: str | None = None, read: Read = read_text, memo: Memo | None = None
+) -> Sources:
     """`text` stands in for the file's content, for a grammar that is not saved.
 
     `read` gives the content of any other file, so that an editor can supply its own.
     """
     text = read(path) if text is None else text
-    reader = _Reader(Sources(path.stem, dependencies=[Dependency(-1, "", digest(text))]), read)
+    dependencies = [Dependency(-1, "", digest(text))]
+    reader = _Reader(Sources(path.stem, dependencies=dependencies, memo=memo or Memo()), read)
     reader.read(path, text, ())
     if reader.errors:
         raise GrammarError(reader.errors)
@@ -82,7 +87,9 @@ class _Reader:
         number = len(self.sources.dependencies) - 1
         try:
             count_headings(Source(str(path), text), self.headings)
-            declarations = read_syntax(text, str(path))
+            declarations = self.sources.memo.result(
+                path, text, lambda: read_syntax(text, str(path))
+            )
         except GrammarError as error:
             self.errors += error.diagnostics
             return
