@@ -13,6 +13,7 @@ from cdpc.trees.terminal import columns, printable
 from cdpc.trees.tree import SKIPPED_LABEL, Tree
 
 _MARGIN, _GAP, _ROW, _LINE, _DEEPEST_LINK = 12, 14, 40, 20, 40
+_COMPACT_GAP, _COMPACT_ROW, _COMPACT_LINE = 5, 32, 16
 _INK, _PHRASE, _FAINT, _LINK, _FAULT = "#1c2430", "#1d4f91", "#667080", "#8a3fb0", "#c0282d"
 _TRACE_INDEX = re.compile(r"-(\d+)$")
 _LABEL_INDEX = re.compile(r"-(\d+)(?:=\d+)?$")
@@ -55,14 +56,19 @@ def text_picture(lines: Sequence[str]) -> Picture:
     return Picture(max(map(_width, lines), default=0), len(lines) * _LINE, "\n".join(elements))
 
 
-def tree_picture(tree: Tree, faults: Mapping[int, str] | None = None) -> Picture:
-    """The words stand in a row. Those whose positions are in `faults` are underlined."""
-    boxes = boxes_of(tree, lambda text: max(_width(text), 8), _GAP)
+def tree_picture(
+    tree: Tree, faults: Mapping[int, str] | None = None, *, compact: bool = False
+) -> Picture:
+    """The words stand in a row or, if `compact`, each close under its phrase.
+
+    Those whose positions are in `faults` are underlined.
+    """
+    boxes = boxes_of(tree, lambda text: max(_width(text), 8), _COMPACT_GAP if compact else _GAP)
     _place_across(boxes)
-    bottom = _place_down(boxes)
+    _place_down(boxes, compact)
     leaves = sorted((box for box in boxes if box.is_leaf), key=lambda box: box.left)
     words = [leaf for leaf in leaves if not leaf.is_trace]
-    links = list(_links(boxes, bottom + 8))
+    links = list(_links(boxes, leaves, compact))
     elements = [
         '<g class="nodes" text-anchor="middle" fill="none">',
         *_nodes(boxes[0]),
@@ -70,7 +76,7 @@ def tree_picture(tree: Tree, faults: Mapping[int, str] | None = None) -> Picture
         *(_underline(words[n], why) for n, why in (faults or {}).items() if 0 <= n < len(words)),
         *links,
     ]
-    height = bottom + 8 + _DEEPEST_LINK * bool(links)
+    height = max(box.y for box in boxes) + 8 + _DEEPEST_LINK * bool(links)
     return Picture(boxes[0].width, height, "\n".join(elements))
 
 
@@ -89,13 +95,15 @@ def _place_across(boxes: list[Box]) -> None:
         box.x = min(max(over, middle - slack), middle + slack)
 
 
-def _place_down(boxes: list[Box]) -> int:
-    """Phrases hang by depth; tags and words line up at the bottom, whose `y` is returned."""
+def _place_down(boxes: list[Box], compact: bool) -> None:
+    """Phrases hang by depth. Tags and words line up at the bottom, unless `compact`."""
     phrases = [box.depth for box in boxes if not (box.is_leaf or box.is_tag)]
     tags = 14 + _ROW * (max(phrases, default=-1) + 1)
     for box in boxes:
-        box.y = tags + _LINE if box.is_leaf else tags if box.is_tag else 14 + _ROW * box.depth
-    return tags + _LINE
+        if compact:
+            box.y = 14 + _COMPACT_ROW * box.depth - (_COMPACT_ROW - _COMPACT_LINE) * box.is_leaf
+        else:
+            box.y = tags + _LINE if box.is_leaf else tags if box.is_tag else 14 + _ROW * box.depth
 
 
 def _nodes(root: Box) -> Iterator[str]:
@@ -110,7 +118,7 @@ def _nodes(root: Box) -> Iterator[str]:
 
 def _branch(box: Box, child: Box) -> str:
     """It slants to the next row and then drops straight, so that it crosses no label."""
-    line = f"M{box.x} {box.y + 5}L{child.x} {box.y + _ROW - 15}V{child.y - 15}"
+    line = f"M{box.x} {box.y + 5}L{child.x} {min(box.y + _ROW, child.y) - 15}V{child.y - 15}"
     return f'<path d="{line}" stroke="#98a2b0"/>'
 
 
@@ -131,7 +139,7 @@ def _underline(word: Box, why: str) -> str:
     )
 
 
-def _links(boxes: list[Box], y: int) -> Iterator[str]:
+def _links(boxes: list[Box], leaves: list[Box], compact: bool) -> Iterator[str]:
     """An arrow from each indexed trace to a bracket under the phrase that has its index."""
     antecedents: dict[str, Box] = {}
     for box in boxes:
@@ -139,16 +147,24 @@ def _links(boxes: list[Box], y: int) -> Iterator[str]:
             antecedents.setdefault(index[1], box)
     for trace in (box for box in boxes if box.is_leaf and box.is_trace):
         if (index := _TRACE_INDEX.search(trace.text)) and index[1] in antecedents:
-            yield _link(trace, antecedents[index[1]], y)
+            antecedent = antecedents[index[1]]
+            lowest = _lowest(leaves, antecedent) if compact else trace.y
+            yield _link(trace, antecedent, lowest + 8)
+
+
+def _lowest(leaves: list[Box], phrase: Box) -> int:
+    under = (leaf.y for leaf in leaves if 0 <= leaf.left - phrase.left < phrase.width)
+    return max(under, default=phrase.y)
 
 
 def _link(trace: Box, antecedent: Box, y: int) -> str:
-    end = antecedent.left + antecedent.width // 2
-    low = y + min(24 + abs(trace.x - end) // 16, _DEEPEST_LINK + 8)
+    """`y` is just under the antecedent."""
+    start, end = trace.y + 8, antecedent.left + antecedent.width // 2
+    low = max(start, y) + min(24 + abs(trace.x - end) // 16, _DEEPEST_LINK + 8)
     return (
         f'<g class="trace-link" fill="none" stroke="{_LINK}">'
         f"<title>{_as_text(trace.text)} stands for {_as_text(antecedent.text)}</title>"
-        f'<path d="M{trace.x} {y}C{trace.x} {low} {end} {low} {end} {y + 9}" '
+        f'<path d="M{trace.x} {start}C{trace.x} {low} {end} {low} {end} {y + 9}" '
         'stroke-dasharray="4 3"/>'
         f'<path d="M{antecedent.left} {y - 3}v4h{antecedent.width}v-4"/>'
         f'<path d="M{end} {y + 2}l4 7h-8z" fill="{_LINK}"/></g>'
