@@ -9,7 +9,7 @@ BENCHMARKS = "deterministic.py -g core" "deterministic.py -g english" \
 	"whole_path.py $(DATA)/ud/en_ewt-ud-train.conllu" "treebank.py $(DATA)/treebanks/mctb" \
 	"streams.py $(DATA)/ud/en_ewt-ud-train.conllu" \
 	"jobs.py -g treebank $(DATA)/ud/en_ewt-ud-dev.conllu" \
-	"tokeniser.py $(DATA)/ud/en_ewt-ud-dev.conllu" earley.py large_grammars.py commands.py \
+	"tokeniser.py $(DATA)/ud/en_ewt-ud-dev.conllu" earley.py large_grammars.py commands.py playground.py \
 	"lint.py $(DATA)/text/news.txt.gz" "first_job.py $(DATA)/ud/en_ewt-ud-dev.conllu"
 
 .PHONY: run test test-slow lint check-generated benchmark

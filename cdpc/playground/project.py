@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from cdpc.api.load import CONTEXT_FREE_SUFFIXES
@@ -13,10 +14,16 @@ from cdpc.files import read_text, rewrite, write_atomically
 from cdpc.language.diagnostics import Span, fault
 from cdpc.language.locations import BUNDLE, GRAMMARS_FOLDER, SUFFIX, digest, grammars_in
 from cdpc.language.tokens import saved_like
+from cdpc.machine.net_file import NET_FILE
+from cdpc.program.folders import GENERATED_FOLDER
+from cdpc.tools.imports import stamps
 from cdpc.tools.project import project_grammars
+from cdpc.tools.testing.corpus import SUFFIX as CORPUS_SUFFIX
 
 BUNDLED = "bundled:"
 SUFFIXES = (SUFFIX, *CONTEXT_FREE_SUFFIXES)
+_EDITED = (*SUFFIXES, CORPUS_SUFFIX)
+_READ = (*_EDITED, ".tsv", ".json", Path(NET_FILE).suffix)
 _BUNDLED_GRAMMARS = (BUNDLE / GRAMMARS_FOLDER).resolve()
 _SAVING = threading.Lock()
 
@@ -45,6 +52,11 @@ class Project:
     def can_read(self, path: Path) -> bool:
         return self.holds(path) or self.is_bundled(path)
 
+    def check_inside(self, path: Path) -> None:
+        """For whatever is to be written, and for the files that are no grammars."""
+        if not self.holds(path) or self.is_bundled(path):
+            raise Outside(f"{path.name} would be outside the project")
+
     def name_of(self, path: Path) -> str:
         """One name for each file, whatever links lead to it."""
         if self.is_bundled(path):
@@ -54,8 +66,8 @@ class Project:
         return _real(path).relative_to(self.root).as_posix()
 
     def path_of(self, name: str) -> Path:
-        if "\0" in name or Path(name).suffix.lower() not in SUFFIXES:
-            raise CdpcError(f"{name!r} is not a grammar file ({', '.join(SUFFIXES)})")
+        if "\0" in name or Path(name).suffix.lower() not in _EDITED:
+            raise CdpcError(f"{name!r} is not a grammar or corpus file ({', '.join(_EDITED)})")
         folder = _BUNDLED_GRAMMARS if name.startswith(BUNDLED) else self.root
         # Resolved here and again in the check, since one pass stops resolving at a loop of links.
         path = _real(folder / name.removeprefix(BUNDLED))
@@ -72,11 +84,13 @@ class Project:
         names = dict.fromkeys(self.name_of(file) for file in files if file not in parts)
         return [name for name in names if Path(name).suffix.lower() in SUFFIXES]
 
-    def read(self, name: str) -> str:
-        path = self.path_of(name)
-        if not os.path.isfile(path):
+    def check_exists(self, name: str) -> None:
+        if not os.path.isfile(self.path_of(name)):
             raise InputError(name, None, "no such grammar file")
-        return read_text(path)
+
+    def read(self, name: str) -> str:
+        self.check_exists(name)
+        return read_text(self.path_of(name))
 
     def read_file(self, path: Path, edits: Mapping[str, str] | None = None) -> str:
         """For the compiler, which follows imports. `edits` has unsaved text, by name."""
@@ -88,28 +102,40 @@ class Project:
         return read_text(path) if text is None else text
 
     def save(self, name: str, text: str, version: str) -> str:
-        """Write over the text whose digest is `version`, and return the name that was written.
-
-        A bundled grammar is saved as a new file in ./grammars.
-        """
+        """Make the file, or write over the text whose digest is `version`. Returns its name."""
         path = self.path_of(name)
+        self.check_inside(path)
         with _SAVING:
-            if self.is_bundled(path):
-                return self._save_copy(path, text)
-            old = self.read(name)
-            if digest(old) != version:
+            if not os.path.lexists(path):
+                write_atomically(path, text.encode())
+            elif digest(old := self.read(name)) == version:
+                rewrite(path, old, lambda content: saved_like(content, text))
+            elif version:
                 raise Conflict(f"{name} has changed on disk since it was opened; it was not saved")
-            rewrite(path, old, lambda content: saved_like(content, text))
-            return name
+            else:
+                raise Conflict(f"{name} exists; choose another name")
+        return self.name_of(path)
 
-    def _save_copy(self, original: Path, text: str) -> str:
-        copy = self.root / GRAMMARS_FOLDER / original.name
-        if not self.holds(copy):
-            raise Outside(f"{GRAMMARS_FOLDER}/{copy.name} is outside the project")
-        if os.path.lexists(copy):
-            raise CdpcError(f"the project already has {GRAMMARS_FOLDER}/{copy.name}; edit that")
-        write_atomically(copy, text.encode())
-        return self.name_of(copy)
+    def revision(self, names: Iterable[str]) -> str:
+        """It changes with the grammars, tables, tests and nets, the named files' included."""
+        paths = [path for path in map(self.path_of, names) if not self.is_bundled(path)]
+        patterns = {self.root: "*", self.root / GENERATED_FOLDER: f"*/{NET_FILE}"}
+        patterns |= {path.parent: "*" for path in paths}
+        patterns |= {path.with_suffix(""): "**/*" for path in paths}
+        patterns[self.root / GRAMMARS_FOLDER] = "**/*"
+        files = set[Path]()
+        for folder in filter(self.holds, patterns):
+            with suppress(OSError):  # it is being moved or deleted
+                files.update(f for f in folder.glob(patterns[folder]) if _is_read(f))
+        return digest(repr(stamps(sorted(files))))
+
+
+def has_rules(name: str) -> bool:
+    return Path(name).suffix.lower() == SUFFIX
+
+
+def _is_read(file: Path) -> bool:
+    return file.suffix.lower() in _READ and not file.name.startswith(".")
 
 
 def _real(path: Path) -> Path:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from cdpc.errors import CdpcError, InputError, needing_extra
 from cdpc.language.locations import find_source
 
 LOOPBACK = "127.0.0.1"
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
+"""With the usual 700, a third of each compile goes to looking for garbage."""
 _THREADS = 8
 
 
@@ -56,6 +59,7 @@ class Server:
 
     def run(self) -> None:
         """Answer requests until Ctrl-C."""
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         try:
             self._server.run()
         finally:

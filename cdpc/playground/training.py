@@ -8,7 +8,8 @@ import threading
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 import attrs
 
@@ -21,7 +22,10 @@ from cdpc.progress import Advance
 
 @attrs.frozen
 class Status:
-    state: Literal["idle", "running", "done", "stopped", "failed"]
+    state: Literal["idle", "running", "done", "stopped", "failed"] = "idle"
+    run: int = 0
+    """How many runs have been started."""
+    grammar: str = ""
     message: str = ""
     """The stage of a run, or why it failed."""
     done: int = 0
@@ -29,13 +33,12 @@ class Status:
 
 
 class Trainer:
-    """One run at a time. The latest net of each grammar is kept in memory, and never written."""
+    """One run at a time. The latest net of each grammar is kept in memory, by its path."""
 
     def __init__(self) -> None:
-        self.status = Status("idle")
-        self.nets: dict[str, Net] = {}
+        self.status = Status()
+        self.nets: dict[Path, Net] = {}
         self._process: BaseProcess | None = None
-        self._listener: threading.Thread | None = None
         self._lock = threading.Lock()
 
     def start(self, project: Project, draft: Draft, repairs: bool) -> None:
@@ -48,33 +51,37 @@ class Trainer:
             self._process = context.Process(target=_train, args=arguments, daemon=True)
             self._process.start()
             sender.close()
-            self.status = Status("running", "compiling")
-            self._listener = threading.Thread(target=self._listen, args=(receiver,), daemon=True)
-            self._listener.start()
+            self.status = Status("running", self.status.run + 1, draft.grammar, "compiling")
+            listening = receiver, self.status.run, project.path_of(draft.grammar)
+            threading.Thread(target=self._listen, args=listening, daemon=True).start()
 
     def stop(self) -> None:
+        """This waits for nothing, and the process cannot ignore it."""
         with self._lock:
-            if self._process and self._listener and self.status.state == "running":
-                self._process.terminate()
-                self._listener.join()
-                if self.status.state != "done":
-                    self.status = Status("stopped")
+            if self._process and self.status.state == "running":
+                self._process.kill()
+                self.status = attrs.evolve(self.status, state="stopped")
 
-    def _listen(self, receiver: Connection) -> None:
-        with receiver, suppress(EOFError, OSError):
-            while isinstance(message := receiver.recv(), Status):
-                self.status = message
-                if message.state == "failed":
-                    return
-            name, net = message
-            self.nets[name] = net
-            self.status = Status("done")
-            return
-        self.status = Status("failed", "the training process ended early; see the terminal")
+    def _listen(self, receiver: Connection, run: int, path: Path) -> None:
+        try:
+            with receiver, suppress(EOFError, OSError):
+                while True:
+                    self._report(run, path, **receiver.recv())
+        finally:
+            cause = "the training process ended early; see the terminal"
+            self._report(run, path, state="failed", message=cause)
+
+    def _report(self, run: int, path: Path, net: Net | None = None, **changes: Any) -> None:
+        """A run that has ended, or was stopped, has no more to say."""
+        with self._lock:
+            if (self.status.run, self.status.state) == (run, "running"):
+                if net:
+                    self.nets[path] = net
+                self.status = attrs.evolve(self.status, **changes)
 
 
 def _train(project: Project, draft: Draft, repairs: bool, sender: Connection) -> None:
-    """Sends statuses and, if all goes well, the grammar's name and its net."""
+    """Sends changes to the status and, if all goes well, the net."""
     from cdpc.net.training import USUAL_REPAIR, train_net
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the server ends this process
@@ -85,15 +92,15 @@ def _train(project: Project, draft: Draft, repairs: bool, sender: Connection) ->
         def advance(units: int) -> None:
             nonlocal done
             done += units
-            sender.send(Status("running", stage, done, total))
+            sender.send({"message": stage, "done": done, "total": total})
 
         advance(0)
         return advance
 
     with suppress(BrokenPipeError):
         try:
-            grammar = Session(project, draft).grammar
+            grammar = Session(project, draft).bench.grammar
             net = train_net(grammar, progress=progress, repair=USUAL_REPAIR if repairs else None)
-            sender.send((grammar.name, net))
+            sender.send({"state": "done", "net": net})
         except CdpcError as error:
-            sender.send(Status("failed", str(error)))
+            sender.send({"state": "failed", "message": str(error)})

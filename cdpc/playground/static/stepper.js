@@ -1,106 +1,103 @@
-// Stepping back and forth through a parse.
+// Stepping back and forth through a parse, while its tree grows.
 
-import { bar, byId, element, link, paragraph } from "./dom.js";
+import { call } from "./api.js";
+import { byId, fill, link, span } from "./dom.js";
+import { editor } from "./editor.js";
+import { showRule } from "./grammar.js";
+import { query } from "./sentence.js";
+import { showState } from "./state.js";
+import { tab, viewTask } from "./tabs.js";
+import { nodesOf, parseSvg, Viewer } from "./viewer.js";
 
 const ENDINGS = {
   parsed: "The parse ends here.",
   repaired: "The parse ends here.",
-  stuck: "The parser is stuck.",
   looped: "The parser then runs out of steps: the rules loop.",
   cut: "Later steps are not shown; use cdpc trace.",
 };
 
-export class Stepper {
-  #trace = null;
-  #sentence = null;
+const slider = byId("step");
+const viewer = new Viewer(byId("growing-tree"));
+let trace = null;
 
-  // `showRule(name, asked)` shows a rule in the editor.
-  constructor(showRule) {
-    this.showRule = showRule;
-    this.slider = byId("step");
-    this.slider.oninput = () => this.#move(0);
-    byId("back").onclick = () => this.#move(-1);
-    byId("forward").onclick = () => this.#move(1);
-  }
+const visitRule = (name) => showRule(name).then(() => editor.focus());
 
-  // The steps come after the tree. Until then the old ones are dimmed.
-  wait() {
-    byId("stepper").classList.add("waiting");
-  }
-
+const steps = viewTask({
+  region: byId("steps"),
+  async fetch() {
+    const asked = query();
+    return { ...(await call("steps", { query: asked })), key: `${asked.decider} ${asked.sentence}` };
+  },
   // A new sentence opens at its first problem. After an edit to the grammar, the place is kept.
-  show(trace, sentence) {
-    this.#trace = trace;
-    byId("stepper").hidden = !trace;
-    byId("stepper").classList.remove("waiting");
-    if (!trace) return;
-    const fault = Math.max(0, trace.steps.findIndex((step) => !step.rule));
-    const place = sentence === this.#sentence ? this.slider.valueAsNumber : fault;
-    this.#sentence = sentence;
-    this.slider.max = trace.steps.length - 1;
-    this.slider.value = place;
-    this.#draw();
-  }
+  show(latest) {
+    const isNew = latest.key !== trace?.key;
+    trace = latest;
+    slider.max = trace.steps.length - 1;
+    if (isNew) slider.value = Math.max(0, trace.steps.findIndex((step) => !step.rule));
+    viewer.show(parseSvg(trace.svg), "The tree so far");
+    draw(isNew);
+  },
+});
 
-  #move(distance) {
-    this.slider.valueAsNumber += distance;
-    this.showRule(this.#draw().rule, false);
-  }
+const state = viewTask({
+  region: byId("state"),
+  after: steps,
+  fetch: () => call("step", { query: query(), number: slider.valueAsNumber }),
+  show: (step) => showState(step, visitRule),
+});
 
-  #draw() {
-    const { steps, outcome } = this.#trace;
-    const number = this.slider.valueAsNumber;
-    const step = steps[number];
-    const isLast = number === steps.length - 1;
-    byId("step-number").textContent = `Step ${number + 1} of ${steps.length}`;
-    byId("back").disabled = number === 0;
-    byId("forward").disabled = isLast;
-    byId("state").replaceChildren(
-      state(step),
-      paragraph(step.rule ? "faint" : "error", heading(step)),
-      element("div", { className: "bars" }, ...step.bars.map((row) => this.#bar(row))),
-      paragraph("faint", isLast ? ENDINGS[outcome] : ""),
-    );
-    [...byId("words").querySelectorAll(".word")].forEach((word, position) => {
-      const holds = ({ start, end }) => start !== null && start <= position && position < end;
-      word.classList.toggle("in-buffer", step.buffer.some(holds));
-    });
-    return step;
-  }
-
-  #bar({ name, result, share, figure, note }) {
-    const isRepair = result === "chosen" || result === "weighed";
-    return element(
-      "div",
-      { className: `bar ${result}` },
-      isRepair ? element("span", { className: "name" }, name) : link(name, () => this.showRule(name, true), "name"),
-      bar(share),
-      element("span", {}, figure),
-      element("span", { className: "faint" }, note),
-    );
-  }
+function draw(withRule) {
+  const number = slider.valueAsNumber;
+  const { token, rule, repair } = trace.steps[number];
+  const otherwise = repair ? `no rule matches; repair: ${repair}` : "no rule matches, and the parser is stuck";
+  fill("step-number", `Step ${number + 1} of ${trace.steps.length}`);
+  fill(
+    "step-summary",
+    "At ",
+    span("item", trace.tokens[token]),
+    " ",
+    ...(rule ? ["the rule ", link(rule, () => visitRule(rule), "name"), " fires. "] : [span("error", `${otherwise}. `)]),
+    number === trace.steps.length - 1 && span("faint", ENDINGS[trace.outcome]),
+  );
+  grow(number, token);
+  if (withRule) showRule(rule);
 }
 
-function heading({ rule, repair }) {
-  if (rule) return "The rules in play, by how many of their tests pass:";
-  return repair ? `No rule matches. Repair: ${repair}` : "No rule matches. The nearest:";
+// A node shows once it or anything under it is attached, and its branch once it is itself.
+function grow(number, token) {
+  const { parents, attached, words, outcome } = trace;
+  const isWhole = number === trace.steps.length - 1 && (outcome === "parsed" || outcome === "repaired");
+  const nodes = nodesOf(viewer.image);
+  const seenAt = [...attached];
+  for (let row = nodes.length - 1; row > 0; row--) seenAt[parents[row]] = Math.min(seenAt[parents[row]], seenAt[row], attached[row]);
+  const isDone = (step) => isWhole || (step <= number && !(outcome === "stuck" && step === trace.steps.length - 1));
+  nodes.forEach((node, row) => {
+    const classes = {
+      word: words.includes(row),
+      unbuilt: !isDone(seenAt[row]),
+      loose: !isDone(attached[row]),
+      new: attached[row] === number || seenAt[row] === number,
+      current: row === words[token],
+    };
+    node.setAttribute("class", Object.keys(classes).filter((name) => classes[name]).join(" "));
+  });
+  viewer.image.classList.toggle("growing", !isWhole);
+  viewer.centre(nodes[words[token]].lastElementChild);
 }
 
-function item({ text, category, readings }, name = "") {
-  const label = element("b", {}, category);
-  return element("span", { className: "item", title: readings }, name, label, ` ${text}`);
+function move(distance) {
+  if (!trace || steps.isPending || byId("steps").inert) return;
+  slider.valueAsNumber += distance;
+  draw(true);
+  state.ask();
 }
 
-function state({ depth, stack, buffer, registers, packets }) {
-  const rows = {
-    Stack: [depth > stack.length && "…", ...stack.map((node) => item(node))],
-    Buffer: buffer.map((cell) => item(cell)),
-    Registers: Object.entries(registers).map(([name, held]) => item(held, `${name}: `)),
-    Packets: [packets.join(", ")],
-  };
-  const cells = Object.entries(rows).flatMap(([name, parts]) => [
-    element("dt", {}, name),
-    element("dd", { className: name.toLowerCase() }, ...(parts.some(Boolean) ? parts : ["–"])),
-  ]);
-  return element("dl", {}, ...cells);
-}
+slider.oninput = () => move(0);
+byId("back").onclick = () => move(-1);
+byId("forward").onclick = () => move(1);
+addEventListener("keydown", (event) => {
+  const distance = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (tab !== "steps" || !distance || event.altKey || event.target.closest("input, textarea, select, dialog")) return;
+  event.preventDefault();
+  move(distance);
+});

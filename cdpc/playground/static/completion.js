@@ -1,0 +1,24 @@
+// The words that may come next.
+
+import { call } from "./api.js";
+import { button, byId, fill, span } from "./dom.js";
+import { checked } from "./grammar.js";
+import { query, replaceSentence, sentenceSoFar, split } from "./sentence.js";
+import { Task } from "./task.js";
+
+const MOST_SHOWN = 12;
+
+const completion = new Task({
+  region: byId("next-words"),
+  after: split,
+  fetch: () => (checked.has_patterns ? call("complete", { query: query(sentenceSoFar()) }) : { words: [] }),
+  show: showWords,
+  fail: () => showWords({ words: [] }), // the answer gives the reason
+});
+
+function showWords({ words }) {
+  byId("next-words").hidden = !checked.has_patterns;
+  const offer = ([word, text]) => button(word, () => completion.isPending || replaceSentence(text));
+  const more = words.length > MOST_SHOWN && span("faint", `and ${words.length - MOST_SHOWN} more`);
+  fill("next-words", words.length && span("faint", "Next:"), ...words.slice(0, MOST_SHOWN).map(offer), more);
+}

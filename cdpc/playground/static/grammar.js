@@ -1,0 +1,62 @@
+// The chosen grammar: checking it as it changes, and listing what is wrong with it.
+
+import { call } from "./api.js";
+import { announce, byId, counted, element, fill, link, on, paragraph } from "./dom.js";
+import { markDiagnostics, markRule, showFile, visit } from "./editor.js";
+import { edits } from "./files.js";
+import { isContextFree, remember } from "./project.js";
+import { Task } from "./task.js";
+
+export const EDITING_PAUSE = 150;
+const UNCHECKED = { compiles: false, diagnostics: [], files: [], rules: {}, examples: [], lists: {}, sizes: [] };
+
+export let grammar = null;
+export let checked = UNCHECKED;
+let contextFreeDiagnostics = [];
+
+export const draft = (name = grammar) => ({ grammar: name, edits: edits() });
+
+export const check = new Task({
+  region: byId("status"),
+  fetch: () => call("check", { draft: draft() }),
+  show: showChecked,
+  fail: ({ message }) => showChecked({ failure: message }),
+});
+
+function showChecked(answer) {
+  checked = { ...UNCHECKED, ...answer };
+  const { diagnostics, compiles, sizes, failure } = checked;
+  const count = diagnostics.filter(({ severity }) => severity !== "note").length;
+  const found = count && counted(count, compiles ? "warning" : "error");
+  fill("status", [...sizes, found, failure].filter(Boolean).join(" · "));
+  byId("status").className = compiles ? (found ? "warning" : "good") : "error";
+  byId("fallback").parentNode.hidden = !checked.has_fallback;
+  showDiagnostics();
+  announce("checked");
+}
+
+export function showDiagnostics(ofContextFree = contextFreeDiagnostics) {
+  contextFreeDiagnostics = ofContextFree;
+  const diagnostics = [...checked.diagnostics, ...contextFreeDiagnostics];
+  markDiagnostics(diagnostics);
+  const items = diagnostics.map(({ span, severity, message, remedy, example }) => {
+    const advice = [remedy, example && `example: ${example}`].filter(Boolean).join("; ");
+    const place = link(`${span.file}:${span.line}`, () => visit(span.file, span.line, span.column), severity);
+    return element("li", {}, place, ` ${message}`, paragraph("faint", advice));
+  });
+  fill("diagnostics", ...items);
+}
+
+export async function chooseGrammar(name, file = name) {
+  grammar = name;
+  checked = UNCHECKED;
+  remember("grammar", name);
+  announce("disk");
+  check.ask();
+  await showFile(file);
+}
+
+export const showRule = (name) => markRule(...(Object.hasOwn(checked.rules, name) ? checked.rules[name] : []));
+
+byId("grammar").onchange = ({ target }) => chooseGrammar(target.value);
+on("edit", (file) => grammar && !isContextFree(file.name) && check.ask(EDITING_PAUSE));
