@@ -195,7 +195,7 @@ class PhraseSampler:
     def _form(self, symbol: str) -> str:
         if symbol in self.phrases.words:
             return self.phrases.words[symbol]
-        if numbers := self.matcher.searcher.ranges.get(symbol):
+        if numbers := self.matcher.tables.ranges.get(symbol):
             return self._number(numbers)
         return self.random.choice(self.built.get(symbol, FREE_TEXTS))
 

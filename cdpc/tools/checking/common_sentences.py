@@ -34,7 +34,7 @@ class CommonSentences:
     def __init__(self, sampler: PhraseSampler) -> None:
         self.sampler, self.phrases, self.work = sampler, sampler.phrases, 0
         self._moves, self._forms = cache(self._find_moves), cache(self._find_forms)
-        ranges = sampler.matcher.searcher.ranges.values()
+        ranges = sampler.matcher.tables.ranges.values()
         written = [*self.phrases.words.values(), *(name.key for name in sampler.matcher.names)]
         self._numbers = {int(w) for text in written for w in text.split() if _is_whole_number(w)}
         self._numbers.update(end for r in ranges for end in (r.start, int(r.stop)))
@@ -91,7 +91,7 @@ class CommonSentences:
             texts = [self.phrases.words[symbol]]
         elif symbol in sampler.names:
             texts = [name.form for name in sampler.names[symbol]]
-        elif numbers := sampler.matcher.searcher.ranges.get(symbol):
+        elif numbers := sampler.matcher.tables.ranges.get(symbol):
             texts = [numbers.spell(value) for value in sorted(self._numbers) if value in numbers]
         else:
             texts = sampler.built.get(symbol, FREE_TEXTS[:1])
