@@ -88,3 +88,14 @@ def test_the_fallback_gives_a_third_answer_and_dependencies(fallback, source):
     problem = faulty._.problems[0]
     assert (faulty[problem.token : problem.end].text, problem.replacement) == ("is", "are")
     assert uncovered._.source == source and doc.has_annotation("DEP") == fallback
+
+
+def test_meanings_with_lists_and_words_that_patterns_cut(home, cdpc):
+    home('pattern both { room ~ "s" "and" room => [room] }')
+    cdpc("compile", "home.cdpg")
+    nlp = pipeline(grammar="home.cdpg", decider="skip", lists={"room": ["hall", "den"]})
+    doc = Doc(nlp.vocab).from_bytes(nlp("Halls and den. Halls um and den.").to_bytes())
+    sure, repaired = doc.sents
+    assert (sure._.meaning, sure._.repaired_meaning) == (["hall", "den"], None)
+    assert (repaired._.meaning, repaired._.repaired_meaning) == (None, ["hall", "den"])
+    assert [repaired[p.token : p.end].text for p in repaired._.problems] == ["um"]

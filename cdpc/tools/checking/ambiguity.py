@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from random import Random
 from typing import Any
 
@@ -28,6 +28,8 @@ from cdpc.tools.workbench import Workbench
 
 SENTENCES = 1500
 """How many are drawn, and how many more are taken from the subset construction."""
+MOST_WORK = 400_000
+"""Finding the rivals of a match takes about the square of its steps."""
 _FEWEST_DRAWS, _MOST_DRAWS, _DRAWS_FOR_A_LOSER, _MOST_CONTEXTS = 2, 100, 400, 6
 
 Context = dict[str, Any]
@@ -53,6 +55,7 @@ class _Search:
         self.sampler = PhraseSampler(self._matcher({})[0], self.random, self.built)
         self.tried: set[tuple[str, str]] = set()
         self.winners: set[OptionKey] = set()
+        self.work = 0
         self.clashes: dict[Pair, tuple[Clash, Match, Match, Context]] = {}
         """With the shortest sentence that was found."""
 
@@ -64,10 +67,12 @@ class _Search:
             for one, other in islice(combinations(ways, 2), _MOST_CONTEXTS):
                 if (context := meeting(one + other, Random(0))) is not None:
                     self._try(text, context)
-        targets = self.sampler.targets
+        targets, self.work = self.sampler.targets, 0
         draws = min(max(SENTENCES // max(len(targets), 1), _FEWEST_DRAWS), _MOST_DRAWS)
-        for target in targets * draws:
-            self._try(*self.sampler.sentence(target)[:2])
+        drafts = ([self.sampler.sentence(target) for _ in range(draws)] for target in targets)
+        by_length = (sorted(own, key=lambda draft: len(draft.text)) for own in drafts)
+        for text, context, _ in chain.from_iterable(zip(*by_length, strict=True)):
+            self._try(text, context)
         losers = {key: found for key in targets if (found := self._losing(key))}
         for within, diagnostic in losers.values():
             if losers.keys().isdisjoint(within[:-1]):
@@ -88,12 +93,13 @@ class _Search:
         return matcher.match(line.text, list(self.bench.reader.built_spans(sentence, line)))
 
     def _try(self, text: str, context: Context) -> None:
-        if (key := (text, shown(context))) in self.tried:
+        if self.work > MOST_WORK or (key := (text, shown(context))) in self.tried:
             return
         self.tried.add(key)
         if (match := self._match(text, context)) is None:
             return
         self.winners.update(match.options())
+        self.work += len(match.steps) ** 2
         for pair, found, rival in self._clashes(match, context):
             known = self.clashes.get(pair)
             rank = found.is_expected, len(match.text)
@@ -101,8 +107,9 @@ class _Search:
                 self.clashes[pair] = found, match, rival, context
 
     def _clashes(self, match: Match, context: Context) -> Iterator[tuple[Pair, Clash, Match]]:
+        meaning = match.meaning()
         for rival in self._matcher(context)[1].of(match):
-            if differ(match.meaning(), rival.meaning()):
+            if differ(meaning, rival.meaning()):
                 found = clash(self.phrases, match, rival)
                 if found.reason != SKIPS_MORE and found.winner.key and found.loser.key:
                     yield (found.winner.key, found.loser.key), found, rival
@@ -137,11 +144,12 @@ class _Search:
     def _clash_findings(self, losers: Container[OptionKey]) -> Iterator[Diagnostic]:
         """Of the expected kind, each loser gets one. Those that never win have had theirs."""
         noted = set[OptionKey]()
-        for pair, (found, match, rival, context) in sorted(self.clashes.items()):
+        for pair, (found, _, _, context) in sorted(self.clashes.items()):
             is_told = pair[1] in losers or (found.is_expected and pair[1] in noted)
             if is_told or self._is_intended(pair, context):
                 continue
             noted.update([pair[1]] * found.is_expected)
+            found, match, rival = self._shortened(pair)
             winner, loser = (self.bench.alternatives[key] for key in pair)
             message = f"{winner} and {loser.name} give one sentence different meanings"
             if winner is loser:
@@ -155,6 +163,19 @@ class _Search:
             example = self.stand_ins.as_shown("\n    ".join(lines))
             severity: Any = "note" if found.is_expected else "warning"
             yield Diagnostic("ambiguous", loser.span, message, remedy, severity, example)
+
+    def _shortened(self, pair: Pair) -> tuple[Clash, Match, Match]:
+        """Without the words that the clash does not need."""
+        found, match, rival, context = self.clashes[pair]
+        words = match.text.split()
+        for number in reversed(range(len(words))):
+            shorter = self._match(" ".join(words[:number] + words[number + 1 :]), context)
+            for own, other, other_rival in self._clashes(shorter, context) if shorter else ():
+                if shorter and own == pair and other.reason == found.reason:
+                    found, match, rival = other, shorter, other_rival
+                    del words[number]
+                    break
+        return found, match, rival
 
     def _name(self, part: Constituent) -> str:
         return str(self.bench.alternatives[part.key]) if part.key else part.move.symbol

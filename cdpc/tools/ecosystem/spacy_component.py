@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import accumulate, groupby, islice
 from typing import Any
 
 import attrs
@@ -25,7 +26,8 @@ from cdpc.text.splitter import split_sentences, tokenize
 from cdpc.tools.ecosystem.spacy_dependencies import add_noun_chunks, head_token, set_attributes
 from cdpc.trees.tree import EMPTY_TAG, Tree, escape
 
-FIELDS = ("tree", "source", "grammatical", "problems", "strength", "subject", "verb")
+MEANINGS = ("meaning", "repaired_meaning")
+FIELDS = ("tree", "source", "grammatical", "problems", "strength", "subject", "verb", *MEANINGS)
 
 _LEAF = re.compile(r"\(([^ ()]+) [^ ()]+\)|(?<= )[^ ()]+")
 """A word with its tag, or one that a context-free rule puts among other children."""
@@ -33,12 +35,28 @@ _LEAF = re.compile(r"\(([^ ()]+) [^ ()]+\)|(?<= )[^ ()]+")
 
 @Language.factory(
     "cdpc",
-    default_config={"grammar": DEFAULT_GRAMMAR, "decider": "net", "fallback": True, "prefix": ""},
+    default_config={
+        "grammar": DEFAULT_GRAMMAR,
+        "decider": "net",
+        "fallback": True,
+        "prefix": "",
+        "lists": None,
+        "context": None,
+    },
 )
 def make_component(
-    nlp: Language, name: str, grammar: str, decider: str, fallback: bool, prefix: str
+    nlp: Language,
+    name: str,
+    grammar: str,
+    decider: str,
+    fallback: bool,
+    prefix: str,
+    lists: dict[str, Any] | None,
+    context: dict[str, Any] | None,
 ) -> Any:
     parser = load(grammar, decider, fallback=fallback)
+    if lists or context:
+        parser = parser.with_lists(lists or {}, context)
     if parser.has_dependencies:
         add_noun_chunks(nlp.vocab)
     return Component(parser, prefix)
@@ -123,6 +141,7 @@ def _key(prefix: str, span: Span) -> Any:
 
 def _plain(result: Result, span: Span, words: list[list[Token]]) -> dict[str, Any]:
     """Positions now count spaCy's tokens from the sentence's start, white space included."""
+    words = _as_cut(words, result.tokens)
     heads = [head_token(word).i - span.start for word in words]
     problems = result.problems
     return {
@@ -133,7 +152,18 @@ def _plain(result: Result, span: Span, words: list[list[Token]]) -> dict[str, An
         "strength": result.strength,
         "subject": heads[subjects[0]] if (subjects := result.subjects) else None,
         "verb": heads[verbs[0]] if (verbs := result.verbs) else None,
+        # As text, since saving a Doc would turn lists into tuples.
+        **{name: json.dumps(getattr(result, name)) for name in MEANINGS},
     }
+
+
+def _as_cut(words: list[list[Token]], tokens: Sequence[str]) -> list[list[Token]]:
+    """Patterns may cut a word. Each piece then stands for the token that it starts in."""
+    if len(tokens) == len(words):
+        return words
+    owners = [token for word in words for token in word for _ in INVISIBLE.sub("", _text(token))]
+    starts = accumulate((len(INVISIBLE.sub("", token)) for token in tokens), initial=0)
+    return [[owners[start]] for start in islice(starts, len(tokens))]
 
 
 def _plain_problem(problem: Problem, span: Span, words: list[list[Token]]) -> tuple[Any, ...]:
@@ -159,6 +189,8 @@ def _field(prefix: str, name: str, span: Span) -> Any:
     value = span.doc.user_data.get(_key(prefix, span), {}).get(name)
     if value is None:
         return None
+    if name in MEANINGS:
+        return json.loads(value)
     if name == "problems":
         return [Problem(*problem) for problem in value]
     if name in ("subject", "verb"):
