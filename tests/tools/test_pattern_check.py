@@ -82,6 +82,14 @@ def test_findings(text, expected):
     assert summary(text) == [(code, "warning", 2) for code in expected]
 
 
+def test_where_a_repetition_ends_is_only_a_note():
+    text = 'list l { "a" | "b" } pattern p { "x" l+ => [l] }\n'
+    assert summary(text + 'pattern q { l "b" } pattern r { "x" [l l] q => 1 | "y" }') == [
+        ("ambiguous", "note", 1)
+    ]
+    assert summary(text + 'pattern q { "(x|y)" l+ => 1 }') == [("ambiguous", "warning", 2)]
+
+
 def test_phrases_that_rules_use_compete_too():
     text = """phrase S start top
     pattern a { "x [y]" => 1 }

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cdpc.graphs import components
 from cdpc.meaning.constituents import Constituent, outermost
 from cdpc.meaning.match import Match
 from cdpc.meaning.tables import SKIP, WORD
-from cdpc.program.phrases import Phrases
+from cdpc.program.phrases import Phrase, Phrases
 
 SKIPS_MORE = "it passes over fewer words"
 _PREFERRED = "it has the longer name where `prefer` says"
@@ -34,7 +35,17 @@ def clash(phrases: Phrases, best: Match, rival: Match) -> Clash:
     reason = next((reason for (reason, own), (_, other) in costs if own != other), order)
     has_text = any(part.move.kind == "text" for part in loser.walk())
     is_doubtful = reason == _EARLIER or (reason == _MORE_STRINGS and not has_text)
-    return Clash(winner, loser, reason, winner.key == loser.key or not is_doubtful)
+    is_division = winner.key == loser.key or (
+        _outline(winner) != _outline(loser)
+        and any(_repeats(p.move.phrase) for p in (winner, loser))
+    )
+    return Clash(winner, loser, reason, is_division or not is_doubtful)
+
+
+def _repeats(phrase: Phrase) -> bool:
+    """Whether its automaton has a loop, from `*` or `+`."""
+    targets = {n: [edge.target for edge in state.edges] for n, state in enumerate(phrase.states)}
+    return any(len(group) > 1 or group[0] in targets[group[0]] for group in components(targets))
 
 
 def _parting(one: Constituent, other: Constituent) -> tuple[Constituent, Constituent]:
