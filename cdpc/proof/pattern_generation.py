@@ -85,11 +85,13 @@ def _by_patterns(
     sampler: PhraseSampler, targets: Sequence[OptionKey], words: WordSampler
 ) -> Iterator[Tokens]:
     """Endless, with no tokens for a draft that needs another context."""
-    listed = words.listed_words
+    listed, phrases = words.listed_words, sampler.phrases
+    plain = [n for n in phrases.starts if n in sampler.lengths and not phrases.by_name[n].states]
     while True:
         for target in sampler.random.sample(targets, len(targets)):
             text, needed, _ = sampler.sentence(target)
             yield () if needed else tuple(listed.join(tokenize(text)).tokens)
+        yield from (tuple(listed.join(tokenize(sampler.phrase(n))).tokens) for n in plain)
         yield ()
 
 

@@ -136,6 +136,7 @@ def test_diff_finds_a_changed_range_and_value(home):
         ('pattern p { "a" & ["b"] & "c" }', "a c, c a, a b c, a c b, b a c, b c a, c a b, c b a"),
         ('list l { "x y" } pattern q { l ~ ["s"] } pattern p { q ~ "z" }', "x yz, x ysz"),
         ("number n = 1 to 1, halves, digits pattern p { n }", "1, 1.5"),
+        ('list l { "x" | "y" } start l', "x, y"),
         ('list l { "x" with {k: 1} | "y" } list e pattern p { l where k [1] | e "a" }', "x"),
     ],
 )
