@@ -50,8 +50,6 @@ def _load_deterministic(name: str | Path, decider: str, fallback: bool) -> Parse
 
     path = find_grammar(name)
     grammar = read_compiled(path)
-    if decider in DECIDER_LOADERS and grammar.phrases:
-        raise CdpcError(f"the decider {decider} takes no grammar with patterns or meanings")
     if decider in DECIDER_LOADERS:
         return importlib.import_module(DECIDER_LOADERS[decider]).load_decider(path, grammar)
     net = read_proved_net(path, grammar) if decider == "net" else None
