@@ -31,8 +31,11 @@ FREQUENCIES = ("common", "rare")
 
 # In the order in which a reading prints them.
 FEATURES = {
-    NOUN: _words(
-        "mass human male female thing collective temporal measure takes-that takes-infinitive"
+    NOUN: (
+        *_words(
+            "mass human male female thing collective temporal measure takes-that takes-infinitive"
+        ),
+        *PREPOSITIONS.values(),
     ),
     VERB: (
         *_words(
