@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import attrs
 
 from cdpc.api.parser import Parser
-from cdpc.errors import InputError
+from cdpc.evaluation.records import read_records
 from cdpc.evaluation.report import Miss, Report, Tally
 from cdpc.evaluation.suites import rejection
-from cdpc.streams import Source, read_lines, source_name
+from cdpc.streams import Source
 
 
 @attrs.frozen
@@ -25,35 +24,9 @@ class Pair:
 
 def read_pairs(source: Source) -> Iterator[Pair]:
     """A JSON Lines file, or a folder of them, with `sentence_good` and `sentence_bad`."""
-    is_empty = True
-    for file in _files(source):
-        for number, line in read_lines(file):
-            if line.strip():
-                is_empty = False
-                yield _read_pair(line, source_name(file), number)
-    if is_empty:
-        raise InputError(source_name(source), None, "no pairs found; expected .jsonl files")
-
-
-def _files(source: Source) -> list[Source]:
-    if not Path(source).is_dir():
-        return [source]
-    files = sorted(Path(source).glob("[!.]*"))
-    return [file for file in files if file.name.lower().endswith((".jsonl", ".jsonl.gz"))]
-
-
-def _read_pair(line: str, name: str, number: int) -> Pair:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        raise InputError(name, number, "expected one JSON object a line") from None
-    for key in ("sentence_good", "sentence_bad"):
-        if not (isinstance(record, dict) and isinstance(record.get(key), str)):
-            raise InputError(name, number, f"expected an object with the string {key}")
-        if not record[key].strip():
-            raise InputError(name, number, f"{key} is empty")
-    paradigm = str(record.get("UID") or Path(name).stem)
-    return Pair(f"{name}:{number}", record["sentence_good"], record["sentence_bad"], paradigm)
+    for name, line, record in read_records(source, "pairs", ["sentence_good", "sentence_bad"]):
+        paradigm = str(record.get("UID") or Path(name).stem)
+        yield Pair(f"{name}:{line}", record["sentence_good"], record["sentence_bad"], paradigm)
 
 
 def evaluate_pairs(parser: Parser, pairs: Iterable[Pair]) -> Report:

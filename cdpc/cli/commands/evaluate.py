@@ -18,6 +18,7 @@ from cdpc.evaluation.faults import (
     read_corrected,
     read_intended,
 )
+from cdpc.evaluation.meanings import evaluate_meanings, read_meaning_items
 from cdpc.evaluation.pairs import evaluate_pairs, read_pairs
 from cdpc.evaluation.report import Report
 from cdpc.evaluation.roles import evaluate_roles, read_role_items
@@ -166,6 +167,17 @@ def faults(
     else:
         report = evaluate_edited(chosen.load(), paths, ignore)
     display.print(report)
+
+
+@measure
+def meanings(chosen: options.ParserChoice, display: Display, paths: tuple[str, ...]) -> None:
+    """Score whole meanings, sure or repaired.
+
+    Each PATH is a JSON Lines file with text and meaning, or a folder of them. The order of a list
+    does not count, and a false, null or empty field equals none.
+    """
+    items = [item for path in paths for item in read_meaning_items(path)]
+    display.print(evaluate_meanings(chosen.load(), items))
 
 
 @measure
