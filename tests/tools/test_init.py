@@ -1,5 +1,6 @@
 """A new project works at once, and replaces nothing."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -43,6 +44,15 @@ def test_the_printed_steps_work(name, monkeypatch):
     parsed = cdpc(*steps[steps.index("parse") :], "--format", "penn")
     assert parsed.stdout.startswith("(S (NP-SBJ (DT The) (NN dog)) (VP (VBZ chases)")
     assert len(list(Path("generated").iterdir())) == 1
+
+
+def test_the_command_starter_gives_a_meaning():
+    steps = shlex.split(cdpc("init", "--starter", "commands", ".").stdout.split("Next:")[1])
+    assert "3 examples, 5 corpus sentences; all passed" in cdpc("test").stdout
+    for command in ("check", "fmt --check", "compile", "train"):
+        assert cdpc(*command.split()).exit_code == 0
+    parsed = json.loads(cdpc(*steps[steps.index("parse") :]).stdout)
+    assert parsed["meaning"] == {"intent": "switch", "device": "lamp", "state": False}
 
 
 def test_its_pytest_check_passes_until_the_grammar_breaks():

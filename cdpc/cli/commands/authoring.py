@@ -21,25 +21,36 @@ from cdpc.language.locations import SUFFIX
 from cdpc.tools.project import find_grammars
 from cdpc.tools.wording import counted
 
+_STARTERS = {
+    "sentences": '-t "The dog chases a cat."',
+    "commands": '--format json -t "Turn the lamp off."',
+}
+"""Each with the options of a first parse."""
+
 
 @click.command("init", short_help="Start a project with a small working grammar.")
 @click.argument("name")
+@options.choice(
+    "--starter",
+    among=list(_STARTERS),
+    help="Rules that give sentences their trees, or patterns that give commands their meanings.",
+)
 @options.force
-def init_command(name: str, force: bool) -> None:
+def init_command(name: str, starter: str, force: bool) -> None:
     """Write a grammar, its corpus and a pytest check into the folder NAME."""
     from cdpc.tools.starter import create_project
 
     if not name or name != name.encode(errors="replace").decode():
         raise click.UsageError("NAME must be a folder's name in UTF-8, or . for this folder")
     folder = Path(name)
-    files = create_project(folder, force=force)
+    files = create_project(folder, starter=starter, force=force)
     place = shlex.quote(f"./{folder}" if name.startswith("-") else str(folder))
     grammar = files[0].relative_to(folder) if names_a_model(files[0].stem) else files[0].stem
     steps = [
         *([] if folder == Path() else [f"cd {place}"]),
         "cdpc test",
         "cdpc compile && cdpc train",
-        f'cdpc parse -g {shlex.quote(str(grammar))} -t "The dog chases a cat."',
+        f"cdpc parse -g {shlex.quote(str(grammar))} {_STARTERS[starter]}",
     ]
     write_lines([*(f"wrote {file}" for file in files), "", "Next:", *(f"  {s}" for s in steps)])
 

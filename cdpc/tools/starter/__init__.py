@@ -22,12 +22,12 @@ def grammar_name(folder: Path) -> str:
     return _MISLEADING.sub("", name) or "grammar"
 
 
-def create_project(folder: Path, *, force: bool = False) -> list[Path]:
+def create_project(folder: Path, *, starter: str = "sentences", force: bool = False) -> list[Path]:
     """Write all the files, the grammar first, or none. Only `force` replaces any that exist."""
     name = grammar_name(folder)
     templates = {
-        folder / GRAMMARS_FOLDER / f"{name}{SUFFIX}": "grammar.cdpg",
-        folder / GRAMMARS_FOLDER / f"{name}.corpus": "grammar.corpus",
+        folder / GRAMMARS_FOLDER / f"{name}{SUFFIX}": f"{starter}{SUFFIX}",
+        folder / GRAMMARS_FOLDER / f"{name}.corpus": f"{starter}.corpus",
         folder / "tests" / "test_grammars.py": "regression.py.txt",
     }
     existing = list(filter(os.path.lexists, templates))
