@@ -63,6 +63,12 @@ def test_the_wheel_parses_from_any_folder(site, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_the_wheel_takes_orders_from_a_menu(site, tmp_path):
+    (tmp_path / "menu.json").write_text('{"topping": [{"in": "figs", "out": "FIG"}]}')
+    options = ["-g", "orders", "--lists", "menu.json", "--format", "json"]
+    assert '"FIG"' in cdpc(site, tmp_path, "parse", *options, "-t", "a pizza with figs")
+
+
 def test_the_wheel_names_its_platform(site):
     (wheel,) = site.parent.glob("*.whl")
     assert wheel.name.endswith(f"{platform.machine()}.whl")
