@@ -184,15 +184,19 @@ class Prospects:
                 yield place, names
 
     def next_words(self, text: str) -> list[str]:
-        """The words that may follow a normalised text or, if none may, finish its last word."""
+        """The words that may follow a normalised text, or finish its last word.
+
+        That word counts as unfinished if only free text, or nothing, can take it as it is.
+        """
         key = fold(text)
         places = self.places(text, len(key) - LONGEST_NAME)
         if not key:
             return sorted(set(self._continuations(places, " ")))
-        found = set(self._continuations(places, key + " "))
-        if not found and len(key) + 1 not in places:
-            found = set(self._continuations(places, key))
-        return sorted(found)
+        is_whole = self.furthest(text)[0] > len(key)
+        finished = set() if is_whole else set(self._continuations(places, key))
+        if finished and key.rpartition(" ")[2] not in map(fold, finished):
+            return sorted(finished)
+        return sorted(set(self._continuations(places, key + " ")))
 
     def _continuations(self, places: dict[int, list[Place]], key: str) -> Iterator[str]:
         """The word in which the key ends, in each way that a symbol can run past it."""

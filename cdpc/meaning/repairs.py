@@ -234,6 +234,8 @@ class Repairer:
             (tokens[number], filling)
             for number in range(len(words) + 1)
             for filling in self._fillings(texts[:number], texts[number:])
+            # With "play" before it, any sentence would be the name of a song.
+            if not filling.match or 2 * filling.match.free_words() <= len(words)
         ]
         if not found:
             return None

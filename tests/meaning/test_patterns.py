@@ -245,3 +245,9 @@ def test_from_the_command_line(tmp_path, monkeypatch):
     options = "-g home.cdpg --lists lists.json --context domain light --format json"
     output = CliRunner().invoke(main, ["parse", *options.split(), "-t", "Turn the fan on."]).stdout
     assert json.loads(output)["meaning"] == {"device": "fan", "state": True}
+
+
+def test_complete_finishes_a_word_that_free_text_could_take_too():
+    parser = parser_for('text task pattern p { task "later" | "stop the desk lamp" => 1 }')
+    assert parser.complete("stop the d") == ["desk"]
+    assert parser.complete("stop the fan") == ["later"]

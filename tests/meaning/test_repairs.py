@@ -129,3 +129,8 @@ def test_free_text_takes_a_filler_or_repetition_only_where_it_may_be_meant(text,
     assert (result.meaning, result.repaired_meaning) == (sure, repaired)
     assert result.grammatical == (not result.problems) == (sure is not None)
     assert parser_for(TIMERS, "rules").parse(text).meaning is not None
+
+
+def test_free_text_that_could_take_the_whole_sentence_is_not_advised():
+    parser = parser_for('text song pattern p { "play" song | "turn (on|off) the lamp" => 1 }')
+    assert parser.parse("turn the lamp").problems[0].message == '"on" or "off" is missing'
