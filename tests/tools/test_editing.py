@@ -87,6 +87,15 @@ def test_patterns_are_offered_in_parts_and_meanings(typed):
     assert "top" not in offered
 
 
+def test_an_unsaved_grammar_gets_the_findings_on_its_patterns():
+    text = 'text t\npattern a { "x" t }\npattern b { "x y" => 1 }\nlist l'
+    found = Documents({SAMPLE: text}).check(SAMPLE).diagnostics
+    assert [(d.code, d.severity) for d in found] == [
+        ("ambiguous", "note"),
+        ("unused-list", "warning"),
+    ]
+
+
 PACKETS = {"p", "top", "nominal", "body"}
 
 

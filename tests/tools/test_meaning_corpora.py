@@ -55,6 +55,14 @@ def test_update_writes_meanings_and_keeps_the_rest(home):
     assert str(run(home(), written, update=True)).endswith("sentences; all passed")
 
 
+def test_update_keeps_a_byte_order_mark_and_line_ends(home):
+    bench, file = home(), Path("home.corpus")
+    file.write_bytes(b"\xef\xbb\xbf@context {}\r\nturn on lamp\r\n\t=> [1,\r\n2]\r\nturn lamp on")
+    assert not run_tests(bench, update=True).failures
+    expected = f"\ufeff@context {{}}\r\nturn on lamp\r\n\t=> {ON}\r\nturn lamp on\r\n\t=> {ON}"
+    assert file.read_bytes() == expected.encode()
+
+
 def test_lists_and_context_hold_for_the_sentences_after_them(home, cdpc):
     text = (
         '*clean the hall\n*open the lamp\n@lists "rooms.json"\nclean the living room\n'

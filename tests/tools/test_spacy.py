@@ -97,5 +97,6 @@ def test_meanings_with_lists_and_words_that_patterns_cut(home, cdpc):
     doc = Doc(nlp.vocab).from_bytes(nlp("Halls and den. Halls um and den.").to_bytes())
     sure, repaired = doc.sents
     assert (sure._.meaning, sure._.repaired_meaning) == (["hall", "den"], None)
+    assert [word for word, _ in sure._.tree.tagged_words()] == ["Halls", "and", "den", "."]
     assert (repaired._.meaning, repaired._.repaired_meaning) == (None, ["hall", "den"])
     assert [repaired[p.token : p.end].text for p in repaired._.problems] == ["um"]

@@ -134,6 +134,7 @@ def diff_command(
 
     A .corpus file is read as `cdpc test` reads it. Exits 1 if the grammars differ.
     """
+    from cdpc.proof.pattern_generation import lacking
     from cdpc.tools.comparing import Comparison, find_differences, summary
     from cdpc.tools.workbench import Workbench
 
@@ -141,6 +142,9 @@ def diff_command(
     if is_given := bool(inputs.texts or inputs.files):
         found = _differences(comparison, inputs)
     else:
+        benches = (bench for bench in (comparison.old, comparison.new) if bench.phrases)
+        for cause in dict.fromkeys(c for b in benches for c in lacking(b.grammar, b.reader)):
+            warn(cause)
         found = iter(find_differences(comparison, sentences=sentences, seed=seed))
     counts, as_json = Counter[str](), output_format == "json"
     for difference in found:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import accumulate, groupby, islice
+from itertools import groupby
 from typing import Any
 
 import attrs
@@ -141,7 +141,6 @@ def _key(prefix: str, span: Span) -> Any:
 
 def _plain(result: Result, span: Span, words: list[list[Token]]) -> dict[str, Any]:
     """Positions now count spaCy's tokens from the sentence's start, white space included."""
-    words = _as_cut(words, result.tokens)
     heads = [head_token(word).i - span.start for word in words]
     problems = result.problems
     return {
@@ -155,15 +154,6 @@ def _plain(result: Result, span: Span, words: list[list[Token]]) -> dict[str, An
         # As text, since saving a Doc would turn lists into tuples.
         **{name: json.dumps(getattr(result, name)) for name in MEANINGS},
     }
-
-
-def _as_cut(words: list[list[Token]], tokens: Sequence[str]) -> list[list[Token]]:
-    """Patterns may cut a word. Each piece then stands for the token that it starts in."""
-    if len(tokens) == len(words):
-        return words
-    owners = [token for word in words for token in word for _ in INVISIBLE.sub("", _text(token))]
-    starts = accumulate((len(INVISIBLE.sub("", token)) for token in tokens), initial=0)
-    return [[owners[start]] for start in islice(starts, len(tokens))]
 
 
 def _plain_problem(problem: Problem, span: Span, words: list[list[Token]]) -> tuple[Any, ...]:
