@@ -53,6 +53,7 @@ class Prospects:
         for name in matcher.names:
             self._names[name.row[0]][name.row[2:]].append(name.form)
         self._can_end: dict[Place, bool] = {}
+        self._endings_from: dict[tuple[Place, int], set[str]] = {}
 
     def places(self, text: str, start: int = 0) -> dict[int, list[Place]]:
         """Where the search gets in a normalised text, by position from `start`."""
@@ -174,13 +175,16 @@ class Prospects:
 
     def forms(self, prospect: Prospect) -> Iterator[tuple[Place, list[str]]]:
         """How it may be written, by the place that follows. Only what can lead to a match."""
+        return ((place, names) for place, names in self._forms(prospect) if self.can_end(place))
+
+    def _forms(self, prospect: Prospect) -> Iterator[tuple[Place, list[str]]]:
         kind, symbol, _, _ = prospect.move
         for place, names in self._ways(prospect):
             if kind == WORD:
                 names = [self.tables.phrases.words[symbol]]
             elif kind == "number":
                 names = _number_forms(self.matcher.tables.ranges[symbol])
-            if names and self.can_end(place):
+            if names:
                 yield place, names
 
     def next_words(self, text: str) -> list[str]:
@@ -204,18 +208,22 @@ class Prospects:
         for position, here in places.items():
             begun = key[position:]
             lead, is_inside = key[word_start:position], position > word_start
-            fitting: dict[int, list[str]] = {}
-            for prospect in chain.from_iterable(map(self.following, here)):
-                for place, forms in () if is_inside and prospect.spaced else self.forms(prospect):
-                    if prospect.move.kind == WORD or id(forms) not in fitting:
-                        fitting[id(forms)] = [form for form in forms if _runs_past(form, begun)]
-                    for form in fitting[id(forms)]:
+            fitting: dict[int | str, list[str]] = {}
+            prospects = chain.from_iterable(map(self.following, set(here)))
+            for prospect in {(p.move.symbol, p.after, p.spaced): p for p in prospects}.values():
+                for place, forms in () if is_inside and prospect.spaced else self._forms(prospect):
+                    name = prospect.move.symbol if prospect.move.kind == WORD else id(forms)
+                    if name not in fitting:
+                        fitting[name] = [form for form in forms if _runs_past(form, begun)]
+                    for form in fitting[name] if fitting[name] and self.can_end(place) else ():
                         word, space, _ = form[max(word_start - position, 0) :].partition(" ")
                         endings = [""] if space else self._word_endings(place, _MOST_GLUED)
                         yield from (lead + word + ending for ending in endings)
 
     def _word_endings(self, start: Place, most: int) -> set[str]:
         """What strings can glue on from here; and nothing, if the word may end."""
+        if (start, most) in self._endings_from:
+            return self._endings_from[start, most]
         endings = set()
         for place, must_end in self._outward(start):
             if place is None:
@@ -227,7 +235,7 @@ class Prospects:
                     continue
                 for after, (form,) in self.forms(prospect):
                     endings.update(form + rest for rest in self._word_endings(after, most - 1))
-        return endings
+        return self._endings_from.setdefault((start, most), endings)
 
 
 def _runs_past(form: str, begun: str) -> bool:
