@@ -28,5 +28,6 @@ def parser_for(session: Session, query: Query) -> DeterministicParser:
         decider = "skip" if session.bench.phrases else "rules"
     parser = session.parser(decider, query.fallback)
     if isinstance(parser, MeaningParser) and (query.lists or query.context is not None):
-        return parser.with_lists(query.lists, query.context)
+        given = query.lists, query.context
+        return session.variants.result(parser, given, lambda: parser.with_lists(*given))
     return parser

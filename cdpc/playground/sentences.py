@@ -30,7 +30,7 @@ def continuations(parser: Parser, text: str) -> list[tuple[str, str]]:
     typed = text.rstrip()
     last = typed.split()[-1] if typed else ""
     head = typed.removesuffix(last)
-    following = parser.complete(typed)
+    following = sorted(parser.complete(typed), key=lambda word: not word[:1].isalpha())
     begun = [w for w in parser.complete(head) if w != fold(last) and w.startswith(fold(last))]
     if set(following) <= set(begun):
         following = []

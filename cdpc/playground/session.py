@@ -50,8 +50,10 @@ class Session:
         self.names: dict[str, str] = {}
         """For each file that was read, the name by which the page knows it."""
         self.notes: list[str] = []
+        self.variants = Memo()
+        """Each parser with the lists that it was last given."""
         self._bench: Workbench | None = None
-        self._errors: list[Diagnostic] = []
+        self.errors: list[Diagnostic] = []
         self._parsers: dict[tuple[str, bool], DeterministicParser] = {}
         self._stamps = stamps(self._net_files())
         if not has_rules(draft.grammar):
@@ -63,7 +65,7 @@ class Session:
             self._bench = Workbench(self.path, analysis=analysis)
             self._stamps = stamps(self._import_candidates()) | self._stamps
         except GrammarError as error:
-            self._errors = list(error.diagnostics)
+            self.errors = list(error.diagnostics)
 
     def _read(self, path: Path) -> str:
         self._stamps |= stamps([path])
@@ -96,8 +98,8 @@ class Session:
         return self._bench
 
     @cached_property
-    def diagnostics(self) -> list[Diagnostic]:
-        return findings(self.bench.analysis, self.path) if self.compiles else self._errors
+    def warnings(self) -> list[Diagnostic]:
+        return findings(self.bench.analysis, self.path)
 
     def parser(self, decider: str, fallback: bool) -> DeterministicParser:
         """As `cdpc.load` would give it."""

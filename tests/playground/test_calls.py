@@ -73,7 +73,7 @@ def trained(page, grammar, text=None):
 
 
 def codes(page, text):
-    return [found["code"] for found in page("check", draft=draft(MINE, text))["diagnostics"]]
+    return [found["code"] for found in page("check", draft=draft(MINE, text))["errors"]]
 
 
 def test_the_projects_own_grammars_come_first(page):
@@ -142,7 +142,7 @@ def test_an_error_is_placed_in_the_unsaved_import_that_holds_it(page, root):
     (root / "grammars" / "more.cdpg").write_text("")
     edits = {MINE: 'import "core"\nimport "more"\n', "grammars/more.cdpg": '\nword "x" = NX\n'}
     checked = page("check", draft={"grammar": MINE, "edits": edits})
-    assert [found["span"] for found in checked["diagnostics"]] == [
+    assert [found["span"] for found in checked["errors"]] == [
         {"file": "grammars/more.cdpg", "line": 2, "column": 12, "length": 2}
     ]
     assert not checked["compiles"] and "grammars/more.cdpg" in checked["files"]
@@ -320,7 +320,7 @@ def test_a_copy_of_english_compiles_from_its_own_parts(page, root, stem):
     edits = {part: page("open", name=part)["text"] + "# edited\n"}
     page("copy", name="bundled:english.cdpg", target=copy, edits=edits)
     checked = page("check", draft=draft(copy))
-    assert checked["compiles"] and not checked["diagnostics"]
+    assert checked["compiles"] and not page("warnings", draft=draft(copy))["warnings"]
     assert len(checked["files"]) > 20 and all(stem in name for name in checked["files"])
     assert not any(name.startswith("bundled:") for name in checked["files"])
     assert (root / "grammars" / stem / "be.cdpg").read_text() == edits[part]
@@ -380,7 +380,7 @@ def test_no_file_outside_is_imported(page, root, ways_out, keyword):
     for way in [*ways_out, "link"]:
         assert codes(page, f'{keyword} "{way}"\n') == ["outside-project"]
     (root / "grammars" / "middle.cdpg").write_text(f'{keyword} "link"\n')
-    (found,) = page("check", draft=draft(MINE, 'import "middle"\n'))["diagnostics"]
+    (found,) = page("check", draft=draft(MINE, 'import "middle"\n'))["errors"]
     assert (found["code"], found["span"]["file"]) == ("outside-project", "grammars/middle.cdpg")
 
 

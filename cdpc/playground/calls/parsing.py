@@ -7,6 +7,7 @@ import attrs
 from cdpc.api.deterministic import DeterministicParser
 from cdpc.api.fallback import FallbackParser
 from cdpc.api.meanings import MeaningParser
+from cdpc.language.diagnostics import Diagnostic
 from cdpc.machine.engine import DECIDERS
 from cdpc.playground.answers import Json, located, result_json
 from cdpc.playground.outline import outline
@@ -27,15 +28,20 @@ class ParsingCalls:
         self.sessions = sessions
 
     def check(self, draft: Draft) -> Json:
-        """Errors or else warnings, the grammar's files, and its outline if it compiles."""
+        """The grammar's files, and its errors or else its outline."""
         with self.sessions.using(draft, retry=True) as session:
-            shown = session.diagnostics[:MOST_DIAGNOSTICS]
             return {
                 "compiles": session.compiles,
-                "diagnostics": [located(session.project, diagnostic) for diagnostic in shown],
+                "errors": _diagnostics_json(session, session.errors),
                 "files": list(filter(has_rules, session.names.values())),
                 **(outline(session.bench.analysis, session.names) if session.compiles else {}),
             }
+
+    def warnings(self, draft: Draft) -> Json:
+        """With patterns this can take seconds, so parsing does not wait for it."""
+        with self.sessions.using(draft) as session:
+            pass
+        return {"warnings": _diagnostics_json(session, session.warnings)}
 
     def split(self, draft: Draft, text: str) -> Json:
         with self.sessions.using(draft) as session:
@@ -75,6 +81,10 @@ class ParsingCalls:
         """The state before one step, and what competed in it."""
         with self.sessions.using(query.draft) as session:
             return step_json(*_for_machine(session, query), number)
+
+
+def _diagnostics_json(session: Session, diagnostics: list[Diagnostic]) -> list[Json]:
+    return [located(session.project, each) for each in diagnostics[:MOST_DIAGNOSTICS]]
 
 
 def _has_fallback(parser: DeterministicParser) -> bool:

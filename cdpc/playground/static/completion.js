@@ -1,16 +1,17 @@
 // The words that may come next.
 
+import { answer } from "./answer.js";
 import { call } from "./api.js";
 import { button, byId, fill, span } from "./dom.js";
 import { checked } from "./grammar.js";
-import { query, replaceSentence, sentenceSoFar, split } from "./sentence.js";
+import { query, replaceSentence, sentenceSoFar } from "./sentence.js";
 import { Task } from "./task.js";
 
 const MOST_SHOWN = 12;
 
 const completion = new Task({
   region: byId("next-words"),
-  after: split,
+  after: answer,
   fetch: () => (checked.has_patterns ? call("complete", { query: query(sentenceSoFar()) }) : { words: [] }),
   show: showWords,
   fail: () => showWords({ words: [] }), // the answer gives the reason

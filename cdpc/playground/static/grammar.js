@@ -8,36 +8,48 @@ import { isContextFree, remember } from "./project.js";
 import { Task } from "./task.js";
 
 export const EDITING_PAUSE = 150;
-const UNCHECKED = { compiles: false, diagnostics: [], files: [], rules: {}, examples: [], lists: {}, sizes: [] };
+const UNCHECKED = { compiles: false, errors: [], files: [], rules: {}, examples: [], lists: {}, sizes: [] };
 
 export let grammar = null;
 export let checked = UNCHECKED;
+let warnings = [];
 let contextFreeDiagnostics = [];
 
 export const draft = (name = grammar) => ({ grammar: name, edits: edits() });
 
 export const check = new Task({
-  region: byId("status"),
   fetch: () => call("check", { draft: draft() }),
   show: showChecked,
   fail: ({ message }) => showChecked({ failure: message }),
 });
 
+new Task({
+  region: byId("status"),
+  after: check,
+  fetch: () => (checked.compiles ? call("warnings", { draft: draft() }) : { warnings: [] }),
+  show: (answer) => showStatus(answer.warnings, checked.failure),
+  fail: ({ message }) => showStatus([], message),
+});
+
 function showChecked(answer) {
   checked = { ...UNCHECKED, ...answer };
-  const { diagnostics, compiles, sizes, failure } = checked;
-  const count = diagnostics.filter(({ severity }) => severity !== "note").length;
-  const found = count && counted(count, compiles ? "warning" : "error");
-  fill("status", [...sizes, found, failure].filter(Boolean).join(" · "));
-  byId("status").className = compiles ? (found ? "warning" : "good") : "error";
   byId("fallback").parentNode.hidden = !checked.has_fallback;
   showDiagnostics();
   announce("checked");
 }
 
+function showStatus(found, failure) {
+  warnings = found;
+  const { errors, compiles, sizes } = checked;
+  const count = [...errors, ...warnings].filter(({ severity }) => severity !== "note").length;
+  fill("status", [...sizes, count && counted(count, compiles ? "warning" : "error"), failure].filter(Boolean).join(" · "));
+  byId("status").className = failure || !compiles ? "error" : count ? "warning" : "good";
+  showDiagnostics();
+}
+
 export function showDiagnostics(ofContextFree = contextFreeDiagnostics) {
   contextFreeDiagnostics = ofContextFree;
-  const diagnostics = [...checked.diagnostics, ...contextFreeDiagnostics];
+  const diagnostics = [...(checked.compiles ? warnings : checked.errors), ...contextFreeDiagnostics];
   markDiagnostics(diagnostics);
   const items = diagnostics.map(({ span, severity, message, remedy, example }) => {
     const advice = [remedy, example && `example: ${example}`].filter(Boolean).join("; ");
@@ -49,7 +61,7 @@ export function showDiagnostics(ofContextFree = contextFreeDiagnostics) {
 
 export async function chooseGrammar(name, file = name) {
   grammar = name;
-  checked = UNCHECKED;
+  [checked, warnings] = [UNCHECKED, []];
   remember("grammar", name);
   announce("disk");
   check.ask();
