@@ -13,7 +13,7 @@ from cdpc.trees.terminal import columns, printable
 from cdpc.trees.tree import SKIPPED_LABEL, Tree
 
 _MARGIN, _GAP, _ROW, _LINE, _DEEPEST_LINK = 12, 14, 40, 20, 40
-_COMPACT_GAP, _COMPACT_ROW, _COMPACT_LINE = 5, 32, 16
+_COMPACT_GAP, _COMPACT_ROW, _COMPACT_LINE = 10, 32, 16
 _INK, _PHRASE, _FAINT, _LINK, _FAULT = "#1c2430", "#1d4f91", "#667080", "#8a3fb0", "#c0282d"
 _TRACE_INDEX = re.compile(r"-(\d+)$")
 _LABEL_INDEX = re.compile(r"-(\d+)(?:=\d+)?$")

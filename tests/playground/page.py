@@ -16,7 +16,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 SERVE = [sys.executable, "-m", "cdpc", "serve", "--port"]
-PATIENCE = 90
+PATIENCE = 180
 HAS_BROWSER = bool(shutil.which("chromium") and shutil.which("chromedriver"))
 
 

@@ -14,12 +14,12 @@ const completion = new Task({
   after: answer,
   fetch: () => (checked.has_patterns ? call("complete", { query: query(sentenceSoFar()) }) : { words: [] }),
   show: showWords,
-  fail: () => showWords({ words: [] }), // the answer gives the reason
+  fail: () => fill("next-words"), // the answer gives the reason
 });
 
 function showWords({ words }) {
   byId("next-words").hidden = !checked.has_patterns;
   const offer = ([word, text]) => button(word, () => completion.isPending || replaceSentence(text));
   const more = words.length > MOST_SHOWN && span("faint", `and ${words.length - MOST_SHOWN} more`);
-  fill("next-words", words.length && span("faint", "Next:"), ...words.slice(0, MOST_SHOWN).map(offer), more);
+  fill("next-words", span("faint", words.length ? "Next:" : "No word can come next."), ...words.slice(0, MOST_SHOWN).map(offer), more);
 }

@@ -13,6 +13,7 @@ const UNCHECKED = { compiles: false, errors: [], files: [], rules: {}, examples:
 export let grammar = null;
 export let checked = UNCHECKED;
 let warnings = [];
+let hadFault = false;
 let contextFreeDiagnostics = [];
 
 export const draft = (name = grammar) => ({ grammar: name, edits: edits() });
@@ -56,7 +57,13 @@ export function showDiagnostics(ofContextFree = contextFreeDiagnostics) {
     const place = link(`${span.file}:${span.line}`, () => visit(span.file, span.line, span.column), severity);
     return element("li", {}, place, ` ${message}`, paragraph("faint", advice));
   });
+  const counts = Object.entries(Object.groupBy(diagnostics, ({ severity }) => severity));
+  fill("findings-count", counts.map(([severity, found]) => counted(found.length, severity)).join(", "));
   fill("diagnostics", ...items);
+  byId("findings").hidden = !items.length;
+  // Notes alone stay folded away.
+  const hasFault = diagnostics.some(({ severity }) => severity !== "note");
+  if (hasFault !== hadFault) byId("findings").open = hadFault = hasFault;
 }
 
 export async function chooseGrammar(name, file = name) {

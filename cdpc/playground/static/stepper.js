@@ -63,19 +63,20 @@ function draw(withRule) {
   if (withRule) showRule(rule);
 }
 
-// A node shows once it or anything under it is attached, and its branch once it is itself.
+// A node shows once it or a child is attached. Its branch is dashed while it is still open.
 function grow(number, token) {
   const { parents, attached, words, outcome } = trace;
   const isWhole = number === trace.steps.length - 1 && (outcome === "parsed" || outcome === "repaired");
   const nodes = nodesOf(viewer.image);
   const seenAt = [...attached];
-  for (let row = nodes.length - 1; row > 0; row--) seenAt[parents[row]] = Math.min(seenAt[parents[row]], seenAt[row], attached[row]);
+  for (let row = nodes.length - 1; row > 0; row--) seenAt[parents[row]] = Math.min(seenAt[parents[row]], attached[row]);
   const isDone = (step) => isWhole || (step <= number && !(outcome === "stuck" && step === trace.steps.length - 1));
   nodes.forEach((node, row) => {
     const classes = {
       word: words.includes(row),
       unbuilt: !isDone(seenAt[row]),
       loose: !isDone(attached[row]),
+      apart: !isDone(seenAt[parents[row]]),
       new: attached[row] === number || seenAt[row] === number,
       current: row === words[token],
     };
