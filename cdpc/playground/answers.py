@@ -74,7 +74,7 @@ def _phrases(tree: Tree, result: Result) -> list[str | None]:
         return f"{category(label)} {spans[0][0]} {spans[-1][1]}" if spans and label else None
 
     rows = zip(nodes.kinds, nodes.labels, nodes.starts, nodes.ends, strict=True)
-    return [name(*row) if kind == PHRASE else None for kind, *row in rows]
+    return [name(label, start, end) if kind == PHRASE else None for kind, label, start, end in rows]
 
 
 def _corrected(text: str, result: Result, problem: Problem) -> str | None:

@@ -83,8 +83,10 @@ class PhraseSampler:
         for symbol, phrase in self.phrases.by_name.items():
             if phrase.kind == "pattern":
                 self._add_pattern(symbol, phrase)
-            elif phrase.kind in ("number", "text") or self.names.get(
-                symbol, self.built.get(symbol)
+            elif (
+                phrase.kind in ("number", "text")
+                or self.names.get(symbol)
+                or self.built.get(symbol)
             ):
                 self.lengths[symbol] = 1
         self._uses = self._find_uses()

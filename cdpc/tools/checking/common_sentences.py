@@ -41,7 +41,7 @@ class CommonSentences:
 
     def __iter__(self) -> Iterator[tuple[str, list[Tests]]]:
         """Each comes with the tests of each way to match it."""
-        first = frozenset((((name, 0),), ()) for name in self.phrases.starts)
+        first = frozenset[Place]((((name, 0),), ()) for name in self.phrases.starts)
         pending: list[tuple[frozenset[Place], str]] = [(first, "")]
         seen = {first}
         with suppress(TooLarge):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from cdpc.compiler.analysis import Analysis
 from cdpc.graphs import reachable
@@ -30,7 +31,7 @@ def unused_patterns(analysis: Analysis, phrases: Phrases) -> Iterator[Diagnostic
 def hidden_names(analysis: Analysis, phrases: Phrases) -> Iterator[Diagnostic]:
     for node in analysis.sources.of_kind("name_list"):
         name, entries = node.parts
-        first = {}
+        first: dict[tuple[str, str], tuple[Any, Any]] = {}
         for entry, (forms, value, context) in zip(
             entries.parts, phrases.by_name[name.text].data, strict=True
         ):

@@ -93,7 +93,7 @@ class _Walker:
         return not pattern or any(self.tables.moves[edge].symbol == pattern for edge in place.calls)
 
     def expectations(self, places: Sequence[Place], may_end: bool) -> list[Expectation]:
-        expected, unmet = defaultdict[str | None, set[str]](set), defaultdict(set)
+        expected, unmet = (defaultdict[str | None, set[str]](set) for _ in range(2))
         for place in places:
             pattern = self._pattern(place)
             expected[pattern].update(self._following(place))

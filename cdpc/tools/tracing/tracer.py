@@ -80,7 +80,7 @@ def trace(
     engine, (reading, marked) = bench.engine_for(decider), bench.read(sentence)
     found = Trace(list(marked.tokens), decider, [], "stuck", None, None)
     if reading or not bench.phrases or bench.phrases.has_start_packets:
-        tracer = Tracer(Stepper(engine, marked), asked and asked.name)
+        tracer = Tracer(Stepper(engine, marked), asked.name if asked else None)
         steps = list(_written(bench, tracer.steps(decider)))
         tree = engine.run([marked], decider).brackets[0] or None
         found = attrs.evolve(found, steps=steps, outcome=tracer.outcome, tree=tree)
@@ -109,7 +109,7 @@ def _with_mismatch(bench: Workbench, found: Trace, sentence: Sentence) -> Trace:
     return attrs.evolve(
         found,
         outcome="repaired",
-        tree=tree and str(tree),
+        tree=str(tree) if tree else None,
         meaning=result.repaired_meaning,
         repairs=repairs,
     )
