@@ -6,7 +6,7 @@ GRAMMAR ?= core
 TORCH ?= torch==2.13.0
 DATA ?= ../shared/data
 BENCHMARKS = "deterministic.py -g core" "deterministic.py -g english" \
-	"whole_path.py $(DATA)/ud/en_ewt-ud-train.conllu" "treebank.py $(DATA)/treebanks/mctb" \
+	"whole_path.py --data $(DATA)" "treebank.py $(DATA)/treebanks/mctb" \
 	"streams.py $(DATA)/ud/en_ewt-ud-train.conllu" \
 	"jobs.py -g treebank $(DATA)/ud/en_ewt-ud-dev.conllu" \
 	"tokeniser.py $(DATA)/ud/en_ewt-ud-dev.conllu" earley.py large_grammars.py commands.py playground.py \
