@@ -34,22 +34,30 @@ class Box:
 
 def boxes_of(tree: Tree, measure: Callable[[str], int], gap: int) -> list[Box]:
     """Parents before children, each centred over them. `measure` gives a text's width."""
-    boxes = [Box(tree, tree.label, 0, tree.label == EMPTY_TAG)]
-    for box in boxes:
+    boxes, parents = [Box(tree, tree.label, 0, tree.label == EMPTY_TAG)], [-1]
+    for number, box in enumerate(boxes):
         for child in box.node.children if isinstance(box.node, Tree) else ():
             text = child if isinstance(child, str) else child.label
             is_trace = box.is_trace or (isinstance(child, Tree) and text == EMPTY_TAG)
             box.children.append(Box(child, text, box.depth + 1, is_trace))
+            parents.append(number)
         boxes += box.children
-    for box in reversed(boxes):
-        box.width = max(measure(box.text), _children_width(box, gap))
-    for box in boxes:
-        left = box.left + (box.width - 1) // 2 - (_children_width(box, gap) - 1) // 2
-        for inner in box.children:
-            inner.left = left
-            left += inner.width + gap
+    lefts, widths = extents(parents, [measure(box.text) for box in boxes], gap)
+    for box, left, width in zip(boxes, lefts, widths, strict=True):
+        box.left, box.width = left, width
     return boxes
 
 
-def _children_width(box: Box, gap: int) -> int:
-    return sum([child.width + gap for child in box.children]) - gap
+def extents(parents: list[int], sizes: list[int], gap: int) -> tuple[list[int], list[int]]:
+    """Each node's left edge and width, from its own text's size. Parents come before children."""
+    widths, below = sizes.copy(), [-gap] * (len(sizes) + 1)  # the last is above the root
+    for node in reversed(range(len(sizes))):
+        if below[node] > widths[node]:
+            widths[node] = below[node]
+        below[parents[node]] += widths[node] + gap
+    lefts, free = [], [0] * len(below)
+    for node, parent in enumerate(parents):
+        lefts.append(left := free[parent])
+        free[parent] += widths[node] + gap
+        free[node] = left + (widths[node] - 1) // 2 - (below[node] - 1) // 2
+    return lefts, widths

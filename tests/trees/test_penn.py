@@ -200,6 +200,31 @@ def test_a_small_tree_is_a_diagram():
     ]
 
 
+def test_a_diagram_lines_up_wide_characters_traces_and_words_without_tags():
+    tree = Tree("S", [read_tree("(NP (名 猫猫) (-NONE- *))"), "and", read_tree("(V ran)")])
+    assert diagram(tree).split("\n") == [
+        "            S",
+        "    ┌───────┴──┬────┐",
+        "    NP         │    │",
+        " ┌──┴───┐      │    │",
+        " 名   -NONE-   │    V",
+        "猫猫    *     and  ran",
+    ]
+
+
+def test_an_outline_puts_a_phrase_of_tagged_words_on_one_line_if_it_fits():
+    tree = read_tree("(S (NP (DT The) (NN dog)) (VP (VBD saw) (NP (JJ enormous) (NNS cats))))")
+    assert outline(tree, 24).split("\n") == [
+        "S",
+        "├ NP  The/DT dog/NN",
+        "└ VP",
+        "  ├ saw/VBD",
+        "  └ NP",
+        "    ├ enormous/JJ",
+        "    └ cats/NNS",
+    ]
+
+
 @given(trees, st.integers(40, 120))
 def test_drawings_keep_the_words_in_order_and_fit(tree, width):
     picture = diagram(tree, width)
