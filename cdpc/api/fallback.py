@@ -57,7 +57,9 @@ class FallbackParser(DeterministicParser):
 
     @cached_property
     def checker(self) -> Checker | RuleChecker:
-        return Checker(self.engine, self._scorer) if self._scorer else RuleChecker(self.engine)
+        if self._scorer is None:
+            return RuleChecker(self.engine)
+        return Checker(self.engine, self.model.engine, self._scorer)
 
     @property
     def has_dependencies(self) -> bool:

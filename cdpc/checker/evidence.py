@@ -15,7 +15,7 @@ from cdpc.text.sentence import Sentence
 
 _CONTEXT, _REACH = 30, 14
 """Tokens on each side of an edit: those that are read again, and those whose scores may change."""
-_LEAST_PROPOSED = 0.1
+_LEAST_SUSPECTED, _LEAST_PROPOSED = 0.3, 0.1
 _LONGEST_RULED, _LONGEST_SEARCHED, _MOST_SEARCHED = 60, 16, 12
 
 
@@ -43,10 +43,12 @@ class Trials:
 
     def evidence(self, sentences: Sequence[Sequence[str]]) -> list[list[Evidence]]:
         scores = list(self._scorer.run(sentences))
+        sentences = list(map(_if_suspected, sentences, scores))
         accepted = self._accepted(sentences)
         trials = [
             _Trial(number, proposal)
             for number, tokens in enumerate(sentences)
+            if tokens
             for proposal in self._proposals(tokens, scores[number], accepted[number])
         ]
         mended = self._accepted([self._edited(sentences[n], proposal) for n, proposal in trials])
@@ -74,18 +76,26 @@ class Trials:
                 yield self._proposer.cased(tokens, proposal)
 
     def _edited(self, tokens: Sequence[str], proposal: Proposal) -> Sequence[str]:
-        is_tried = len(tokens) <= _LONGEST_RULED and proposal.words is not None
-        return proposal.applied(tokens) if is_tried else []
+        return proposal.applied(tokens) if len(tokens) <= _LONGEST_RULED else []
 
     def _accepted(self, sentences: Sequence[Sequence[str]]) -> list[bool]:
-        ruled = [Sentence(tokens if len(tokens) <= _LONGEST_RULED else []) for tokens in sentences]
-        run = self._rules.run(ruled, "rules")
-        return [run.accepts(number) for number in range(len(ruled))]
+        ruled = [n for n, tokens in enumerate(sentences) if 0 < len(tokens) <= _LONGEST_RULED]
+        accepted = [False] * len(sentences)
+        if ruled:
+            run = self._rules.run([Sentence(sentences[n]) for n in ruled], "rules")
+            for position, number in enumerate(ruled):
+                accepted[number] = run.accepts(position)
+        return accepted
+
+
+def _if_suspected(tokens: Sequence[str], scores: Scores) -> Sequence[str]:
+    """Most sentences have no label that could come to count, and need no more work."""
+    least = 0 if len(tokens) <= _LONGEST_SEARCHED else _LEAST_SUSPECTED
+    return tokens if any(probability > least for probability, _, _ in scores.labels) else ()
 
 
 def _window(tokens: Sequence[str], proposal: Proposal) -> list[str]:
-    start, end = proposal.start, proposal.end
-    words = tokens[start:end] if proposal.words is None else proposal.words
+    start, end, words = proposal.start, proposal.end, proposal.tried
     return [*tokens[max(start - _CONTEXT, 0) : start], *words, *tokens[end : end + _CONTEXT]]
 
 
@@ -94,7 +104,7 @@ def _changes(
 ) -> tuple[float, dict[int, float], float]:
     start, end = proposal.start, proposal.end
     first = max(start - _CONTEXT, 0)
-    new_end = start - first + (end - start if proposal.words is None else len(proposal.words))
+    new_end = start - first + len(proposal.tried)
     aligned = np.concatenate([after[: start - first], np.zeros(end - start), after[new_end:]])
     near = range(max(start - _REACH, 0), min(end + _REACH, len(before)))
     lowered = before[near.start : near.stop] - aligned[near.start - first : near.stop - first]

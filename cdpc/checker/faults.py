@@ -10,9 +10,10 @@ from collections.abc import Sequence
 
 from cdpc.checker import kinds
 from cdpc.checker.analyses import Analyses
+from cdpc.checker.clashes import clashes
 from cdpc.checker.corrections import missed_step
 from cdpc.checker.evidence import Evidence, Trials
-from cdpc.checker.judging import Fault, faults
+from cdpc.checker.judging import LEAST_OFFERED, Fault, faults
 from cdpc.checker.model import FaultModel
 from cdpc.checker.problem import Problem
 from cdpc.checker.proposals import Proposal, joined
@@ -21,17 +22,19 @@ from cdpc.checker.slips import Slip, Slips
 from cdpc.machine.engine import Engine
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
+from cdpc.treebank.engine import Engine as ModelEngine
 
 _COUNTING = {
     "NN": frozenset(["a", "an", "this", "that", "each", "every", "another"]),
     "NNS": frozenset(["these", "those", "many", "several", "few", "both"]),
 }
+_PHRASES = ("NP", "PP", "ADJP", "ADVP")
 _MOST_MODIFIERS, _MOST_UNKNOWN = 2, 0.4
 
 
 class Checker:
-    def __init__(self, rules: Engine, model: FaultModel) -> None:
-        self._rules, self._known = rules, model.vocabulary.classes
+    def __init__(self, rules: Engine, parser: ModelEngine, model: FaultModel) -> None:
+        self._rules, self._parser, self._known = rules, parser, model.vocabulary.classes
         self._slips = Slips(rules.grammar, model.vocabulary)
         self._trials = Trials(rules, Scorer(model))
 
@@ -40,7 +43,22 @@ class Checker:
         given = [s.tokens if self._is_english(s.tokens) else () for s in batch.sentences]
         slips = [list(self._slips.find(tokens)) for tokens in given]
         mended = list(map(_mended, given, slips))
-        return list(map(self._problems, given, slips, mended, self._trials.evidence(mended)))
+        problems = list(map(self._problems, given, slips, mended, self._faults(mended)))
+        unflagged = [() if found else tokens for tokens, found in zip(given, problems, strict=True)]
+        for number, problem in clashes(self._rules, unflagged):
+            problems[number].append(problem)
+        return problems
+
+    def _faults(self, sentences: Sequence[Sequence[str]]) -> list[list[Fault]]:
+        """A sentence that seems to have some is parsed, and judged again if it is a mere phrase."""
+        evidence = self._trials.evidence(sentences)
+        found = [list(faults(*each)) for each in zip(sentences, evidence, strict=True)]
+        flagged = [number for number, each in enumerate(found) if each]
+        parses = self._parser.run([Sentence(sentences[number]) for number in flagged])
+        for number, (tree, *_) in zip(flagged, parses, strict=True):
+            if tree and tree.label in _PHRASES:
+                found[number] = list(faults(sentences[number], evidence[number], is_phrase=True))
+        return found
 
     def _is_english(self, tokens: Sequence[str]) -> bool:
         """Nothing sound can be said of another language, or of a line of jargon."""
@@ -49,11 +67,11 @@ class Checker:
         return unknown < 2 or unknown <= _MOST_UNKNOWN * len(words)
 
     def _problems(
-        self, given: Sequence[str], slips: list[Slip], mended: Sequence[str], found: list[Evidence]
+        self, given: Sequence[str], slips: list[Slip], mended: Sequence[str], found: list[Fault]
     ) -> list[Problem]:
         problems = [_of_slip(given, slip) for slip in slips]
         taken = [Proposal(slip.kind, slip.token, slip.token + 1, None) for slip in slips]
-        for fault in faults(mended, found):
+        for fault in found:
             if not any(map(fault.edits[0].proposal.touches, taken)):
                 taken.append(fault.edits[0].proposal)
                 problems.append(self._of_fault(mended, fault))
@@ -66,6 +84,8 @@ class Checker:
         kind = kinds.DETERMINER_NOUN if partner else kind
         options = _options([each.proposal for each in fault.edits])
         found = joined(tokens[start : start + 1 if kind == kinds.MISSING else end])
+        if kind == kinds.EXTRA and words:  # the span holds the next word, for its capital
+            found, options = joined(tokens[start : end - 1]), []
         replacement = joined(words) if fault.is_sure and words is not None else None
         message = kinds.message(kind, found, partner, options)
         return Problem(start, self._broken_rule(tokens, best), message, end, kind, replacement)
@@ -101,11 +121,12 @@ def _of_slip(tokens: Sequence[str], slip: Slip) -> Problem:
     kind, place, options = slip
     partner = tokens[place + 1] if kind == kinds.A_AN else None
     message = kinds.message(kind, tokens[place], partner, options)
-    return Problem(place, None, message, kind=kind, replacement=None if options[1:] else options[0])
+    return Problem(place, None, message, kind=kind, replacement=slip.replacement(tokens[place]))
 
 
 def _options(proposals: Sequence[Proposal]) -> list[str]:
     """The words to try in the first one's place."""
     spans = [(each.start, each.end) for each in proposals]
     same = (each for each, span in zip(proposals, spans, strict=True) if span == spans[0])
-    return [joined(each.words) for each in same if each.words] if proposals[0].words else []
+    likely = [each.words for each in same if each.words and each.probability > LEAST_OFFERED]
+    return list(map(joined, likely)) if proposals[0].words else []

@@ -1,7 +1,7 @@
 """From the evidence on each proposed edit to a sentence's faults.
 
-The weights are log-odds. They were rounded from a logistic regression on held-out text, clean and
-damaged, and on model-labelled sentences.
+The weights are log-odds. They were chosen on held-out text, clean and damaged, and on
+model-labelled sentences.
 """
 
 from __future__ import annotations
@@ -12,17 +12,24 @@ from typing import NamedTuple
 
 from cdpc.checker import kinds
 from cdpc.checker.evidence import Evidence
+from cdpc.checker.priors import completes_fragment, prior
 from cdpc.checker.proposals import is_clitic
 
-_BAR = 2.2
-_ODDS, _RELIEF, _REMAINING = 0.8, 1.1, -0.7
-_WAS_ACCEPTED, _BROKEN, _MENDED_PLAIN, _SHORT = -1.6, -1.2, 1.3, 1.6
-_LONG = 20
-_KINDS = {kinds.PREPOSITION: -0.8, kinds.MISSING: -0.5, kinds.EXTRA: -0.5, kinds.DOUBLED: 0.5}
+_BAR, _SURE_BAR = 2.0, 3.5
+"""To report a fault, and to give its replacement."""
+_ODDS, _RELIEF, _REMAINING, _EXTREME = 0.8, 1.0, -0.7, 1e-3
+"""For what the scorer says, before the edit and after it."""
+_WAS_ACCEPTED, _BROKEN, _SHORT, _MENDED_PLAIN, _MENDED_PLAIN_SHORT = -1.4, -1.2, 0.8, 1.0, 6.5
+"""For what the rules say."""
+_LONG = 15
+_REPLIES = ("Ok", "OK", "Okay", "Yes", "Yeah", "No", "Sure", "Great", "Well", "Oh", "Thanks")
 _UNFINISHED = {kinds.MISSING: -math.inf, kinds.EXTRA: -1.0}
+_PHRASE, _COMPLETING = -1.0, -3.0
 """In a heading or a fragment, words are left out on purpose."""
-_ACCEPTED_FACTOR, _SURE_SHARE, _OFFERED_SHARE, _MOST_REMAINING = 4, 0.7, 0.2, 0.5
-_EXTREME = 1e-3
+_ACCEPTED_FACTOR, _SURE_SHARE, _OFFERED_SHARE = 8, 0.7, 0.15
+_MOST_REMAINING = 0.4
+LEAST_OFFERED = 0.15
+"""A less likely edit can show that something is wrong, but is seldom what was meant."""
 
 
 class Fault(NamedTuple):
@@ -32,33 +39,42 @@ class Fault(NamedTuple):
     """Of the first."""
 
 
-def faults(tokens: Sequence[str], evidence: Sequence[Evidence]) -> Iterator[Fault]:
+def faults(
+    tokens: Sequence[str], evidence: Sequence[Evidence], is_phrase: bool = False
+) -> Iterator[Fault]:
     """The edits that mend the same thing are rivals, and make one fault."""
-    ranked = sorted(((confidence(tokens, each), each) for each in evidence), key=lambda x: -x[0])
+    ranked = sorted(
+        ((confidence(tokens, each, is_phrase), each) for each in evidence), key=lambda x: -x[0]
+    )
     left = [each for _, each in ranked]
     for score, best in ranked:
         if score > _BAR and best in left:
             rivals = [each for each in left if _are_rivals(best, each) or _are_rivals(each, best)]
             left = [each for each in left if each not in rivals]
-            yield _fault(rivals)
+            yield _fault(rivals, score)
 
 
-def confidence(tokens: Sequence[str], e: Evidence) -> float:
-    probability = min(max(e.proposal.probability, _EXTREME), 1 - _EXTREME)
-    score = _ODDS * math.log(probability / (1 - probability)) + _KINDS.get(e.proposal.kind, 0)
+def confidence(tokens: Sequence[str], e: Evidence, is_phrase: bool = False) -> float:
+    kind, probability = e.proposal.kind, min(max(e.proposal.probability, _EXTREME), 1 - _EXTREME)
+    score = _ODDS * math.log(probability / (1 - probability)) + prior(tokens, e.proposal)
     score += _RELIEF * min(max(sum(e.relief.values()), 0), 1) + _REMAINING * e.remaining
-    if not _is_finished(tokens):
-        return score + _UNFINISHED.get(e.proposal.kind, 0) + _WAS_ACCEPTED * e.was_accepted
+    if completes_fragment(tokens, e.proposal):
+        return score + _COMPLETING
+    if is_phrase or not _is_finished(tokens):
+        score += _UNFINISHED.get(kind, 0) + _PHRASE * is_phrase
+        return score + _WAS_ACCEPTED * e.was_accepted
+    return score + _by_rules(tokens, e)
+
+
+def _by_rules(tokens: Sequence[str], e: Evidence) -> float:
+    """The rules cover most sentences that are short and plain, so there a rejection means more."""
     if e.was_accepted:
-        return score + _WAS_ACCEPTED + _BROKEN * (not e.is_accepted)
-    # The rules cover most sentences that are short and plain, so there a rejection means more.
-    is_plain = all(token.isalpha() or is_clitic(token) for token in tokens[:-1])
+        return _WAS_ACCEPTED + _BROKEN * (not e.is_accepted)
     shortness = max(0, 1 - len(tokens) / _LONG)
-    return (
-        score
-        + _MENDED_PLAIN * (e.is_accepted and is_plain)
-        + _SHORT * shortness * (1 + e.is_accepted)
-    )
+    is_plain = all(token.isalpha() or is_clitic(token) for token in tokens[:-1])
+    if e.is_accepted and is_plain and tokens[0] not in _REPLIES:
+        return _MENDED_PLAIN + _MENDED_PLAIN_SHORT * shortness
+    return _SHORT * shortness
 
 
 def _is_finished(tokens: Sequence[str]) -> bool:
@@ -67,19 +83,23 @@ def _is_finished(tokens: Sequence[str]) -> bool:
 
 def _are_rivals(one: Evidence, other: Evidence) -> bool:
     is_relieved = one.relief.get(other.proposal.start, 0) > other.fault / 2
-    return is_relieved or one.proposal.touches(other.proposal)
+    both_mend = one.is_accepted and other.is_accepted and not one.was_accepted
+    return is_relieved or both_mend or one.proposal.touches(other.proposal)
 
 
 def _weight(e: Evidence) -> float:
-    return e.proposal.probability * (_ACCEPTED_FACTOR if e.is_accepted else 1)
+    by_scorer = e.proposal.probability * (1 - e.remaining) ** 2
+    return by_scorer * (_ACCEPTED_FACTOR if e.is_accepted else 1)
 
 
-def _fault(rivals: list[Evidence]) -> Fault:
+def _fault(rivals: list[Evidence], score: float) -> Fault:
     ranked = sorted(rivals, key=_weight, reverse=True)
     best = ranked[0]
     untried = best.fault - sum(
         e.proposal.probability for e in ranked if e.proposal.touches(best.proposal)
     )
     total = sum(map(_weight, ranked)) + max(untried, 0)
-    is_sure = _weight(best) >= _SURE_SHARE * total and best.remaining < _MOST_REMAINING
+    is_clear = _weight(best) >= _SURE_SHARE * total and best.remaining < _MOST_REMAINING
+    is_clear |= best.proposal.kind == kinds.DOUBLED
+    is_sure = is_clear and score > _SURE_BAR and best.proposal.probability > LEAST_OFFERED
     return Fault([best, *(e for e in ranked[1:] if _weight(e) >= _OFFERED_SHARE * total)], is_sure)

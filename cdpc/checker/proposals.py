@@ -24,10 +24,13 @@ class Proposal(NamedTuple):
     """What should stand there, if that is known."""
     probability: float = 1.0
 
+    @property
+    def tried(self) -> tuple[str, ...]:
+        """A word that is missing and unknown is most often an object."""
+        return ("it",) if self.words is None else self.words
+
     def applied(self, tokens: Sequence[str]) -> list[str]:
-        if self.words is None:
-            return list(tokens)
-        return [*tokens[: self.start], *self.words, *tokens[self.end :]]
+        return [*tokens[: self.start], *self.tried, *tokens[self.end :]]
 
     def touches(self, other: Proposal) -> bool:
         """Whether they share a token. A missing word is marked at the token after it."""
@@ -69,6 +72,8 @@ class Proposer:
         span = tokens[start:end]
         if end > len(tokens) or not all(token.isalpha() or is_clitic(token) for token in span):
             return None
+        if span and self._is_excused(tokens, start, end, label.kind):
+            return None
         if label.how == "unknown":
             return Proposal(label.kind, start, end, None)
         words = self._words(label, span, tokens[end : end + 1])
@@ -77,6 +82,16 @@ class Proposer:
         if not words:
             return _deletion(tokens, start, end)
         return Proposal(label.kind, start, end, words)
+
+    def _is_excused(self, tokens: Sequence[str], start: int, end: int, kind: str) -> bool:
+        """Good English that is too rare for the scorer to have learned it."""
+        first, after = tokens[start], "".join(tokens[end : end + 1])
+        is_name = first != "I" and first[0].isupper() and not _is_first(tokens, start)
+        is_possessive = kind == kinds.NOUN_NUMBER and end > start + 1
+        lacks_noun = is_possessive and fold(after) in self._grammar.lexicon.declared  # "Sue's is"
+        tags = [reading[0] for reading in self._grammar.lexicon.entry(after)]
+        is_determiner = fold(first) in ("we", "us", "you") and tags[:1] == ["NNS"]  # "we teachers"
+        return (is_name and kind != kinds.EXTRA) or lacks_noun or is_determiner
 
     def _words(
         self, label: Label, span: Sequence[str], after: Sequence[str]
@@ -104,13 +119,8 @@ class Proposer:
     def cased(self, tokens: Sequence[str], proposal: Proposal) -> Proposal:
         """A sentence's capital stays at its start, so a deletion or insertion there grows."""
         _, start, end, words, _ = proposal
-        is_first = not any(token[0].isalnum() for token in tokens[:start][-2:])
-        if words is None or not tokens[start][0].isupper():
+        if words is None or not (tokens[start][0].isupper() and _is_first(tokens, start)):
             return proposal
-        if not is_first:
-            keeps_case = end == start or not words or proposal.kind == kinds.ORDER
-            first = () if keeps_case else (cased_like(words[0], tokens[start]),)
-            return proposal._replace(words=(*first, *words[len(first) :]))
         if end == start or not words:
             words, end = (*words, *tokens[end : end + 1]), min(end + 1, len(tokens))
         small = [self._uncapitalised(word) if word == tokens[start] else word for word in words]
@@ -120,6 +130,11 @@ class Proposer:
     def _uncapitalised(self, word: str) -> str:
         entries = self._grammar.lexicon.entries
         return word.lower() if word.lower() in entries and word not in entries else word
+
+
+def _is_first(tokens: Sequence[str], place: int) -> bool:
+    """Of a sentence, or of one that is quoted inside it."""
+    return not any(token[0].isalnum() for token in tokens[max(place - 2, 0) : place])
 
 
 @lru_cache(_FORMS_REMEMBERED)

@@ -21,7 +21,7 @@ from cdpc.treebank.matrices import ENCODED_ZERO, layer_matrices, output_matrix
 from cdpc.treebank.model import LAYERS
 
 _WORDS_A_BATCH, _ROWS_TOGETHER = 4_000, 512
-_LEAST_LISTED = 0.002
+_LEAST_LISTED = 0.01
 
 
 class Scores(NamedTuple):

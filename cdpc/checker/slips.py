@@ -16,26 +16,47 @@ from cdpc.text.spelling import fold
 from cdpc.treebank.words import FORM_COLUMN, Vocabulary
 
 _WORDS_REMEMBERED = 30_000
-_CLEAR_LEAD, _MOST_OPTIONS = 1.5, 2
+_CLEAR_LEAD, _MOST_OPTIONS, _LEAST_SURE_LETTERS = 2.5, 2, 6
 _IRREGULAR_PLURAL = re.compile(r".*(?:ren|men|eet|eth|ice|ese|ves|sheep)")
 _AFTER_I = frozenset(["VBP", "VBD", "MD", "RB"])
 _AFTER_LETTER = frozenset(["and", "or", "is", "in", "as", "of", "on", "if", "are", "at", "into"])
 """After "a", these show that it is a letter or a name, as in "from a to b"."""
 
 
+_CONTRACTIONS = [
+    *("don't", "doesn't", "didn't", "isn't", "aren't", "wasn't", "weren't", "hasn't", "haven't"),
+    *("hadn't", "couldn't", "shouldn't", "wouldn't", "that's", "what's", "there's", "they're"),
+    *("you're", "you've", "they've", "a lot"),
+]
+_RUN_TOGETHER = {
+    cased.replace("'", "").replace(" ", ""): cased
+    for right in _CONTRACTIONS
+    for cased in (right, right.capitalize())
+}
+
+
 class Slip(NamedTuple):
     kind: str
     token: int
     options: Sequence[str]
-    """The likeliest first. A single one is sure."""
+    """The likeliest first."""
+
+    def replacement(self, word: str) -> str | None:
+        """A short string is near too many words and names, unless it has the right letters."""
+        best, *others = self.options
+        is_short = len(word) < _LEAST_SURE_LETTERS and {*word.lower()} != {*best.lower()} - {
+            "'",
+            " ",
+        }
+        return None if others or (self.kind == kinds.SPELLING and is_short) else best
 
 
 class Slips:
     def __init__(self, grammar: CompiledGrammar, vocabulary: Vocabulary) -> None:
         self._grammar, self._common = grammar, set(vocabulary.values[FORM_COLUMN])
-        self._speller = Speller(
-            vocabulary.classes, vocabulary.values[FORM_COLUMN], grammar.lexicon.entries
-        )
+        listed = grammar.lexicon.entries
+        common = [word for word in vocabulary.values[FORM_COLUMN] if word in listed]
+        self._speller = Speller(vocabulary.classes, common, listed)
         self._misspelt = lru_cache(_WORDS_REMEMBERED)(self._spellings)
 
     def find(self, tokens: Sequence[str]) -> Iterator[Slip]:
@@ -44,6 +65,8 @@ class Slips:
                 yield from self._article(tokens, place)
             elif token == "i":
                 yield from self._small_i(tokens, place)
+            elif token in _RUN_TOGETHER:
+                yield Slip(kinds.SPELLING, place, [_RUN_TOGETHER[token]])
             elif token not in self._common:
                 found = self._misspelt(token, place == 0)
                 if found and not _is_cut(tokens, place):

@@ -9,7 +9,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache
 from string import ascii_lowercase
 
 _SHORTEST, _LONGEST, _LEAST_FOR_TWO_SLIPS = 4, 24, 7
@@ -17,7 +17,7 @@ _LEAST_FOR_RARE, _RARE_RANK = 9, 40_000
 _VOWELS = "aeiouy"
 _ALIKE = ("cs", "ck", "sz", "mn", "gj", "dt", "bp", "lr", "fv", "cq", "st", "vw", "bv")
 _PREFIXES = re.compile(
-    "(?:un|re|non|pre|de|sub|mis|dis|over|under|out|co|multi|anti|inter|semi|auto|post|super|meta)"
+    "(?:un|re|non|pre|de|sub|mis|dis|over|under|out|co|multi|anti|inter|semi|auto|post|super|pro|in)"
 )
 _SUFFIXES = re.compile("(?:e?s|e?d|ing|ers?|ors?|est|eth|ly|ness|less|ful|able|ish|y|ism|ist|ee)$")
 _VARIANTS = [
@@ -30,20 +30,10 @@ _VARIANTS = [
         ("(?<=[a-z]{3})ence(?=s?$)(?<=[fct]ence)(?<!stence)", "ense"),
     ]
 ]
-_SOUNDS = [
-    (re.compile(pattern), other)
-    for pattern, other in [
-        (r"(.)\1+", r"\1"),
-        ("ph", "f"),
-        ("c(?=[eiy])|z|t(?=i[aeo])", "s"),
-        ("[cq]", "k"),
-        ("(?<=.)[aeiouyh]", ""),
-        (r"(.)\1+", r"\1"),
-    ]
-]
-_DOUBLING, _VOWEL, _SWAP, _OMISSION, _CONSONANT, _ADDITION, _TWO = 0.0, 1.0, 0.5, 1.0, 2.0, 2.0, 3.0
+_SOUNDS = str.maketrans("ckqzp", "ssssf", _VOWELS + "h")
+_DOUBLING, _VOWEL, _SWAP, _OMISSION, _CONSONANT, _ADDITION, _TWO = 0.0, 1.0, 0.5, 1.2, 2.0, 2.0, 3.0
 """The cost of each slip, in the units of the logarithm of a word's rank."""
-_MOST_COST, _COST_A_LETTER = 8.0, 1.2
+_MOST_COST, _COST_A_LETTER = 7.6, 1.2
 _WORDS_REMEMBERED = 20_000
 
 
@@ -52,18 +42,16 @@ class Speller:
         self, known: Container[str], common: Sequence[str], rare: Iterable[str] = ()
     ) -> None:
         """`common` words are offered, commonest first, and those `rare` ones that are long."""
-        self._known, self._common = known, set(common)
+        self._known, self._common = known, set(filter(str.isalpha, common))
         self._ranks = {word: _RARE_RANK for word in rare if len(word) >= _LEAST_FOR_RARE}
         self._ranks |= {word: rank for rank, word in enumerate(common, 50) if word.isalpha()}
-        self._by_sound = cache(self._sounds_from)
         self.corrections = lru_cache(_WORDS_REMEMBERED)(self._corrections)
 
-    def _sounds_from(self, start: str) -> dict[str, list[str]]:
-        """The words with this start, by their sound."""
+    @cached_property
+    def _by_sound(self) -> dict[tuple[str, frozenset[str]], list[str]]:
         found = defaultdict(list)
-        for word in self._ranks:
-            if word.startswith(start):
-                found[_sound(word)].append(word)
+        for word in self._common:
+            found[_sound(word)].append(word)
         return found
 
     def _corrections(self, word: str) -> list[tuple[float, str]]:
@@ -76,7 +64,7 @@ class Speller:
                 costs[other] = cost
         if not costs and len(word) >= _LEAST_FOR_TWO_SLIPS:
             near = {other for _, other in _slips(word)}
-            alike = self._by_sound(word[0]).get(_sound(word), ())
+            alike = (w for w in self._by_sound.get(_sound(word), ()) if abs(len(w) - len(word)) < 3)
             costs = {w: _TWO for w in alike if any(other in near for _, other in _slips(w))}
         found = sorted((cost + math.log(self._ranks[w]), w) for w, cost in costs.items())
         is_sure = _DOUBLING in costs.values() or _SWAP in costs.values()
@@ -88,12 +76,14 @@ class Speller:
         return any(pattern.sub(other, word) in self._known for pattern, other in _VARIANTS)
 
     def _is_derived(self, word: str) -> bool:
-        """Whether a writer may have coined it from common words."""
+        """Whether a writer may have coined it from other words."""
         stems = [word[match.end() :] for match in [_PREFIXES.match(word)] if match]
         for cut in range(max(len(word) - 4, 3), len(word)):
             if _SUFFIXES.match(word, cut):
                 stems += [word[:cut], word[:cut] + "e" * (word[cut] in _VOWELS)]
-        halves = ((word[:cut], word[cut:]) for cut in range(4, len(word) - 3))
+        if any(len(stem) > _SHORTEST + 1 and stem in self._known for stem in stems):
+            return True
+        halves = ((word[:cut], word[cut:]) for cut in range(3, len(word) - 4))
         return any(len(stem) > 3 and stem in self._common for stem in stems) or any(
             first in self._common and second in self._common for first, second in halves
         )
@@ -101,6 +91,8 @@ class Speller:
 
 def _is_likely(word: str, cost: float, rank: int) -> bool:
     """Nearly any short string is one slip from some word, so there the word must be common."""
+    if rank == _RARE_RANK:
+        return cost <= _VOWEL
     return cost + math.log(rank) < _MOST_COST + _COST_A_LETTER * (len(word) - _SHORTEST)
 
 
@@ -126,7 +118,6 @@ def _slips(word: str) -> Iterator[tuple[float, str]]:
         yield from ((_CONSONANT, before + pair.replace(letter, "") + after) for pair in pairs)
 
 
-def _sound(word: str) -> str:
-    for pattern, other in _SOUNDS:
-        word = pattern.sub(other, word)
-    return word
+def _sound(word: str) -> tuple[str, frozenset[str]]:
+    """Its first letter and its consonants, which most slips leave alone."""
+    return word[0], frozenset(word.translate(_SOUNDS))

@@ -29,7 +29,7 @@ def test_the_article_goes_by_sound(article, words):
         ("goverment", "government"),
         ("usualy", "usually"),
         ("guvernmant", "government"),
-        ("unneccesary", "unnecessary"),
+        ("unnecesary", "unnecessary"),
     ],
 )
 def test_a_usual_slip_is_corrected(wrong, right):

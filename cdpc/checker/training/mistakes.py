@@ -63,6 +63,8 @@ _FILLERS = ["um", "uh", "er"]
 _MODALS = ["can", "will", "must", "should", "could", "may", "would"]
 _PREPOSITIONS = ["to", "about", "of", "with", "for", "in", "on", "at"]
 _GAP_FILLERS = ["it", "them", "him", "Mary", "John", "the book", "this house", "some people"]
+_AUXILIARIES = ["be", "have", "been", "being", "do", "did", "having", "had", "is", "does"]
+_HELPING = ("aux", "aux:pass", "cop")
 _BEFORE_NOUN = ("det", "nmod:poss", "nummod")
 
 
@@ -197,9 +199,13 @@ def _around_verbs(
     if tags[place] in ("VBZ", "VBP", "VBD", "MD") and before in ("NN", "NNS"):
         yield _added(0.012, ["it"] if before == "NN" else ["they"])
     if before.startswith("V") and _has_gap(known, place - 1, below):
-        yield from _gap_fillers(0.06)
+        yield from _gap_fillers(0.12)
+    elif before.startswith("V") and relations[place - 1] not in _HELPING:
+        yield from _objects(known, place, below)
+    if place and relations[place - 1] in _HELPING and tags[place][0] in "VNP":
+        yield _added(0.012, _AUXILIARIES)
     if before in ("IN", "TO") and _is_stranded(known, place - 1):
-        yield from _gap_fillers(0.1)
+        yield from _gap_fillers(0.25)
     pair = words[place : place + 2]
     if len(pair) == 2 and all(map(str.isalpha, pair)) and pair[0] != pair[1]:
         is_likely = relations[place] in ("aux", "advmod", "amod") or (
@@ -207,6 +213,17 @@ def _around_verbs(
         )
         rate = 0.012 if is_likely else 0.003
         yield Mistake(rate, 2, [pair[::-1]], Label(kinds.ORDER, 2, "", "swap"))
+
+
+def _objects(known: Annotation, place: int, below: Sequence[Sequence[int]]) -> Iterator[Mistake]:
+    """After a verb: an object that it does not take, or the loss of a short one that it needs."""
+    objects = [n for n in below[place - 1] if known.relations[n] in ("obj", "xcomp", "ccomp")]
+    if not objects:
+        yield from _gap_fillers(0.02)
+        return
+    noun = objects[0]
+    if known.relations[noun] == "obj" and noun >= place and below[noun] == [*range(place, noun)]:
+        yield Mistake(0.06, noun + 1 - place, [[]], Label(kinds.MISSING, 0, "", "unknown"))
 
 
 def _gap_fillers(rate: float) -> Iterator[Mistake]:
@@ -249,7 +266,11 @@ def _in_clauses(known: Annotation, place: int) -> Iterator[Mistake]:
     word, relation = known.words[place], known.relations[place]
     follows_verb = place > 0 and known.tags[place - 1][0] in "VR"
     if word == "that" and (relation == "mark" or known.tags[place] == "WDT"):
-        choices = [["what"], ["who"]] if relation == "mark" else [["what"]]
-        yield Mistake(0.05, 1, choices, Label(kinds.CONFUSED, 1, word))
-    elif word in ("what", "who") and place and (follows_verb or word == "what"):
-        yield Mistake(0.2, 1, [["that"]], Label(kinds.CONFUSED, 1, word))
+        choices = (
+            [["what"], ["who"], ["what"], ["who"], ["whether"]]
+            if relation == "mark"
+            else [["what"]]
+        )
+        yield Mistake(0.07, 1, choices, Label(kinds.CONFUSED, 1, word))
+    elif word in ("what", "who", "whether") and place and (follows_verb or word == "what"):
+        yield Mistake(0.3, 1, [["that"]], Label(kinds.CONFUSED, 1, word))

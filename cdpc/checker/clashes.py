@@ -1,0 +1,47 @@
+"""Function words that fail one of the rules' agreement tests, as in "We blamed myself".
+
+The scorer knows nothing of these. The rules seldom misread a function word, so they are believed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from cdpc.checker import kinds
+from cdpc.checker.problem import Problem
+from cdpc.checker.proposals import joined
+from cdpc.machine.engine import Engine
+from cdpc.program import layout as at
+from cdpc.program.compiled import CompiledGrammar
+from cdpc.program.program import Agreement
+from cdpc.text.sentence import Sentence
+from cdpc.text.spelling import fold
+
+_LONGEST = 12
+
+
+def clashes(rules: Engine, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, Problem]]:
+    """Each after its sentence's number."""
+    short = [number for number, tokens in enumerate(sentences) if 0 < len(tokens) <= _LONGEST]
+    if short:
+        run = rules.run([Sentence(sentences[number]) for number in short], "rules", logged=True)
+        for position, number in enumerate(short):
+            if not run.accepts(position) and len(steps := run.steps(position)):
+                found = _clash(rules.grammar, sentences[number], steps[-1].tolist())
+                yield from [(number, found)] if found else []
+
+
+def _clash(grammar: CompiledGrammar, tokens: Sequence[str], step: list[int]) -> Problem | None:
+    start, end = step[at.FOUND_START], step[at.FOUND_END] + 1
+    if at.NONE in (step[at.NEAREST], step[at.FAILED_WANT], start) or end != start + 1:
+        return None
+    if fold(tokens[start]) not in grammar.lexicon.declared:
+        return None
+    rule = grammar.templates[step[at.NEAREST]].rule
+    failed = grammar.want(step[at.NEAREST], step[at.FAILED_WANT])
+    if not (isinstance(failed, Agreement) and rule.message and rule.message.startswith("wants ")):
+        return None
+    complaint = kinds.message(kinds.AGREEMENT, joined(tokens[start:end]), None, ())
+    return Problem(
+        start, rule.name, f"{complaint}; the sentence {rule.message}", end, kinds.AGREEMENT
+    )
