@@ -69,7 +69,7 @@ def in_browser(root):
             page = Page(browser, server.url)
             answers = [wait("answer", sentence) for sentence in SENTENCES]
             page.choose("#file", PART)
-            page.until(lambda: "import" not in page.edited())
+            page.until(lambda: not page.edited().startswith("# english:"))
             marks = [wait("marks", rule) for rule in RULES]
             assert page.texts("#editor .ace_warning, #diagnostics .warning")
     finally:
@@ -88,17 +88,13 @@ def in_server(root):
         calls["split"](Draft(GRAMMAR), sentence)
         calls["parse"](Query(Draft(GRAMMAR), sentence))
 
-    def check(draft):
-        calls["check"](draft)
-        calls["warnings"](draft)
-
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     calls = Playground(root).calls
     answer("Load it.")
     drafts = [Draft(GRAMMAR, {PART: calls["open"](PART)["text"] + rule}) for rule in RULES]
     return {
         "answer": [cpu_seconds(lambda text=text: answer(text)) for text in SENTENCES],
-        "marks": [cpu_seconds(lambda draft=draft: check(draft)) for draft in drafts],
+        "marks": [cpu_seconds(lambda draft=draft: calls["check"](draft)) for draft in drafts],
     }
 
 

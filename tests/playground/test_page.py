@@ -268,7 +268,7 @@ def test_errors_are_marked_and_the_answer_is_old_until_they_are_mended(page):
     assert "word" in page.texts("#editor .ace_storage")
     page.press(Keys.BACKSPACE)
     page.lacks("#diagnostics li, #answer.old")
-    page.append("\ntag Spare")
+    page.append('\nword "cat" += N')
     page.shows("#status", "1 warning")
     page.shows("#editor .mark.warning")
 

@@ -28,11 +28,13 @@ class ParsingCalls:
         self.sessions = sessions
 
     def check(self, draft: Draft) -> Json:
-        """The grammar's files, and its errors or else its outline."""
+        """The grammar's files, and its errors or else its outline and any quick warnings."""
         with self.sessions.using(draft, retry=True) as session:
+            is_quick = session.compiles and session.bench.phrases is None
             return {
                 "compiles": session.compiles,
                 "errors": _diagnostics_json(session, session.errors),
+                "warnings": _diagnostics_json(session, session.warnings) if is_quick else None,
                 "files": list(filter(has_rules, session.names.values())),
                 **(outline(session.bench.analysis, session.names) if session.compiles else {}),
             }

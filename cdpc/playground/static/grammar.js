@@ -27,8 +27,8 @@ export const check = new Task({
 new Task({
   region: byId("status"),
   after: check,
-  fetch: () => (checked.compiles ? call("warnings", { draft: draft() }) : { warnings: [] }),
-  show: (answer) => showStatus(answer.warnings, checked.failure),
+  fetch: () => (checked.compiles && !checked.warnings ? call("warnings", { draft: draft() }) : checked),
+  show: (answer) => showStatus(answer.warnings ?? [], checked.failure),
   fail: ({ message }) => showStatus([], message),
 });
 
