@@ -58,7 +58,7 @@ class Corrected:
         A word that was put in is left out, and one that was deleted stands under `X`, with its
         guessed tag, before the largest phrase that starts after it.
         """
-        tags = [tag for _, tag in tree.tagged_words()]
+        tags = tree.tags()
         leaves = list(self._leaves(tags))
         skipped = self._skipped(guessed_tags)
         kinds, parents, starts, _, labels, _ = tree.nodes()

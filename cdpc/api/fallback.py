@@ -185,7 +185,7 @@ class _Batch:
         source, tree = self.tree(number)
         if tree is None or source == MODEL:
             return None
-        tags, guessed = [tag for _, tag in tree.tagged_words()], self.by_model[number].tags or []
+        tags, guessed = tree.tags(), self.by_model[number].tags or []
         is_missed = tags != guessed and any(tags[n] != guessed[n] for n in heads(tree).verbs)
         return tags if is_missed else None
 

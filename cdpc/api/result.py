@@ -57,7 +57,7 @@ class Result:
     @property
     def tags(self) -> list[str] | None:
         """The tag chosen for each token."""
-        return None if self.tree is None else [tag for _, tag in self.tree.tagged_words()]
+        return None if self.tree is None else self.tree.tags()
 
     @property
     def offsets(self) -> list[tuple[int, int]]:

@@ -76,9 +76,12 @@ class ParsedTree(Tree):
         return escape(" ".join(self._tokens)).split(" ")
 
     def tagged_words(self) -> list[tuple[str, str]]:
-        kinds, _, _, _, labels, words = self.nodes()
-        tags = [label for kind, label in zip(kinds, labels, strict=True) if kind == node.WORD]
-        return list(zip(words, tags, strict=True))
+        return list(zip(self.words(), self.tags(), strict=True))
+
+    def tags(self) -> list[str]:
+        cells, width = memoryview(self._data).cast("i"), self._labels.columns
+        kinds_and_names = zip(cells[node.KIND :: width], cells[node.NAME :: width], strict=True)
+        return [self._labels.names[name] for kind, name in kinds_and_names if kind == node.WORD]
 
     def _build(self) -> Tree:
         kinds, parents, starts, _, labels, words = self.nodes()
@@ -110,7 +113,9 @@ class TreeBatch:
         """`is_plain` prints without compiled code."""
         self._labels, self.tokens, self._is_plain = labels, tokens, is_plain
         self._starts = batch.node_starts
-        self._data = batch.nodes[: self._starts[-1]].tobytes()  # quick to slice, and its own copy
+        self._data = batch.nodes[
+            : self._starts.item(-1)
+        ].tobytes()  # quick to slice, and its own copy
         self.nodes = np.frombuffer(self._data, np.int32).reshape(-1, labels.columns)
 
     @cached_property
@@ -129,7 +134,8 @@ class TreeBatch:
     def each(self, printed: bool = True) -> Iterator[Tree | None]:
         """Each sentence's tree, which keeps no other alive. Unless `printed`, `str` is slower."""
         data, labels = self._data, self._labels
-        ends = (self._starts * labels.columns * self.nodes.itemsize).tolist()
+        size = labels.columns * self.nodes.itemsize
+        ends = [size * row for row in self._starts.tolist()]
         texts = self.brackets if printed else repeat(None)
         parts = zip(ends, ends[1:], self.tokens.by_sentence, texts, strict=False)
         return (

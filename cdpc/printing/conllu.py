@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import count, pairwise
 
 from cdpc.api.result import Result
 from cdpc.text.conllu import NO_SPACE
@@ -12,41 +13,47 @@ from cdpc.text.tokens import split_word
 _MOST_PARTS = 4
 
 
-def conllu_lines(result: Result) -> Iterator[str]:
-    """The text, a row for each word and multiword token, and a blank line; or none at all."""
-    found, tokens, tags = result.dependencies, result.sentence.tokens, result.tags
+def conllu_block(result: Result) -> str:
+    """The text, a row for each word and multiword token, and a blank line; or nothing at all."""
+    found, tags = result.dependencies, result.tags
     if found is None or tags is None:
-        return
-    written = list(_written(result.sentence))
-    text = "".join(token.text + " " * token.has_space_after for _, token in written)
-    yield f"# text = {text.rstrip()}"
-    for first, token in written:
-        misc = "_" if token.has_space_after else NO_SPACE
+        return ""
+    forms = result.tokens
+    spaced, miscs, multiwords = [f"{form} " for form in forms], ["_"] * len(forms), {}
+    for first, token in _written(result.sentence):
+        misc, end = "_" if token.has_space_after else NO_SPACE, first + token.words
+        spaced[first:end] = [token.text + " " * token.has_space_after, *[""] * (token.words - 1)]
         if token.words > 1:
-            yield "\t".join([f"{first + 1}-{first + token.words}", token.text, *"_" * 7, misc])
-        for n in range(first, first + token.words):
-            form, own_misc = (tokens[n], "_") if token.words > 1 else (token.text, misc)
-            word = f"{form}\t{found.lemmas[n] if found.lemmas else '_'}\t{found.upos[n]}\t{tags[n]}"
-            yield f"{n + 1}\t{word}\t_\t{found.heads[n] + 1}\t{found.relations[n]}\t_\t{own_misc}"
-    yield ""
+            multiwords[first] = "\t".join([f"{first + 1}-{end}", token.text, *"_" * 7, misc])
+        else:
+            forms[first], miscs[first] = token.text, misc
+    lemmas = found.lemmas or ["_"] * len(forms)
+    words = zip(count(1), forms, lemmas, found.upos, tags, found.heads, found.relations, miscs)
+    rows = [
+        f"{number}\t{form}\t{lemma}\t{upos}\t{tag}\t_\t{head + 1}\t{relation}\t_\t{misc}"
+        for number, form, lemma, upos, tag, head, relation, misc in words
+    ]
+    for first, row in multiwords.items():
+        rows[first] = f"{row}\n{rows[first]}"
+    return "\n".join([f"# text = {''.join(spaced).rstrip()}", *rows, "\n"])
 
 
 def _written(sentence: Sentence) -> Iterator[tuple[int, Written]]:
-    """Each token of the text, after the position of its first word."""
-    first, count = 0, len(sentence.tokens)
-    while first < count:
-        token = sentence.written[first] if sentence.written else _from_offsets(sentence, first)
-        if token is None or first + token.words > count:
-            token = Written(sentence.tokens[first], 1, True)
-        yield first, token
-        first += token.words
+    """The tokens that may not be one word before a space, each after its first word's position."""
+    tokens, offsets, written = sentence.tokens, sentence.offsets or (), sentence.written
+    joints = [n for n, (own, after) in enumerate(pairwise(offsets)) if own[1] == after[0]]
+    free = 0
+    for first in range(len(tokens)) if written else joints:
+        if first >= free:
+            token = written[first] if written else _from_offsets(tokens, offsets, first)
+            if token is not None and first + token.words <= len(tokens):
+                yield first, token
+                free = first + token.words
 
 
-def _from_offsets(sentence: Sentence, first: int) -> Written | None:
+def _from_offsets(tokens: Sequence[str], offsets: Sequence[tuple[int, int]], first: int) -> Written:
     """Words are one token if the tokeniser cut them from one word, as it does `do` and `n't`."""
-    tokens, offsets, end = sentence.tokens, sentence.offsets, first + 1
-    if offsets is None:
-        return None
+    end = first + 1
     while (
         end < min(first + _MOST_PARTS + 1, len(tokens)) and offsets[end - 1][1] == offsets[end][0]
     ):

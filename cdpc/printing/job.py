@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cdpc.api.parser import Parser
 from cdpc.api.result import Result
-from cdpc.printing.conllu import conllu_lines
+from cdpc.printing.conllu import conllu_block
 from cdpc.printing.output import Output, Style
 from cdpc.printing.results import describe, encode_json, failure, pictures, step_table
 from cdpc.text.formats import Stream
@@ -59,7 +59,7 @@ class Job(NamedTuple):
 
                 output.write_lines(line for r in results for line in forests(r, self.style))
             case "conllu":
-                output.write_lines(line for result in results for line in conllu_lines(result))
+                output.write("".join(map(conllu_block, results)))
             case "steps":
                 output.write_lines(map(step_table, results))
             case "penn" if not self.style.is_listing:

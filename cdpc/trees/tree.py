@@ -93,6 +93,9 @@ class Tree:
     def words(self) -> list[str]:
         return [word for word, _ in self.tagged_words()]
 
+    def tags(self) -> list[str]:
+        return [tag for _, tag in self.tagged_words()]
+
     def nodes(self) -> Nodes:
         """The nodes as flat lists, parents first."""
         kinds, parents, starts, ends, labels, words = nodes = Nodes([], [], [], [], [], [])
