@@ -1,4 +1,4 @@
-"""Tuning Python's collector for a short command that keeps nearly all that it makes."""
+"""Tuning Python's collector for commands that make many objects and little garbage."""
 
 import atexit
 import gc
@@ -7,4 +7,10 @@ import gc
 def collect_rarely() -> None:
     """Else a third of the time of checking a grammar goes to looking for garbage in vain."""
     gc.set_threshold(2_000_000)
+    atexit.register(gc.freeze)
+
+
+def collect_once_a_batch() -> None:
+    """For a stream. Else each batch's results, and the parser, are searched again and again."""
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)

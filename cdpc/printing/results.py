@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _CONTEXT_TOKENS = 40
 
-encode_json = json.JSONEncoder(ensure_ascii=False).encode
+encode_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def ranked(result: Result, style: Style) -> Iterator[tuple[int, Parse]]:

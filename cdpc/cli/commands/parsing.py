@@ -11,6 +11,7 @@ from cdpc.api.load import CONTEXT_FREE_SUFFIXES
 from cdpc.api.result import NEEDS_DEPENDENCIES, Result
 from cdpc.cli import options
 from cdpc.cli.inputs import Inputs, input_options
+from cdpc.cli.memory import collect_once_a_batch
 from cdpc.cli.output import CONSOLE, ending_quietly, warn, write_lines
 from cdpc.earley.defaults import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
 from cdpc.errors import CdpcError
@@ -90,6 +91,7 @@ def parse_command(
     _check_scale_usage(inputs, jobs, folder, scheduler, force)
     if style.all and (jobs != 1 or folder is not None):
         raise click.UsageError("--all may never end; with --jobs or -o give --best K")
+    collect_once_a_batch()
     job = Job(chosen.load(**limits), style._replace(is_earley=is_earley))
     if style.output_format == "conllu" and not job.parser.has_dependencies:
         raise CdpcError(f"--format conllu {NEEDS_DEPENDENCIES}")
@@ -152,6 +154,7 @@ def roles_command(
     With no -g or -m, a treebank's trees are used as they are and nothing is parsed.
     """
     show, load = roles_as_json if output_format == "json" else marked_roles, cache(chosen.load)
+    collect_once_a_batch()
     for stream in inputs.streams():
         if chosen.name is None and stream.input_format == "trees":
             for trees in tree_batches(stream.lines(), stream.name):
