@@ -20,6 +20,7 @@ from cdpc.machine.kernel import (
     repairs,
     running,
 )
+from cdpc.machine.kernel.near_misses import log_near_misses
 from cdpc.machine.tree_batch import Tokens, TreeBatch
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
@@ -69,16 +70,14 @@ class Stepper:
 
     def near_misses(self) -> list[list[int]]:
         """A row as in the log for each legal, written rule in play; the best score first."""
-        tables, state, weights = self.tables, self.state, self.state.tuning[at.FOR_MESSAGES]
-        grammar, legal = self.engine.grammar, filter(self.is_legal, self.templates_in_play())
-        written = (n for n in legal if not grammar.is_compiled(n))
-        scores = {n: nearest.score_template(tables, state, n, weights) for n in written}
+        room = len(self.tables.templates)
+        log, scores = np.empty((room, at.LOG_COLUMNS), np.int64), np.empty(room, np.int64)
+        count = self.engine.runnable(log_near_misses)(self.tables, self.state, log, scores)
+        ranked = log[np.lexsort((log[:count, at.NEAREST], -scores[:count]))]
         rows: dict[int, list[int]] = {}
-        for template in sorted(scores, key=lambda template: (-scores[template], template)):
-            row = np.full(at.LOG_COLUMNS, at.NONE)
-            row[at.NEAREST] = template
-            explaining.log_failed_test(tables, state, row)
-            rows.setdefault(tables.templates[template, at.RULE], row.tolist())
+        for row in ranked.tolist():
+            if not self.engine.grammar.is_compiled(row[at.NEAREST]):
+                rows.setdefault(self.tables.templates.item(row[at.NEAREST], at.RULE), row)
         return list(rows.values())
 
     def misses(self, template: int) -> int:
