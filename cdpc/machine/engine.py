@@ -32,7 +32,7 @@ DECIDERS = {
     "net": at.NET_DECIDER,
 }
 
-_USUAL_WORDS = 40_000
+_USUAL_WORDS, _USUAL_ITEMS = 40_000, 2_000
 
 Mode = Literal["plain", "compiled"]
 """The kernel as plain Python, to test its native code against, or that code."""
@@ -91,6 +91,7 @@ class Engine:
         self._known_bits = np.zeros(len(tables.bits) + 1, np.int64)
         self.labels = _labels(grammar.tables, self._function_mask)
         self._spare = self._room(_USUAL_WORDS)  # reused, since fresh pages cost a tenth of a run
+        self._spare_state = self.new_state(_USUAL_ITEMS, self._memo)
 
     def runnable(self, kernel: Function) -> Function:
         return kernel if self.mode == "plain" else compiled(kernel)
@@ -190,16 +191,25 @@ class Engine:
         """The templates that the rules use on these sentences."""
         return set(self.run(sentences, "rules").log[:, at.STEP].tolist()) - {at.NONE}
 
+    def _state_for(self, items: int) -> at.State:
+        """One state serves most runs, until new words move the vocabulary to larger arrays."""
+        if items > _USUAL_ITEMS:
+            return self.new_state(items, self._memo)
+        spare, vocabulary = self._spare_state, self.vocabulary
+        if spare.entries is not vocabulary.entries or spare.readings is not vocabulary.readings:
+            self._spare_state = self.new_state(_USUAL_ITEMS, self._memo)
+        return self._spare_state
+
     def _run(self, batch: at.Batch, decider: str, tokens: Tokens) -> Run:
-        items = 8 * max((batch.starts[1:] - batch.starts[:-1]).tolist(), default=0) + 200
+        items = 8 * max(map(len, tokens.by_sentence), default=0) + 200
         is_plain, tables, code = self.mode == "plain", self.grammar.tables, DECIDERS[decider]
         run, words = self.runnable(run_batch), len(batch.classes)
-        while not run(tables, self.new_state(items, self._memo), self.weights, code, batch):
+        while not run(tables, self._state_for(items), self.weights, code, batch):
             items, words = 4 * items, 4 * words + 50
             log, nodes = self._room(words)
             batch = batch._replace(log=log if batch.log.shape[1] == 1 else batch.log, nodes=nodes)
         trees = TreeBatch(batch, self.labels, tokens, is_plain)
-        steps = batch.outcomes[-1, at.LOG_END] if len(batch.outcomes) else 0
+        steps = batch.outcomes.item(-1, at.LOG_END) if len(batch.outcomes) else 0
         log = batch.log[:steps].copy() if batch.log.shape[1] == 1 else batch.log
         return Run(decider, batch._replace(log=log, nodes=trees.nodes), trees)
 

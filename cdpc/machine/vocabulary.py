@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import compress, count
 from operator import attrgetter
+from struct import Struct
 
 import numpy as np
 
@@ -22,8 +23,7 @@ LONGEST_REMEMBERED = 40
 
 _CACHED_CLASSES, _CACHED_DESCRIPTIONS = 8192, 2048
 """Both grow with a grammar's quoted words, so a cache of all pairs would be quadratic."""
-_CLASS_BITS = 30
-_CLASS_MASK = (1 << _CLASS_BITS) - 1
+_CODE = Struct("3q")
 
 
 class _Memo(dict[str, bytes]):
@@ -101,16 +101,16 @@ class Vocabulary:
         """A token's class in mid-sentence, its class at the start, and whether a start follows."""
         usual = self.word_class(token)
         initial = usual if token.islower() else self.word_class(token, initial=True)
-        code = usual | initial << _CLASS_BITS | opens_sentence(token) << 2 * _CLASS_BITS
-        return code.to_bytes(8, "little")  # bytes are quicker to join than integers
+        return _CODE.pack(usual, initial, opens_sentence(token))  # quicker to join than integers
 
     def classify(self, sentences: Sequence[Sentence], tokens: list[str], starts: Array) -> Array:
         """The class of each of the sentences' tokens; `starts` says where each sentence begins."""
-        codes = np.frombuffer(b"".join(map(self._codes.__getitem__, tokens)), "<i8")
-        initial = np.zeros(len(tokens) + 1, np.int64)
-        initial[1:] = codes >> 2 * _CLASS_BITS
-        initial[starts] = 1
-        classes = codes >> initial[:-1] * _CLASS_BITS & _CLASS_MASK
+        # A blank code comes first, so that each token lies beside the flag of the one before it.
+        joined = bytearray().join([bytes(_CODE.size), *map(self._codes.__getitem__, tokens)])
+        codes = np.frombuffer(joined, np.int64)
+        is_initial = codes[2::3]
+        is_initial[starts] = 1
+        classes = np.where(is_initial[:-1], codes[4::3], codes[3::3])
         for number in compress(count(), map(attrgetter("pins"), sentences)):
             for position, pin in enumerate(sentences[number].pins or (), start=int(starts[number])):
                 if pin is not None:

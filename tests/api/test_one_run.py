@@ -5,10 +5,11 @@ import pytest
 
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
-from cdpc.machine.engine import DECIDERS
+from cdpc.machine.engine import DECIDERS, Engine
 from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 from cdpc.text import tokenize
+from cdpc.trees.tree import Tree
 
 TEXTS = ["John left.", "The dog bark.", "should of John", ""]
 
@@ -52,3 +53,21 @@ def test_a_broken_net_leaves_the_verdict_to_the_rules():
     results = list(parser.pipe(TEXTS))
     assert results[0].steps[0].winner != good.parse(TEXTS[0]).steps[0].winner
     assert [result.grammatical for result in results] == [True, False, False, False]
+
+
+def test_new_words_between_runs_change_no_tree():
+    words = sorted(cdpc.load("english", "rules").grammar.lexicon.entries)[::97][:300]
+    sentences = [["They", "saw", "the", word, "."] for word in words]
+    singly, together = (cdpc.load("english", fallback=False) for _ in range(2))
+    trees = [singly.parse(tokens).tree for tokens in sentences]
+    assert trees == [result.tree for result in together.pipe(sentences)]
+    assert all(tree.tags() == Tree.from_printed(str(tree)).tags() for tree in trees)
+
+
+def test_near_misses_are_the_same_in_native_code():
+    grammar, sentence = cdpc.load("core").grammar, tokenize(TEXTS[1])
+    native, plain = (Stepper(Engine(grammar, mode=m), sentence) for m in ("compiled", "plain"))
+    while (step := plain.decide("rules")) is not None:
+        native.take(step)
+        plain.take(step)
+    assert native.near_misses() == plain.near_misses() != []
