@@ -37,7 +37,7 @@ class CompiledGrammar:
 
     def __getstate__(self) -> dict[str, Any]:
         """What was worked out on demand is not sent to other processes."""
-        return attrs.asdict(self, recurse=False)
+        return attrs.asdict(self, recurse=False) | {"lexicon": Lexicon(self.lexicon.data)}
 
     @cached_property
     def program(self) -> Program:
