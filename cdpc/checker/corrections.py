@@ -15,6 +15,7 @@ from typing import Literal, NamedTuple
 from cdpc.machine.engine import Engine
 from cdpc.net.repair.inflections import Inflections
 from cdpc.program import layout as at
+from cdpc.program.lexicon import Reading
 from cdpc.text.sentence import Sentence
 from cdpc.trees.tree import Tree
 
@@ -135,7 +136,8 @@ class Corrector:
                 for f in self.inflections.other_forms(word, reading)
             }
             forms |= dict.fromkeys(sorted(ranks, key=ranks.__getitem__))
-        found = list(forms)[:_MOST_FORMS]
+        own = lexicon.readings(word)
+        found = sorted(forms, key=lambda f: _says_less(lexicon.readings(f), own))[:_MOST_FORMS]
         return [form[0].upper() + form[1:] for form in found] if is_lowered else found
 
 
@@ -148,6 +150,11 @@ def missed_step(
     while step and rules[taken[step - 1]] != rules[corrected[step - 1]]:
         step -= 1
     return engine.why_not(Sentence(tokens), taken[:step], corrected[step])
+
+
+def _says_less(readings: list[Reading], others: list[Reading]) -> bool:
+    """Such a form escapes agreement, as "had" does for "has", and so changes the meaning."""
+    return any({*one[1:]} < {*other[1:]} for one in readings for other in others)
 
 
 def _cost(edit: Edit, tokens: Sequence[str], blamed: int, net_edit: Edit | None) -> float:

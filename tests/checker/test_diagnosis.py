@@ -78,3 +78,10 @@ def test_evaluate_repair_reads_text_and_suites(tmp_path):
     total = evaluate("own.txt", "own.TSV").stdout.splitlines()[-1].split()
     assert total[0] == "total" and int(total[1]) >= 100 and float(total[2]) > float(total[3])
     assert "accept none of the sentences" in evaluate("none.txt").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "right"), [("The boys has left.", "have"), ("The dog bark.", "barks")]
+)
+def test_a_correction_for_agreement_keeps_the_tense(text, right):
+    assert cdpc.load("core").parse(text).problems[0].replacement == right
