@@ -25,6 +25,7 @@ SLOW_PAGES = {"english.md", "learning.md", "verification.md"}
 FENCE = re.compile(r"^```(\w*)(?: +file=(\S+))? *\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
+PROGRESS = re.compile(r"^\w+: \d+%, [\d:]+ left\n", re.MULTILINE)  # only on a slow machine
 QUOTED = re.compile(r"'[^']*'|\"[^\"$`\\]*\"")
 PRELUDE = f"""
 python() {{ {shlex.quote(sys.executable)} "$@"; }}
@@ -56,7 +57,7 @@ def trimmed(text):
 def run_console(block):
     assert block.startswith("$ "), f"a console block starts with a command:\n{block}"
     for command, shown in COMMAND.findall(block):
-        expected, found = trimmed(shown), trimmed(output_of(command))
+        expected, found = trimmed(shown), trimmed(PROGRESS.sub("", output_of(command)))
         if not doctest.OutputChecker().check_output(expected, found, doctest.ELLIPSIS):
             pytest.fail(f"$ {command}\nexpected:\n{expected}found:\n{found}", pytrace=False)
 

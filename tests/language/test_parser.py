@@ -16,7 +16,7 @@ from tests.language.make_table import TABLE, table_text
 
 ROOT = Path(__file__).parents[2]
 EVERY_CONSTRUCT = ROOT / "tests/compiler/every-construct.cdpg"
-STARTER = ROOT / "cdpc/tools/starter/grammar.cdpg"
+STARTER = ROOT / "cdpc/tools/starter/sentences.cdpg"
 CORE = ROOT / "grammars/core.cdpg"
 
 

@@ -54,7 +54,8 @@ def test_wordnet_classes_cover_inflected_forms(tmp_path):
         "data.noun": "00000002 06 n 01 wear 0 000 | clothing",
         "cntlist.rev": "wear%2:29:00:: 1 50",
     }
-    for name in ("index.adj", "index.adv", "data.adj", "data.adv", "noun.exc", "adj.exc", *files):
+    empty = ("index.adj", "index.adv", "data.adj", "data.adv", "noun.exc", "adj.exc", "adv.exc")
+    for name in (*empty, *files):
         (tmp_path / name).write_text(files.get(name, ""))
     classes = wordnet_classes(tmp_path)
     assert classes["wore"] == ("verb+ed", "verb+ed", "", "29", "transitive")

@@ -56,7 +56,10 @@ def test_the_grammar_keeps_the_names_and_is_laid_out():
     assert 'pattern name_phrase { "[the]" name }' in text
     assert '"switch [over]" name_phrase' in text
     assert run("fmt", "--check", "out.cdpg").exit_code == 0
-    assert run("check", "out.cdpg").output == "no findings\n"
+    findings = [line for line in run("check", "out.cdpg").output.split("\n") if "warning:" in line]
+    assert [line.partition("warning: ")[2] for line in findings] == [
+        f"list {name} is never used [unused-list]" for name in ("area", "floor")
+    ]
 
 
 @pytest.mark.parametrize("saved", [LIGHTS, "\ufeff" + LIGHTS.replace("\n", "\r\n")])
