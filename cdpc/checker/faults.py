@@ -118,7 +118,7 @@ def _mended(tokens: Sequence[str], slips: Sequence[Slip]) -> Sequence[str]:
 
 
 def _of_slip(tokens: Sequence[str], slip: Slip) -> Problem:
-    kind, place, options = slip
+    kind, place, options, _ = slip
     partner = tokens[place + 1] if kind == kinds.A_AN else None
     message = kinds.message(kind, tokens[place], partner, options)
     return Problem(place, None, message, kind=kind, replacement=slip.replacement(tokens[place]))

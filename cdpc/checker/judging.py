@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from cdpc.checker import kinds
 from cdpc.checker.evidence import Evidence
-from cdpc.checker.priors import completes_fragment, prior
-from cdpc.checker.proposals import is_clitic
+from cdpc.checker.priors import completes_fragment, is_seldom_confused, prior
+from cdpc.checker.proposals import is_word
 
 _BAR, _SURE_BAR = 2.0, 3.5
 """To report a fault, and to give its replacement."""
@@ -22,7 +22,7 @@ _ODDS, _RELIEF, _REMAINING, _EXTREME = 0.8, 1.0, -0.7, 1e-3
 _WAS_ACCEPTED, _BROKEN, _SHORT, _MENDED_PLAIN, _MENDED_PLAIN_SHORT = -1.4, -1.2, 0.8, 1.0, 6.5
 """For what the rules say."""
 _LONG = 15
-_REPLIES = ("Ok", "OK", "Okay", "Yes", "Yeah", "No", "Sure", "Great", "Well", "Oh", "Thanks")
+_REPLIES = ("Ok", "OK", "Okay", "Yes", "Yeah", "Yep", "Nope", "Sure", "Great", "Oh", "Thanks")
 _UNFINISHED = {kinds.MISSING: -math.inf, kinds.EXTRA: -1.0}
 _PHRASE, _COMPLETING = -1.0, -3.0
 """In a heading or a fragment, words are left out on purpose."""
@@ -51,7 +51,7 @@ def faults(
         if score > _BAR and best in left:
             rivals = [each for each in left if _are_rivals(best, each) or _are_rivals(each, best)]
             left = [each for each in left if each not in rivals]
-            yield _fault(rivals, score)
+            yield _fault(tokens, rivals, score)
 
 
 def confidence(tokens: Sequence[str], e: Evidence, is_phrase: bool = False) -> float:
@@ -60,6 +60,7 @@ def confidence(tokens: Sequence[str], e: Evidence, is_phrase: bool = False) -> f
     score += _RELIEF * min(max(sum(e.relief.values()), 0), 1) + _REMAINING * e.remaining
     if completes_fragment(tokens, e.proposal):
         return score + _COMPLETING
+    is_phrase |= _is_reply(tokens)
     if is_phrase or not _is_finished(tokens):
         score += _UNFINISHED.get(kind, 0) + _PHRASE * is_phrase
         return score + _WAS_ACCEPTED * e.was_accepted
@@ -71,10 +72,14 @@ def _by_rules(tokens: Sequence[str], e: Evidence) -> float:
     if e.was_accepted:
         return _WAS_ACCEPTED + _BROKEN * (not e.is_accepted)
     shortness = max(0, 1 - len(tokens) / _LONG)
-    is_plain = all(token.isalpha() or is_clitic(token) for token in tokens[:-1])
-    if e.is_accepted and is_plain and tokens[0] not in _REPLIES:
+    is_plain = all(map(is_word, tokens[:-1]))
+    if e.is_accepted and is_plain:
         return _MENDED_PLAIN + _MENDED_PLAIN_SHORT * shortness
     return _SHORT * shortness
+
+
+def _is_reply(tokens: Sequence[str]) -> bool:
+    return len(tokens) < _LONG and (tokens[0] in _REPLIES or "please" in tokens[-2:])
 
 
 def _is_finished(tokens: Sequence[str]) -> bool:
@@ -92,7 +97,7 @@ def _weight(e: Evidence) -> float:
     return by_scorer * (_ACCEPTED_FACTOR if e.is_accepted else 1)
 
 
-def _fault(rivals: list[Evidence], score: float) -> Fault:
+def _fault(tokens: Sequence[str], rivals: list[Evidence], score: float) -> Fault:
     ranked = sorted(rivals, key=_weight, reverse=True)
     best = ranked[0]
     untried = best.fault - sum(
@@ -101,5 +106,6 @@ def _fault(rivals: list[Evidence], score: float) -> Fault:
     total = sum(map(_weight, ranked)) + max(untried, 0)
     is_clear = _weight(best) >= _SURE_SHARE * total and best.remaining < _MOST_REMAINING
     is_clear |= best.proposal.kind == kinds.DOUBLED
+    is_clear &= not is_seldom_confused(tokens, best.proposal)
     is_sure = is_clear and score > _SURE_BAR and best.proposal.probability > LEAST_OFFERED
     return Fault([best, *(e for e in ranked[1:] if _weight(e) >= _OFFERED_SHARE * total)], is_sure)

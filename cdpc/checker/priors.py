@@ -20,13 +20,20 @@ _MODAL = re.compile(r".*ould|m(ay|ight|ust)|n't|not")
 _SELDOM_CONFUSED = -2.0
 """The damage confuses words such as "is" and "in" far more often than writers do."""
 _COUNTED = -1.2
+_EXTRA_PHRASE = -2.5
+"""The damage puts in the same few phrases, such as "the book", so the scorer distrusts them."""
 
 
 def prior(tokens: Sequence[str], proposal: Proposal) -> float:
     """What to add to the log-odds of an edit."""
-    is_seldom = proposal.kind == kinds.CONFUSED and not _is_often_confused(tokens, proposal)
-    score = _KINDS.get(proposal.kind, 0) + _SELDOM_CONFUSED * is_seldom
+    score = _KINDS.get(proposal.kind, 0) + _SELDOM_CONFUSED * is_seldom_confused(tokens, proposal)
+    is_phrase = proposal.end - proposal.start - len(proposal.words or ()) > 1
+    score += _EXTRA_PHRASE * (proposal.kind == kinds.EXTRA and is_phrase)
     return score + _COUNTED * _doubts_count_noun(tokens, proposal)
+
+
+def is_seldom_confused(tokens: Sequence[str], proposal: Proposal) -> bool:
+    return proposal.kind == kinds.CONFUSED and not _is_often_confused(tokens, proposal)
 
 
 def completes_fragment(tokens: Sequence[str], proposal: Proposal) -> bool:

@@ -42,6 +42,10 @@ def is_clitic(token: str) -> bool:
     return len(token) > 1 and (fold(token)[0] == "'" or fold(token) == "n't")
 
 
+def is_word(token: str) -> bool:
+    return token.isalpha() or is_clitic(token)
+
+
 def joined(tokens: Iterable[str]) -> str:
     return "".join(token if is_clitic(token) else f" {token}" for token in tokens).lstrip()
 
@@ -70,7 +74,7 @@ class Proposer:
     def _proposal(self, tokens: Sequence[str], start: int, label: Label) -> Proposal | None:
         end = start + label.width
         span = tokens[start:end]
-        if end > len(tokens) or not all(token.isalpha() or is_clitic(token) for token in span):
+        if end > len(tokens) or not all(map(is_word, span)):
             return None
         if span and self._is_excused(tokens, start, end, label.kind):
             return None
@@ -91,7 +95,7 @@ class Proposer:
         lacks_noun = is_possessive and fold(after) in self._grammar.lexicon.declared  # "Sue's is"
         tags = [reading[0] for reading in self._grammar.lexicon.entry(after)]
         is_determiner = fold(first) in ("we", "us", "you") and tags[:1] == ["NNS"]  # "we teachers"
-        return (is_name and kind != kinds.EXTRA) or lacks_noun or is_determiner
+        return is_name or lacks_noun or is_determiner
 
     def _words(
         self, label: Label, span: Sequence[str], after: Sequence[str]
@@ -104,7 +108,10 @@ class Proposer:
         if label.how == "ending":
             return self._with_ending(fold(span[0]), *label.text.split(">"))
         if label.text in ("a", "an") and after:
-            return (article_for(after[0]) or label.text,)
+            article = article_for(after[0]) or label.text
+            return (
+                None if span and article != label.text else (article,)
+            )  # "and" is no slip for "a"
         return _tokens_of(label.text)
 
     def _other_form(self, word: str, tag: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The faults of a single word that a plain check is sure of: its spelling, and "a" or "an"."""
+"""The faults of a single word that a plain check finds, such as its spelling, and "a" or "an"."""
 
 from __future__ import annotations
 
@@ -18,11 +18,15 @@ from cdpc.treebank.words import FORM_COLUMN, Vocabulary
 _WORDS_REMEMBERED = 30_000
 _CLEAR_LEAD, _MOST_OPTIONS, _LEAST_SURE_LETTERS = 2.5, 2, 6
 _IRREGULAR_PLURAL = re.compile(r".*(?:ren|men|eet|eth|ice|ese|ves|sheep)")
-_AFTER_I = frozenset(["VBP", "VBD", "MD", "RB"])
-_AFTER_LETTER = frozenset(["and", "or", "is", "in", "as", "of", "on", "if", "are", "at", "into"])
-"""After "a", these show that it is a letter or a name, as in "from a to b"."""
+_AFTER_I = frozenset(["VB", "VBP", "VBD", "MD", "RB"])
 
 
+_NOT_AFTER_ARTICLE = ("EX", "PRP", "PRP$", "DT", "IN", "CC", "TO", "MD", "WDT", "WP", "WRB", "VBZ")
+_NEVER_PLURAL = frozenset(
+    ["informations", "advices", "furnitures", "equipments", "knowledges", "homeworks", "luggages"]
+)
+_AS_SUBJECT = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
+_LONGEST_CONJUNCT = 3
 _CONTRACTIONS = [
     *("don't", "doesn't", "didn't", "isn't", "aren't", "wasn't", "weren't", "hasn't", "haven't"),
     *("hadn't", "couldn't", "shouldn't", "wouldn't", "that's", "what's", "there's", "they're"),
@@ -40,6 +44,8 @@ class Slip(NamedTuple):
     token: int
     options: Sequence[str]
     """The likeliest first."""
+    is_doubtful: bool = False
+    """Whether other words may have to change too."""
 
     def replacement(self, word: str) -> str | None:
         """A short string is near too many words and names, unless it has the right letters."""
@@ -48,7 +54,8 @@ class Slip(NamedTuple):
             "'",
             " ",
         }
-        return None if others or (self.kind == kinds.SPELLING and is_short) else best
+        is_unsure = others or self.is_doubtful or (self.kind == kinds.SPELLING and is_short)
+        return None if is_unsure else best
 
 
 class Slips:
@@ -65,6 +72,10 @@ class Slips:
                 yield from self._article(tokens, place)
             elif token == "i":
                 yield from self._small_i(tokens, place)
+            elif token == "and" and 0 < place <= _LONGEST_CONJUNCT:
+                yield from self._joined_subjects(tokens, place)
+            elif token in _NEVER_PLURAL:
+                yield Slip(kinds.NOUN_NUMBER, place, [token[:-1]], is_doubtful=True)
             elif token in _RUN_TOGETHER:
                 yield Slip(kinds.SPELLING, place, [_RUN_TOGETHER[token]])
             elif token not in self._common:
@@ -72,22 +83,34 @@ class Slips:
                 if found and not _is_cut(tokens, place):
                     yield Slip(found[0], place, found[1])
 
+    def _tag(self, tokens: Sequence[str], place: int) -> str:
+        """The likeliest, if there is such a token and it is listed."""
+        readings = self._grammar.lexicon.entry(fold("".join(tokens[place : place + 1])))
+        return readings[0][0] if readings else ""
+
     def _article(self, tokens: Sequence[str], place: int) -> Iterator[Slip]:
-        token, following = tokens[place], tokens[place + 1 : place + 2]
-        if following and (token.islower() or place == 0) and following[0] not in _AFTER_LETTER:
-            right = article_for(following[0])
-            is_word = following[0].islower() or following[0] in self._grammar.lexicon.entries
-            if right not in (None, token.lower()) and (
-                is_word or following[0].lower() in self._common
-            ):
+        """Before a word that no article takes, it is a letter, as in "from a to b", or "and"."""
+        token, following = tokens[place], "".join(tokens[place + 1 : place + 2])
+        is_listed = following in self._grammar.lexicon.entries or following.lower() in self._common
+        is_article = self._tag(tokens, place + 1) not in _NOT_AFTER_ARTICLE and following != "there"
+        if is_article and (token.islower() or place == 0) and (following.islower() or is_listed):
+            right = article_for(following)
+            if right and right != token.lower() and not _is_cut(tokens, place + 1):
                 yield Slip(kinds.A_AN, place, [cased_like(right, token)])
 
     def _small_i(self, tokens: Sequence[str], place: int) -> Iterator[Slip]:
         """Only before a verb, and where the writer uses capitals."""
-        if place + 1 < len(tokens) and tokens[0].istitle():
-            readings = self._grammar.lexicon.entry(fold(tokens[place + 1]))
-            if readings and (readings[0][0] in _AFTER_I or readings[0][0] == "VB"):
-                yield Slip(kinds.SPELLING, place, ["I"])
+        if tokens[0].istitle() and self._tag(tokens, place + 1) in _AFTER_I:
+            yield Slip(kinds.SPELLING, place, ["I"])
+
+    def _joined_subjects(self, tokens: Sequence[str], place: int) -> Iterator[Slip]:
+        """As in "Me and him went", at the start of a sentence. The rules accept it."""
+        is_subject = all(self._tag(tokens, n)[:1] in ("", "D", "J", "N", "P") for n in range(place))
+        if is_subject and self._tag(tokens, place + 2) in ("VBD", "VBP", "MD"):
+            for conjunct in (place - 1, place + 1):
+                if right := _AS_SUBJECT.get(tokens[conjunct].lower()):
+                    options = [cased_like(right, tokens[conjunct])]
+                    yield Slip(kinds.PRONOUN_CASE, conjunct, options, is_doubtful=True)
 
     def _spellings(self, token: str, is_first: bool) -> tuple[str, list[str]] | None:
         word = token.lower() if is_first and token.istitle() else token

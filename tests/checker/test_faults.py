@@ -85,6 +85,27 @@ def test_a_doubtful_correction_is_no_replacement(parser):
     assert '"went"' in problem.message
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Me and him went to the store.", ["Me", "him"]),
+        ("My friend and me went home.", ["me"]),
+        ("We need more informations.", ["informations"]),
+    ],
+)
+def test_faults_that_the_rules_accept(parser, text, words):
+    result = parser.parse(text)
+    assert [result.sentence.tokens[problem.token] for problem in result.problems] == words
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["We need investigation. and study.", "I looked, an there is one.", "He sat an listenin'."],
+)
+def test_and_is_never_made_an_article(parser, text):
+    assert "a" not in [problem.replacement for problem in parser.parse(text).problems]
+
+
 def test_the_rules_find_a_function_word_that_disagrees(parser):
     (problem,) = parser.parse("We blamed myself.").problems
     assert (problem.token, problem.kind, problem.replacement) == (2, "agreement", None)
@@ -97,6 +118,10 @@ def test_the_rules_find_a_function_word_that_disagrees(parser):
         "Report of committee on new rules",
         "turn on kitchen light please",
         "i think we should go now",
+        "Phoenix please.",
+        "Yep, works for me.",
+        "I wanted John to do it.",
+        "I gave Sue the book.",
         "Adds a reading after the others.",
         "The tag chosen for each token.",
         "The more, the merrier -- or so (we hear).",
