@@ -9,6 +9,7 @@ import click
 from cdpc.api.load import DEFAULT_GRAMMAR, load
 from cdpc.api.models import names_a_model
 from cdpc.cli import options
+from cdpc.cli.memory import collect_once_a_batch
 from cdpc.cli.output import CONSOLE
 from cdpc.streams import STDIN
 from cdpc.tools.linting.choices import Choices
@@ -51,6 +52,7 @@ def lint_command(
         raise click.UsageError("--diff prints a patch, so it takes neither --fix nor --format json")
     if grammar is not None and names_a_model(grammar):
         raise click.UsageError("a model has no rules to hold the text to; give -g a grammar")
+    collect_once_a_batch()
     parser = names.given_to(load(grammar or DEFAULT_GRAMMAR, fallback=fallback))
     runner = Runner(parser, choices, CONSOLE)
     with suppress(BrokenPipeError):

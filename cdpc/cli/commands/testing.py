@@ -14,6 +14,7 @@ import click
 
 from cdpc.cli import options
 from cdpc.cli.inputs import Inputs, input_options
+from cdpc.cli.memory import collect_once_a_batch
 from cdpc.cli.output import ending_quietly, warn, write_line, write_lines
 from cdpc.tools.project import find_grammars
 from cdpc.tools.wording import counted
@@ -37,6 +38,7 @@ def test_command(
     from cdpc.tools.testing import run_tests
     from cdpc.tools.workbench import Workbench
 
+    collect_once_a_batch()
     failed = False
     for path in find_grammars(()) if grammar is None else [grammar]:
         report = run_tests(names.given_to(Workbench(path)), corpora, update=update, warn=warn)
@@ -76,6 +78,7 @@ def trace_command(
     from cdpc.tools.tracing import trace, trace_lines
     from cdpc.tools.workbench import Workbench
 
+    collect_once_a_batch()
     bench = names.given_to(Workbench(options.chosen_grammar(grammar)))
     for number, text in enumerate(inputs.texts):
         found = trace(bench, bench.sentence(text, warn), decider=decider, why=why)
@@ -101,6 +104,7 @@ def coverage_command(
     from cdpc.tools.coverage import measure_coverage
     from cdpc.tools.workbench import Workbench
 
+    collect_once_a_batch()
     bench = names.given_to(Workbench(options.chosen_grammar(grammar)))
     coverage = measure_coverage(bench, inputs.sentences(bench.tags, bench.grammar.listed_words))
     as_json = output_format == "json"
@@ -138,6 +142,7 @@ def diff_command(
     from cdpc.tools.comparing import Comparison, find_differences, summary
     from cdpc.tools.workbench import Workbench
 
+    collect_once_a_batch()
     comparison = names.given_to(Comparison(Workbench(old), Workbench(new)))
     if is_given := bool(inputs.texts or inputs.files):
         found = _differences(comparison, inputs)
