@@ -23,12 +23,14 @@ from cdpc.machine.engine import Engine
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.treebank.engine import Engine as ModelEngine
+from cdpc.trees.tree import Tree
 
 _COUNTING = {
     "NN": frozenset(["a", "an", "this", "that", "each", "every", "another"]),
     "NNS": frozenset(["these", "those", "many", "several", "few", "both"]),
 }
 _PHRASES = ("NP", "PP", "ADJP", "ADVP")
+_TENSED = frozenset(["VBD", "VBP", "VBZ", "MD"])
 _MOST_MODIFIERS, _MOST_UNKNOWN = 2, 0.4
 
 
@@ -56,7 +58,7 @@ class Checker:
         flagged = [number for number, each in enumerate(found) if each]
         parses = self._parser.run([Sentence(sentences[number]) for number in flagged])
         for number, (tree, *_) in zip(flagged, parses, strict=True):
-            if tree and tree.label in _PHRASES:
+            if tree and _is_phrase(tree):
                 found[number] = list(faults(sentences[number], evidence[number], is_phrase=True))
         return found
 
@@ -110,6 +112,13 @@ class Checker:
         taken, corrected = (run.steps(number)[:, at.STEP].tolist() for number in range(2))
         step = missed_step(self._rules, tokens, [s for s in taken if s != at.NONE], corrected)
         return self._rules.grammar.templates[step[at.NEAREST]].rule.name if step else None
+
+
+def _is_phrase(tree: Tree) -> bool:
+    """A caption such as "The route taken by the ship." may be parsed as a clause with no tense."""
+    tags = [tag for _, tag in tree.tagged_words()]
+    is_caption = "VBN" in tags and tags[0] != "PRP" and _TENSED.isdisjoint(tags)
+    return is_caption or tree.label in _PHRASES
 
 
 def _mended(tokens: Sequence[str], slips: Sequence[Slip]) -> Sequence[str]:

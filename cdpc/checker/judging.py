@@ -107,5 +107,6 @@ def _fault(tokens: Sequence[str], rivals: list[Evidence], score: float) -> Fault
     is_clear = _weight(best) >= _SURE_SHARE * total and best.remaining < _MOST_REMAINING
     is_clear |= best.proposal.kind == kinds.DOUBLED
     is_clear &= not is_seldom_confused(tokens, best.proposal)
+    is_clear &= best.proposal.kind != kinds.WORD_FORM  # jargon uses words in unusual classes
     is_sure = is_clear and score > _SURE_BAR and best.proposal.probability > LEAST_OFFERED
     return Fault([best, *(e for e in ranked[1:] if _weight(e) >= _OFFERED_SHARE * total)], is_sure)

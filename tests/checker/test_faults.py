@@ -141,6 +141,11 @@ def test_an_answer_does_not_depend_on_the_batch(parser):
     assert [result.problems for result in parser.pipe(texts)] == alone
 
 
+def test_a_word_form_is_never_replaced_unasked(parser):
+    (problem,) = parser.parse("Health is very importance.").problems
+    assert (problem.kind, problem.replacement) == ("word-form", None)
+
+
 def test_every_kind_is_documented_with_a_true_example(parser):
     page = (Path(__file__).parents[2] / "docs" / "reference" / "faults.md").read_text()
     examples = dict(re.findall(r"^\| `([a-z-]+)` \| `([^`]+)`", page, re.MULTILINE))
