@@ -14,7 +14,7 @@ from pathlib import Path
 
 from cdpc.text.formats import read_sentences
 
-PARSERS = {"english": ["-g", "english"], "treebank": ["-m", "treebank"]}
+PARSERS = {"english": ["-g", "english", "--no-fallback"], "treebank": ["-m", "treebank"]}
 MOST_TIME, MOST_MEMORY = 11, 1.1
 LETTERS = str.maketrans("0123456789", "aeioustnrg")
 
