@@ -16,7 +16,7 @@ from cdpc.text.sentence import Sentence
 _CONTEXT, _REACH = 30, 14
 """Tokens on each side of an edit: those that are read again, and those whose scores may change."""
 _LEAST_SUSPECTED, _LEAST_PROPOSED = 0.3, 0.1
-_LONGEST_RULED, _LONGEST_SEARCHED, _MOST_SEARCHED = 60, 16, 12
+LONGEST_RULED, _LONGEST_SEARCHED, _MOST_SEARCHED = 60, 16, 12
 
 
 class Evidence(NamedTuple):
@@ -76,10 +76,10 @@ class Trials:
                 yield self._proposer.cased(tokens, proposal)
 
     def _edited(self, tokens: Sequence[str], proposal: Proposal) -> Sequence[str]:
-        return proposal.applied(tokens) if len(tokens) <= _LONGEST_RULED else []
+        return proposal.applied(tokens) if len(tokens) <= LONGEST_RULED else []
 
     def _accepted(self, sentences: Sequence[Sequence[str]]) -> list[bool]:
-        ruled = [n for n, tokens in enumerate(sentences) if 0 < len(tokens) <= _LONGEST_RULED]
+        ruled = [n for n, tokens in enumerate(sentences) if 0 < len(tokens) <= LONGEST_RULED]
         accepted = [False] * len(sentences)
         if ruled:
             run = self._rules.run([Sentence(sentences[n]) for n in ruled], "rules")

@@ -72,10 +72,10 @@ class Checker:
         self, given: Sequence[str], slips: list[Slip], mended: Sequence[str], found: list[Fault]
     ) -> list[Problem]:
         problems = [_of_slip(given, slip) for slip in slips]
-        taken = [Proposal(slip.kind, slip.token, slip.token + 1, None) for slip in slips]
+        taken = {slip.token for slip in slips}
         for fault in found:
-            if not any(map(fault.edits[0].proposal.touches, taken)):
-                taken.append(fault.edits[0].proposal)
+            if taken.isdisjoint(marked := fault.edits[0].proposal.marked):
+                taken.update(marked)
                 problems.append(self._of_fault(mended, fault))
         return sorted(problems, key=lambda problem: problem.token)
 

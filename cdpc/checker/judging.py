@@ -7,11 +7,12 @@ model-labelled sentences.
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cdpc.checker import kinds
-from cdpc.checker.evidence import Evidence
+from cdpc.checker.evidence import LONGEST_RULED, Evidence
 from cdpc.checker.priors import completes_fragment, is_seldom_confused, prior
 from cdpc.checker.proposals import is_word
 
@@ -46,12 +47,18 @@ def faults(
     ranked = sorted(
         ((confidence(tokens, each, is_phrase), each) for each in evidence), key=lambda x: -x[0]
     )
-    left = [each for _, each in ranked]
-    for score, best in ranked:
-        if score > _BAR and best in left:
-            rivals = [each for each in left if _are_rivals(best, each) or _are_rivals(each, best)]
-            left = [each for each in left if each not in rivals]
-            yield _fault(tokens, rivals, score)
+    # Rivals are never further apart than the rules read, so only nearby stretches are searched.
+    stretches = [each.proposal.start // LONGEST_RULED for _, each in ranked]
+    left: dict[int, set[int]] = defaultdict(set)
+    for rank, stretch in enumerate(stretches):
+        left[stretch].add(rank)
+    for rank, ((score, best), stretch) in enumerate(zip(ranked, stretches, strict=True)):
+        if score > _BAR and rank in left[stretch]:
+            near = sorted(left[stretch - 1] | left[stretch] | left[stretch + 1])
+            rivals = [n for n in near if _are_rivals(best, ranked[n][1])]
+            for rival in rivals:
+                left[stretches[rival]].remove(rival)
+            yield _fault(tokens, [ranked[n][1] for n in rivals], score)
 
 
 def confidence(tokens: Sequence[str], e: Evidence, is_phrase: bool = False) -> float:
@@ -87,9 +94,13 @@ def _is_finished(tokens: Sequence[str]) -> bool:
 
 
 def _are_rivals(one: Evidence, other: Evidence) -> bool:
-    is_relieved = one.relief.get(other.proposal.start, 0) > other.fault / 2
+    is_relieved = _relieves(one, other) or _relieves(other, one)
     both_mend = one.is_accepted and other.is_accepted and not one.was_accepted
     return is_relieved or both_mend or one.proposal.touches(other.proposal)
+
+
+def _relieves(one: Evidence, other: Evidence) -> bool:
+    return one.relief.get(other.proposal.start, 0) > other.fault / 2
 
 
 def _weight(e: Evidence) -> float:

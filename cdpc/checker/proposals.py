@@ -32,10 +32,13 @@ class Proposal(NamedTuple):
     def applied(self, tokens: Sequence[str]) -> list[str]:
         return [*tokens[: self.start], *self.tried, *tokens[self.end :]]
 
+    @property
+    def marked(self) -> range:
+        """Its tokens. A missing word is marked at the token after it."""
+        return range(self.start, max(self.end, self.start + 1))
+
     def touches(self, other: Proposal) -> bool:
-        """Whether they share a token. A missing word is marked at the token after it."""
-        ends = max(self.end, self.start + 1), max(other.end, other.start + 1)
-        return max(self.start, other.start) < min(ends)
+        return self.start in other.marked or other.start in self.marked
 
 
 def is_clitic(token: str) -> bool:

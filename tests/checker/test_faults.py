@@ -141,6 +141,11 @@ def test_an_answer_does_not_depend_on_the_batch(parser):
     assert [result.problems for result in parser.pipe(texts)] == alone
 
 
+def test_each_fault_of_a_very_long_sentence_is_reported_once(parser):
+    problems = parser.parse("the boys is leaving and " * 60).problems
+    assert [problem.token // 5 for problem in problems] == list(range(60))
+
+
 def test_a_word_form_is_never_replaced_unasked(parser):
     (problem,) = parser.parse("Health is very importance.").problems
     assert (problem.kind, problem.replacement) == ("word-form", None)
