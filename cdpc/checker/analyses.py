@@ -12,7 +12,7 @@ from cdpc.treebank.engine import Parse
 
 
 class Analyses:
-    """The checker and the results share one, so that nothing is parsed twice."""
+    """The results of a batch share one. The scorer's checker parses its own mended copies."""
 
     def __init__(self, sentences: Sequence[Sentence], rules: Engine, model: ModelEngine) -> None:
         self.sentences, self._rules, self._model = sentences, rules, model

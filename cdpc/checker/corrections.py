@@ -105,7 +105,7 @@ class Corrector:
 
     def _odd_readings(self, words: list[str], tree: Tree) -> int:
         """How many words have a tag other than their preferred one."""
-        tags = [tag for _, tag in tree.tagged_words()]
+        tags = tree.tags()
         return sum(map(self._is_odd, words, tags, [True] + [False] * len(words)))
 
     def _is_odd_reading(self, word: str, tag: str, is_first: bool) -> bool:

@@ -14,6 +14,7 @@ from cdpc.checker.clashes import clashes
 from cdpc.checker.corrections import missed_step
 from cdpc.checker.evidence import Evidence, Trials
 from cdpc.checker.judging import LEAST_OFFERED, Fault, faults
+from cdpc.checker.labels import TENSED
 from cdpc.checker.model import FaultModel
 from cdpc.checker.problem import Problem
 from cdpc.checker.proposals import Proposal, joined
@@ -30,7 +31,6 @@ _COUNTING = {
     "NNS": frozenset(["these", "those", "many", "several", "few", "both"]),
 }
 _PHRASES = ("NP", "PP", "ADJP", "ADVP")
-_TENSED = frozenset(["VBD", "VBP", "VBZ", "MD"])
 _MOST_MODIFIERS, _MOST_UNKNOWN = 2, 0.4
 
 
@@ -116,8 +116,8 @@ class Checker:
 
 def _is_phrase(tree: Tree) -> bool:
     """A caption such as "The route taken by the ship." may be parsed as a clause with no tense."""
-    tags = [tag for _, tag in tree.tagged_words()]
-    is_caption = "VBN" in tags and tags[0] != "PRP" and _TENSED.isdisjoint(tags)
+    tags = tree.tags()
+    is_caption = "VBN" in tags and tags[0] != "PRP" and TENSED.isdisjoint(tags)
     return is_caption or tree.label in _PHRASES
 
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
+TENSED = frozenset(["VBD", "VBP", "VBZ", "MD"])
+"""The tags of a finite verb."""
+
 
 class Label(NamedTuple):
     kind: str

@@ -34,4 +34,4 @@ def sample_of(tokens: Sequence[str], tree: Tree) -> Sample:
         if start < end
     ]
     phrases.sort(key=attrgetter("end"))
-    return Sample(tokens, [tag for _, tag in tree.tagged_words()], phrases)
+    return Sample(tokens, tree.tags(), phrases)

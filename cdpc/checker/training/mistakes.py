@@ -11,7 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 from cdpc.checker import kinds
-from cdpc.checker.labels import Label
+from cdpc.checker.labels import TENSED, Label
 from cdpc.program.paradigms import Paradigms
 from cdpc.treebank.training.annotations import Annotation
 from cdpc.wordtable.inflection import with_s
@@ -112,7 +112,7 @@ class Mistakes:
         else:
             rate = 0.006 if tag[0] in "VN" else 0.002
             found.append(Mistake(rate, 1, [[]], Label(kinds.MISSING, 0, "", "unknown")))
-        if tag in ("VBZ", "VBP", "VBD", "MD") and word not in _BE:
+        if tag in TENSED and word not in _BE:
             found.append(_added(0.008, ["is", "are", "is", "are", "was", "am"]))
         if tag in ("JJR", "JJS", "RBR") and word not in ("more", "most", "less", "least"):
             found.append(_added(0.05, ["most" if tag == "JJS" else "more"]))
@@ -196,7 +196,7 @@ def _around_verbs(
         yield _added(0.03, ["to"])
     if before == "MD":
         yield _added(0.012, _MODALS)
-    if tags[place] in ("VBZ", "VBP", "VBD", "MD") and before in ("NN", "NNS"):
+    if tags[place] in TENSED and before in ("NN", "NNS"):
         yield _added(0.012, ["it"] if before == "NN" else ["they"])
     if before.startswith("V") and _has_gap(known, place - 1, below):
         yield from _gap_fillers(0.12)

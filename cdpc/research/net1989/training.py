@@ -80,7 +80,7 @@ def _variants(engine: Engine, examples: Sequence[Sentence], random: Random) -> l
     """
     words, found = _words_by_tag(WordSampler(engine.grammar)), []
     for sentence, tree, _ in accepted(engine, examples):
-        tags = [tag for _, tag in tree.tagged_words()]
+        tags = tree.tags()
         pins = [tag if tag in words else None for tag in tags]
         for position, tag in enumerate(tags):
             others = words.get(tag, [])
