@@ -19,6 +19,6 @@ main = LazyGroup(
         "completion": ["completion"],
     },
     name="cdpc",
-    help="Compile deterministic grammars into proved neural parsers, and parse with them.",
+    help="Turn commands into data, parse English and check prose, or compile your own grammars.",
 )
 click.version_option(__version__, prog_name="cdpc", message="%(prog)s %(version)s")(main)

@@ -101,7 +101,7 @@ def _checked_roles(_context: click.Context, _option: click.Parameter, method: st
 
 
 grammars = grammar_argument("grammars", metavar="[GRAMMAR]...", nargs=-1)
-seed = number("--seed", least=0, default=0)
+seed = number("--seed", least=0, default=0, help="The seed of the random choices.")
 notice = click.option("--notice", type=PATH, help="A text file of credits for the model.")
 skip_faults = click.option(
     "--skip-faults",
@@ -127,6 +127,7 @@ no_fallback = click.option(
     "fallback",
     flag_value=False,
     default=True,
+    show_default=False,  # True is the value without the flag, and would read as the opposite
     help="Use no fallback model: whatever the grammar does not cover is then a fault.",
 )
 lists = click.option(
@@ -223,7 +224,7 @@ parser = group(
     choice(
         "--decider",
         among=["net", "rules", "skip", "scored", "net-1989"],
-        help="What chooses each step.",
+        help="What chooses each step: the net, the rules alone, or a method to compare with.",
     ),
     no_fallback,
     lists,

@@ -71,7 +71,7 @@ def import_command(files: tuple[Path, ...], target: Target) -> None:
     write_line(f"wrote {target.path}")
 
 
-@click.command("check", short_help="Find errors and dead weight in grammars.")
+@click.command("check", short_help="Find errors, clashes and unused rules in grammars.")
 @options.grammars
 @options.output_format(["text", "json"], "Text, or one JSON list.")
 @options.run_time_lists

@@ -135,7 +135,7 @@ def verify_command(
 
 @click.command("generate", short_help="Print sentences that a grammar accepts.")
 @options.grammar()
-@options.number("-n", "--count", least=0, default=10)
+@options.number("-n", "--count", least=0, default=10, help="How many sentences to print.")
 @options.seed
 @options.run_time_lists
 @ending_quietly()

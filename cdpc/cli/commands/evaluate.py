@@ -140,7 +140,11 @@ def pairs(chosen: options.ParserChoice, display: Display, paths: tuple[str, ...]
     help="A corrector's version of PATH. Both have a tokenised sentence a line. May be repeated.",
 )
 @click.option(
-    "--ignore", type=click.Choice(KINDS), metavar="KIND", multiple=True, help="Leave out this kind."
+    "--ignore",
+    type=click.Choice(KINDS),
+    metavar="KIND",
+    multiple=True,
+    help="A kind of fault to leave out.",
 )
 def faults(
     chosen: options.ParserChoice,

@@ -33,7 +33,7 @@ from cdpc.tools.linting.choices import Choices
     ),
     click.option("--ignore", metavar="KIND", multiple=True, help="A kind of fault to leave out."),
     click.option("--diff", is_flag=True, help="Show the sure replacements as a patch."),
-    click.option("--fix", is_flag=True, help="Make them, and report the faults that are left."),
+    click.option("--fix", is_flag=True, help="Make the sure replacements, and report the rest."),
 )
 def lint_command(
     paths: tuple[str, ...],

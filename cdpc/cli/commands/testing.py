@@ -88,7 +88,7 @@ def trace_command(
             write_lines([*[""] * (number > 0), *trace_lines(found, features=features)])
 
 
-@click.command("coverage", short_help="Count firings, ties and failures over many sentences.")
+@click.command("coverage", short_help="Show where a grammar fails on many sentences.")
 @options.grammar()
 @input_options
 @options.number(

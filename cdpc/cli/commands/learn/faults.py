@@ -24,7 +24,7 @@ from cdpc.language.locations import find_grammar
 @click.option("-m", "--model", default="treebank", help="The treebank model to start from.")
 @click.option("--wordnet", type=options.PATH, help="A WordNet folder, for its example sentences.")
 @options.notice
-@options.number("--epochs", most=1_000, default=5)
+@options.number("--epochs", most=1_000, default=5, help="Passes over the text.")
 @options.seed
 def command(
     text: tuple[Path, ...],

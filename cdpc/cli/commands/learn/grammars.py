@@ -152,7 +152,12 @@ def words_command(corpora: tuple[Path, ...], wordnet: Path, classes: Path, targe
 )
 @options.number("--phrases", least=2, most=64, default=_DEFAULTS.phrases, help="Kinds of phrase.")
 @options.number("--tags", least=2, most=128, default=_DEFAULTS.tags, help="Kinds of word.")
-@options.number("--epochs", most=1000, default=_DEFAULTS.epochs, help="The most for a start.")
+@options.number(
+    "--epochs",
+    most=1000,
+    default=_DEFAULTS.epochs,
+    help="The most passes over the text in one start.",
+)
 @options.number(
     "--starts",
     most=1000,

@@ -28,8 +28,8 @@ def roles_command(
 ) -> None:
     """Learn the subject and main verb, for --roles.
 
-    The sentences of each CoNLL-U file are parsed, by default with -m treebank, and the choice
-    among each tree's words is fitted to the file's dependencies.
+    The sentences of each CoNLL-U file are parsed, and the choice among each tree's words is
+    fitted to the file's dependencies. With no -g or -m, this command takes -m treebank.
     """
     from cdpc.treebank.roles.gold import root_roles
     from cdpc.treebank.roles.ranker import write_role_model

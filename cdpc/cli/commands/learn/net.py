@@ -58,7 +58,12 @@ class _Command(click.Command):
 )
 @options.number("--text-words", metavar="N", help="Label only so much of the text.")
 @click.option("--int8", is_flag=True, help="Label in 8 bits: quicker, and a little less accurate.")
-@options.number("--teacher-epochs", most=10_000, default=Teaching().teacher_epochs)
+@options.number(
+    "--teacher-epochs",
+    most=10_000,
+    default=Teaching().teacher_epochs,
+    help="The teacher's passes over the treebanks.",
+)
 @click.option(
     "--work",
     type=click.Path(file_okay=False, path_type=Path),
@@ -68,7 +73,9 @@ class _Command(click.Command):
 @click.option("--penn", is_flag=True, help="English: convert to Penn Treebank II conventions.")
 @options.notice
 @options.skip_faults
-@options.number("--epochs", most=10_000, default=_DEFAULTS.epochs)
+@options.number(
+    "--epochs", most=10_000, default=_DEFAULTS.epochs, help="Passes over the training data."
+)
 @options.number(
     "--units",
     least=8,
