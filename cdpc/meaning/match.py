@@ -39,8 +39,8 @@ class Match(NamedTuple):
     context: dict[str, Any]
 
     def stretches(self) -> list[Stretch]:
-        found = (Stretch(*self.moves[edge][:2], start, end) for edge, start, end, _ in self.steps)
-        return [stretch for stretch in found if stretch.kind != ANY]
+        steps = ((self.moves[edge], start, end) for edge, start, end, _ in self.steps)
+        return [Stretch(m.kind, m.symbol, start, end) for m, start, end in steps if m.kind != ANY]
 
     def options(self) -> Iterator[tuple[str, int]]:
         """Each pattern that was used, with the number of its alternative; the outermost is last."""

@@ -41,12 +41,14 @@ def has_word(text: str) -> bool:
 
 def kept_offsets(text: str, unspaced: bool = False) -> list[int]:
     """For each character of the normalised text, its offset in `text`."""
+    kept = normalise(text, unspaced)
+    if text.isascii() and text.startswith(kept):
+        return list(range(len(kept)))
     composed, origins = _composed(text), list(range(len(text)))
     if not unicodedata.is_normalized("NFC", text):
         origins = [start for start, cluster in _clusters(text) for _ in _composed(cluster)]
     # Normalising the composed text only deletes, so each character is the next of its kind.
     source, position = _SPACE.sub(" ", composed), -1
-    kept = normalise(text, unspaced)
     return [origins[position := source.index(character, position + 1)] for character in kept]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ from cdpc.meaning.matcher import Matcher
 from cdpc.meaning.normalising import fold
 from cdpc.meaning.numbers import NumberRange, listed_words
 from cdpc.meaning.tables import WORD, Move
+
+PLACES_REMEMBERED = 4096
 
 _MOST_GLUED = 3
 
@@ -54,6 +56,7 @@ class Prospects:
             self._names[name.row[0]][name.row[2:]].append(name.form)
         self._can_end: dict[Place, bool] = {}
         self._endings_from: dict[tuple[Place, int], set[str]] = {}
+        self.following = lru_cache(PLACES_REMEMBERED)(self._all_following)
 
     def places(self, text: str, start: int = 0) -> dict[int, list[Place]]:
         """Where the search gets in a normalised text, by position from `start`."""
@@ -103,14 +106,17 @@ class Prospects:
         yield items, lambda row: Place(calls(row[at.OPENER]), row[at.STATE], row[at.CONTEXT])
         matcher.searcher.give_back(room)
 
-    def following(self, place: Place, spaced: bool = False) -> Iterator[Prospect]:
+    def _all_following(self, place: Place, spaced: bool = False) -> tuple[Prospect, ...]:
         """Within the innermost pattern; the search has a place of its own for each outer one."""
+        return tuple(self._following(place, spaced))
+
+    def _following(self, place: Place, spaced: bool) -> Iterator[Prospect]:
         calls, state, context = place
         for edge in range(*(self._states[n][at.FIRST_EDGE] for n in (state, state + 1))):
             row, move = self._edges[edge], self.tables.moves[edge]
             needs_space = spaced or bool(row[at.SPACED])
             if move.kind == "pattern":
-                yield from self.following(
+                yield from self._following(
                     Place((*calls, edge), row[at.CALLEE], context), needs_space
                 )
             else:
@@ -160,18 +166,31 @@ class Prospects:
 
     def can_end(self, start: Place) -> bool:
         """Whether some words lead from here to a match, with these lists and this context."""
-        seen, pending = {start}, [start]
-        while pending and start not in self._can_end:
-            for place, _ in self._outward(pending.pop()):
-                if place is None or self._can_end.get(place):
-                    self._can_end[start] = True
-                elif place not in self._can_end:
-                    found = {after for p in self.following(place) for after, _ in self._ways(p)}
-                    pending += found - seen
-                    seen |= found
-        if start not in self._can_end:
-            self._can_end |= dict.fromkeys(seen, False)
-        return self._can_end[start]
+        known = self._can_end
+        if start in known:
+            return known[start]
+        seen, path = {start}, [(start, self._next_places(start))]
+        while path:
+            for place in path[-1][1]:
+                if place is None or known.get(place):
+                    known.update((passed, True) for passed, _ in path)
+                    return True
+                if place not in seen and place not in known:
+                    seen.add(place)
+                    path.append((place, self._next_places(place)))
+                    break
+            else:
+                path.pop()
+        known.update(dict.fromkeys(seen, False))
+        return False
+
+    def _next_places(self, start: Place) -> Iterator[Place | None]:
+        """After one more symbol. The outermost come first, as they are nearest to the end, None."""
+        for place, _ in reversed(list(self._outward(start))):
+            if place is None:
+                yield None
+            else:
+                yield from (after for p in self.following(place) for after, _ in self._ways(p))
 
     def forms(self, prospect: Prospect) -> Iterator[tuple[Place, list[str]]]:
         """How it may be written, by the place that follows. Only what can lead to a match."""

@@ -123,10 +123,9 @@ class Reader:
         line = self.line(sentence, left_out)
         built = list(self.built_spans(sentence, line))
         if match := self.matcher.match(line.text, built):
-            pieces = line.marked(match.stretches(), sentence.pins, is_whole=True)
-            marked = _marked(sentence, pieces)
-            if not built or self.engine.run([marked], "rules").accepts(0):
-                return Reading(marked, match.meaning(), match, True, pieces)
+            whole = _whole(sentence, line, match, match.meaning())
+            if not built or self.engine.run([whole.marked], "rules").accepts(0):
+                return whole
         if not self.phrases.has_start_packets:
             return None
         if left_out:
@@ -139,6 +138,15 @@ class Reader:
                 return reading
         pieces = [Piece(token, n, 0, None) for n, token in enumerate(sentence.tokens)]
         return self._by_rules(sentence, pieces, None)
+
+    def read_matched(self, sentence: Sentence, match: Match, meaning: Any) -> Reading | None:
+        """As `read`, where no machine is needed and the sentence's text has been searched."""
+        line = self.line(sentence)
+        return (
+            _whole(sentence, line, match, meaning)
+            if line.text == match.text
+            else self.read(sentence)
+        )
 
     def _by_rules(
         self, marked: Sentence, pieces: list[Piece], match: Match | None
@@ -175,6 +183,11 @@ class Reader:
 
 def _as_phrase(sentence: Sentence, name: str, start: int, end: int) -> Sentence:
     return Sentence(sentence.tokens[start:end], pins_of_phrase(name, sentence.pins, start, end))
+
+
+def _whole(sentence: Sentence, line: Line, match: Match, meaning: Any) -> Reading:
+    pieces = line.marked(match.stretches(), sentence.pins, is_whole=True)
+    return Reading(_marked(sentence, pieces), meaning, match, True, pieces)
 
 
 def _marked(sentence: Sentence, pieces: Sequence[Piece]) -> Sentence:

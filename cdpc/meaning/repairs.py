@@ -7,13 +7,14 @@ word too, and supplying a word. The first round with a match decides, if its mat
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, combinations, pairwise
 from typing import Any, NamedTuple
 
 from cdpc.meaning.languages import language, negations_of_any_language
 from cdpc.meaning.match import Match
 from cdpc.meaning.normalising import fold, normalise
-from cdpc.meaning.prospects import Prospects
+from cdpc.meaning.prospects import PLACES_REMEMBERED, Place, Prospects
 from cdpc.meaning.reader import Reader, Reading, spaces_before
 from cdpc.meaning.tables import WORD
 from cdpc.text.sentence import Sentence
@@ -87,6 +88,7 @@ class Repairer:
         self._in_names = {word for name in reader.matcher.names for word in name.key.split()}
         texts = [*phrases.words.values(), *phrases.skipped]
         self._in_strings = {word for text in texts for word in fold(text).split()}
+        self._candidates = lru_cache(PLACES_REMEMBERED)(self._find_candidates)
 
     def is_known(self, key: str) -> bool:
         """Whether the word is in a string, a name or a number."""
@@ -193,21 +195,29 @@ class Repairer:
     def _fillings(self, before: list[str], after: list[str]) -> Iterator[Filling]:
         text, matcher, tried = " ".join(before), self.reader.matcher, set[str]()
         places = self.prospects.places(text, len(text)).get(len(text) + 1, ())
-        for prospect in chain.from_iterable(map(self.prospects.following, places)):
-            kind, symbol = prospect.move[:2]
-            if kind == "list" and not self.prospects.has_names(symbol) and symbol not in tried:
-                tried.add(symbol)
+        for kind, symbol, form in chain.from_iterable(map(self._candidates, places)):
+            if (symbol if form is None else form) in tried:
+                continue
+            tried.add(symbol if form is None else form)
+            if form is None:
                 if matcher.match_with_name(before, symbol, after):
                     yield Filling(symbol, None, None)
-            for form in (forms[0] for _, forms in self.prospects.forms(prospect)):
-                match = form not in tried and matcher.match(" ".join([*before, form, *after]))
-                tried.add(form)
-                if match:
-                    yield (
-                        Filling(f'"{form}"', form, match)
-                        if kind == WORD
-                        else Filling(symbol, None, match)
-                    )
+            elif match := matcher.match(" ".join([*before, form, *after])):
+                yield (
+                    Filling(f'"{form}"', form, match)
+                    if kind == WORD
+                    else Filling(symbol, None, match)
+                )
+
+    def _find_candidates(self, place: Place) -> list[tuple[str, str, str | None]]:
+        """The kind, symbol and a form of each thing that may come next. An empty list has none."""
+        found: list[tuple[str, str, str | None]] = []
+        for prospect in self.prospects.following(place):
+            kind, symbol = prospect.move[:2]
+            if kind == "list" and not self.prospects.has_names(symbol):
+                found.append((kind, symbol, None))
+            found += ((kind, symbol, forms[0]) for _, forms in self.prospects.forms(prospect))
+        return list(dict.fromkeys(found))
 
     def _without(
         self, sentence: Sentence, words: list[Word], skips: Sequence[Skip]

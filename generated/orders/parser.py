@@ -10181,12 +10181,14 @@ def has_word(text: str) -> bool:
 
 def kept_offsets(text: str, unspaced: bool = False) -> list[int]:
     """For each character of the normalised text, its offset in `text`."""
+    kept = normalise(text, unspaced)
+    if text.isascii() and text.startswith(kept):
+        return list(range(len(kept)))
     composed, origins = _composed(text), list(range(len(text)))
     if not unicodedata.is_normalized("NFC", text):
         origins = [start for start, cluster in _clusters(text) for _ in _composed(cluster)]
     # Normalising the composed text only deletes, so each character is the next of its kind.
     source, position = _SPACE.sub(" ", composed), -1
-    kept = normalise(text, unspaced)
     return [origins[position := source.index(character, position + 1)] for character in kept]
 
 
@@ -10401,7 +10403,7 @@ class Line:
     ) -> None:
         """`spaced` says whether a space comes before each token."""
         self.tokens, self._unspaced = tokens, unspaced
-        self._visible = [INVISIBLE.sub("", token) for token in tokens]
+        self._visible = [token if token.isascii() else INVISIBLE.sub("", token) for token in tokens]
         self._starts, pieces, length = list[int](), [], 0
         for number, (token, has_space) in enumerate(zip(self._visible, spaced, strict=True)):
             pieces.append(" " * has_space + (" " * len(token) if number in left_out else token))
@@ -10428,33 +10430,37 @@ class Line:
         pairs = zip(self._starts, self._visible, strict=True)
         return [self._stretch_of(start, start + len(token)) for start, token in pairs]
 
-    def _cut(self, match: Sequence[Stretch]) -> Iterator[Piece]:
+    def _cut(self, match: Sequence[Stretch]) -> Iterator[tuple[str, int, int, int | None]]:
+        """The fields of each piece, but for its pin."""
         positions, offsets = self._letters
-        bounds = {bisect_left(positions, bound) for part in match for bound in part[2:]}
-        cuts = sorted({offsets[n] for n in bounds if 0 < n < len(offsets)})
+        bounds = {bound for part in match for bound in part[2:]}
+        letters = (bisect_left(positions, bound) for bound in bounds)
+        cuts = sorted({offsets[letter] for letter in letters if letter < len(offsets)})
         for number, (start, visible) in enumerate(zip(self._starts, self._visible, strict=True)):
-            end = start + len(visible)
-            first_letter = offsets[bisect_left(offsets, start)] if offsets[-1] >= start else end
-            inner = cuts[bisect_right(cuts, first_letter) : bisect_left(cuts, end)]
-            for left, right in pairwise([start, *inner, end]):
-                text = visible[left - start : right - start] if inner else self.tokens[number]
-                stretch = self._stretch_of(left, right)
-                yield Piece(text, number, left - start, stretch[0] if stretch else None)
+            first, end = bisect_left(offsets, start), start + len(visible)
+            if first == len(offsets) or offsets[first] >= end:
+                yield self.tokens[number], number, 0, None
+            elif inner := cuts[bisect_right(cuts, offsets[first]) : bisect_left(cuts, end)]:
+                for left, right in pairwise([start, *inner, end]):
+                    text = visible[left - start : right - start]
+                    yield text, number, left - start, positions[bisect_left(offsets, left)]
+            else:
+                yield self.tokens[number], number, 0, positions[first]
 
     def marked(
         self, match: Sequence[Stretch], pins: Sequence[str | None] | None, is_whole: bool
     ) -> list[Piece]:
         """Parts come before their phrase. Unless `is_whole`, the match is of embedded phrases."""
         pieces = list(self._cut(match))
-        starts = [piece.start for piece in pieces]
+        starts = [start for _, _, _, start in pieces]
         lettered = [number for number, start in enumerate(starts) if start is not None]
         positions = [start for start in starts if start is not None]
-        marks = _Marks([pins[piece.token] if pins else None for piece in pieces])
+        marks = _Marks([pins[token] if pins else None for _, token, _, _ in pieces])
         for kind, symbol, start, end in match:
             if own := lettered[bisect_left(positions, start) : bisect_left(positions, end)]:
                 marks.add(kind, symbol, own)
         marks.finish(is_whole)
-        return [piece._replace(pin=marks.pin(number)) for number, piece in enumerate(pieces)]
+        return [Piece(*piece, marks.pin(number)) for number, piece in enumerate(pieces)]
 
 
 class _Marks:
@@ -10468,16 +10474,19 @@ class _Marks:
 
     def add(self, kind: str, symbol: str, pieces: list[int]) -> None:
         """`pieces` are those of the stretch that are not only punctuation."""
-        first = pieces[0]
+        first, tags = pieces[0], self._tags
         if kind == "skip":
             for piece in pieces:
-                self._tags[piece] = PASSED
+                tags[piece] = PASSED
             return
-        for piece in range(first, pieces[-1] + 1) if kind == "built" else ():
-            self._tags[piece] = self._pins[piece] or ""
-        for piece in (piece for piece in pieces if kind != "built" and self._tags[piece] is None):
-            self._tags[piece] = MATCHED
-        self._end = max([self._end, *(n + 1 for n in pieces if self._tags[n] != PASSED)])
+        if kind == "built":
+            for piece in range(first, pieces[-1] + 1):
+                tags[piece] = self._pins[piece] or ""
+        for piece in pieces:
+            if tags[piece] is None:
+                tags[piece] = MATCHED
+            if piece >= self._end and tags[piece] != PASSED:
+                self._end = piece + 1
         if kind == "word":
             for piece in pieces:
                 self._marks[piece].append(symbol if piece == first else CONTINUES)
@@ -10488,8 +10497,9 @@ class _Marks:
 
     def _mark(self, phrase: str, first: int, end: int) -> None:
         self._marks[first].append(opening_mark(phrase))
-        for piece in range(first + 1, end):
-            self._marks[piece].append(inner_mark(phrase))
+        inner = inner_mark(phrase)
+        for marks in self._marks[first + 1 : end]:
+            marks.append(inner)
 
     def finish(self, is_whole: bool) -> None:
         """A whole sentence's phrase takes in what was skipped around it."""

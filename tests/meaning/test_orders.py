@@ -98,3 +98,12 @@ def test_a_record_without_a_meaning_is_refused(tmp_path):
     result = evaluate(tmp_path, {"text": "a coke", "meaning": None}, {"text": "a coke"})
     assert result.exit_code == 2
     assert "gold.jsonl:2: expected an object with a meaning" in result.stderr
+
+
+def test_a_batch_gives_what_each_sentence_gives_alone(parser):
+    orders = ["two large pizzas with ham", "a a small coke", "hello", "", "one pizza, no onions!"]
+    texts = random.Random(1).choices([*orders, *map(str.split, orders)], k=300)
+    results = list(parser.pipe(texts))
+    assert {result.grammatical for result in results} == {True, False}
+    for text, result in reversed(list(zip(texts, results, strict=True))):
+        assert result.as_json() == parser.parse(text).as_json()
