@@ -1,4 +1,4 @@
-"""Every figure of docs/guides/ill-formed.md.
+"""Every figure of docs/reference/repair-scores.md.
 
     python tests/benchmarks/ill_formed.py [PART...]
 
