@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import count, repeat
 from pathlib import Path
+from typing import TypeVar
 
 import attrs
 
 from cdpc.api.corrected import Corrected
 from cdpc.api.deterministic import DeterministicParser
 from cdpc.api.result import MODEL, REPAIR, RULES, Problem, Result, Step
-from cdpc.api.treebank import TreebankParser, TreebankResult
-from cdpc.checker.analyses import Analyses
+from cdpc.api.treebank import TreebankParser
 from cdpc.checker.faults import Checker
 from cdpc.checker.model import SCORER_FILE, FaultModel, read_fault_model
 from cdpc.checker.rule_faults import RuleChecker
@@ -26,8 +26,10 @@ from cdpc.program.compiled import CompiledGrammar
 from cdpc.text.sentence import Sentence
 from cdpc.treebank.model import Model, read_model
 from cdpc.trees.dependencies import Dependencies
-from cdpc.trees.roles import DEFAULT_METHOD, heads
+from cdpc.trees.roles import DEFAULT_METHOD, Roles, heads
 from cdpc.trees.tree import Tree
+
+T = TypeVar("T")
 
 _MOST_REPAIRS_A_FAULT = 2
 """With more, the net was mending gaps in the grammar too, and the model's tree is better."""
@@ -59,7 +61,10 @@ class FallbackParser(DeterministicParser):
     def checker(self) -> Checker | RuleChecker:
         if self._scorer is None:
             return RuleChecker(self.engine)
-        return Checker(self.engine, self.model.engine, self._scorer)
+        return Checker(self.engine, self.model_trees, self._scorer)
+
+    def model_trees(self, sentences: Sequence[Sentence]) -> list[Tree | None]:
+        return [result.tree for result in self.model.parse_batch(sentences)]
 
     @property
     def has_dependencies(self) -> bool:
@@ -95,41 +100,52 @@ class _Batch:
 
     def __init__(self, parser: FallbackParser, sentences: Sequence[Sentence]) -> None:
         self.parser, self.sentences = parser, sentences
-        self.analyses = Analyses(sentences, parser.engine, parser.model.engine)
+        self._problems: dict[int, list[Problem]] = {}
+        self._heads: dict[int, Roles] = {}
 
-    @cached_property
-    def problems(self) -> list[list[Problem]]:
-        return self.parser.checker.problems(self.analyses)
+    def _each(self, work: Callable[[list[Sentence]], Iterable[T]], ns: list[int]) -> dict[int, T]:
+        """What the work gives for the sentences that have these numbers."""
+        return dict(zip(ns, work([self.sentences[n] for n in ns]), strict=True)) if ns else {}
 
     @cached_property
     def rule_trees(self) -> list[Tree | None]:
-        return list(self.analyses.by_rules.trees.each())
+        return list(self.parser.engine.run(self.sentences, "rules").trees.each())
 
     @cached_property
-    def by_model(self) -> list[Result]:
-        parses, method = self.analyses.by_model, self.parser.model.role_method
-        return list(map(TreebankResult, self.sentences, parses, repeat(method)))
+    def rejected(self) -> list[int]:
+        """Only these need the checker and the model to get a tree."""
+        return [number for number, tree in enumerate(self.rule_trees) if tree is None]
+
+    def problems(self, number: int) -> list[Problem]:
+        if number not in self._problems:
+            self._check(range(len(self.sentences)))
+        return self._problems[number]
+
+    def _check(self, numbers: Iterable[int]) -> None:
+        unchecked = [number for number in numbers if number not in self._problems]
+        self._problems |= self._each(self.parser.checker.problems, unchecked)
 
     @cached_property
-    def faulty(self) -> list[int]:
-        """The sentences that the rules reject for a fault."""
-        accepts = self.analyses.by_rules.accepts
-        return [n for n, found in enumerate(self.problems) if found and not accepts(n)]
+    def by_model(self) -> dict[int, Result]:
+        """For the sentences that the rules reject."""
+        return self._each(self.parser.model.parse_batch, self.rejected)
 
     @cached_property
     def repaired_trees(self) -> dict[int, Tree]:
         """The corrected sentences' trees and, where no correction is sure, the net's."""
-        sure = [n for n in self.faulty if any(p.replacement is not None for p in self.problems[n])]
-        return self._corrected_trees(sure) | self._net_trees(sorted({*self.faulty} - {*sure}))
+        self._check(self.rejected)
+        faulty = [number for number in self.rejected if self.problems(number)]
+        sure = [n for n in faulty if any(p.replacement is not None for p in self.problems(n))]
+        return self._corrected_trees(sure) | self._net_trees(sorted({*faulty} - {*sure}))
 
     def _corrected_trees(self, numbers: list[int]) -> dict[int, Tree]:
-        parser, trees = self.parser, {}
-        corrected = [
-            Corrected(self.sentences[n], self.problems[n], parser.grammar) for n in numbers
-        ]
-        again = Analyses([each.sentence for each in corrected], parser.engine, parser.model.engine)
+        if not numbers:
+            return {}
+        grammar, trees = self.parser.grammar, {}
+        corrected = [Corrected(self.sentences[n], self.problems(n), grammar) for n in numbers]
+        again = _Batch(self.parser, [each.sentence for each in corrected])
         for position, number in enumerate(numbers):
-            if tree := again.by_rules.trees.listed[position] or again.by_model[position][0]:
+            if tree := again.rule_trees[position] or again.by_model[position].tree:
                 trees[number] = corrected[position].restored(tree, self.by_model[number].tags or ())
         return trees
 
@@ -140,54 +156,59 @@ class _Batch:
         first_repair, trees = len(self.parser.grammar.tables.templates), {}
         for position, (number, tree) in enumerate(zip(numbers, run.trees.each(), strict=True)):
             repairs = (run.steps(position)[:, at.STEP] >= first_repair).sum()
-            if tree and repairs <= _MOST_REPAIRS_A_FAULT * len(self.problems[number]):
+            if tree and repairs <= _MOST_REPAIRS_A_FAULT * len(self.problems(number)):
                 trees[number] = tree
         return trees
 
-    def tree(self, number: int) -> tuple[str | None, Tree | None]:
-        """A sentence's tree, after its source."""
+    def source(self, number: int) -> str | None:
+        if self.rule_trees[number]:
+            return RULES
         if not self.sentences[number].tokens:
-            return None, None
-        if tree := self.rule_trees[number]:
-            return RULES, tree
-        if tree := self.repaired_trees.get(number):
-            return REPAIR, tree
-        return MODEL, self.by_model[number].tree
+            return None
+        return REPAIR if number in self.repaired_trees else MODEL
+
+    def tree(self, number: int) -> Tree | None:
+        own = self.rule_trees[number] or self.repaired_trees.get(number)
+        return own or self.by_model[number].tree
+
+    def heads(self, number: int, tree: Tree) -> Roles:
+        """The roles by head rules, which the dependencies need too."""
+        if number not in self._heads:
+            self._heads[number] = heads(tree)
+        return self._heads[number]
 
     @cached_property
     def by_net(self) -> dict[int, Result]:
         """For the sentences whose tree is not the model's."""
-        numbers = [n for n in range(len(self.sentences)) if self.tree(n)[0] != MODEL]
-        results = self.parser.by_net([self.sentences[n] for n in numbers])
-        return dict(zip(numbers, results, strict=True))
+        numbers = [n for n in range(len(self.sentences)) if self.source(n) != MODEL]
+        return self._each(self.parser.by_net, numbers)
 
     @cached_property
     def all_by_net(self) -> list[Result]:
         return list(self.parser.by_net(self.sentences))
 
     @cached_property
-    def dependencies(self) -> list[Dependencies | None]:
+    def dependencies(self) -> dict[int, Dependencies | None]:
         """The model's. Where it missed the tree's main verb, it parses again with the tree's tags.
 
         Giving it the tags of every tree would cost accuracy, since its own are more often right.
         """
-        results = dict(enumerate(self.by_model))
+        parse = self.parser.model.parse_batch
+        accepted = [number for number, tree in enumerate(self.rule_trees) if tree]
+        results = self.by_model | self._each(parse, accepted)
         pinned = {
             number: attrs.evolve(self.sentences[number], pins=tags)
-            for number in results
-            if (tags := self._tags_to_pin(number))
+            for number, result in results.items()
+            if (tags := self._tags_to_pin(number, result.tags or []))
         }
-        again = self.parser.model.parse_batch(list(pinned.values()))
-        results.update(zip(pinned, again, strict=True))
-        return list(map(self.parser.with_listed_lemmas, results.values()))
+        results.update(zip(pinned, parse(list(pinned.values())), strict=True))
+        return {number: self.parser.with_listed_lemmas(each) for number, each in results.items()}
 
-    def _tags_to_pin(self, number: int) -> list[str] | None:
-        source, tree = self.tree(number)
-        if tree is None or source == MODEL:
+    def _tags_to_pin(self, number: int, guessed: list[str]) -> list[str] | None:
+        tree = self.tree(number)
+        if tree is None or self.source(number) == MODEL or (tags := tree.tags()) == guessed:
             return None
-        tags, guessed = tree.tags(), self.by_model[number].tags or []
-        is_missed = tags != guessed and any(tags[n] != guessed[n] for n in heads(tree).verbs)
-        return tags if is_missed else None
+        return tags if any(tags[n] != guessed[n] for n in self.heads(number, tree).verbs) else None
 
 
 class FallbackResult(Result):
@@ -198,23 +219,32 @@ class FallbackResult(Result):
     def role_method(self) -> str:  # type: ignore[override]
         return DEFAULT_METHOD if self.source == RULES else self._batch.parser.model.role_method
 
+    def _find_roles(self, method: str, tree: Tree) -> Roles:
+        if method == DEFAULT_METHOD:
+            return self._batch.heads(self._number, tree)
+        return super()._find_roles(method, tree)
+
     @cached_property
     def tree(self) -> Tree | None:  # type: ignore[override]
-        return self._batch.tree(self._number)[1]
+        return self._batch.tree(self._number)
+
+    @property
+    def tags(self) -> list[str] | None:
+        return self._builder.tags if self.source == MODEL else super().tags
 
     @property
     def source(self) -> str | None:
-        return self._batch.tree(self._number)[0]
+        return self._batch.source(self._number)
 
     @property
     def grammatical(self) -> bool | None:
         if self.problems or not self.sentence.tokens:
             return False
-        return self._batch.analyses.by_rules.accepts(self._number) or None
+        return self.source == RULES or None
 
     @property
     def problems(self) -> list[Problem]:
-        return self._batch.problems[self._number]
+        return self._batch.problems(self._number)
 
     @property
     def dependencies(self) -> Dependencies | None:

@@ -14,6 +14,7 @@ from cdpc.treebank.engine import Engine, Parse
 from cdpc.treebank.model import Model, read_model
 from cdpc.trees.dependencies import Dependencies
 from cdpc.trees.roles import DEFAULT_METHOD
+from cdpc.trees.tree import Tree
 
 _PENN_NAMES = frozenset({"S", "VP", "SBAR", "VBZ", "PRP"})
 """The bundled role model was learned on Penn labels, and suits a net that has these."""
@@ -51,11 +52,19 @@ class TreebankParser(Parser):
 class TreebankResult(Result):
     def __init__(self, sentence: Sentence, parse: Parse, role_method: str) -> None:
         self.sentence, self.role_method = sentence, role_method
-        self.tree, self._certainties, self._batch, self._number = parse
+        self._batch, self._number = parse
+
+    @property
+    def tree(self) -> Tree | None:  # type: ignore[override]
+        return self._batch.tree(self._number)
+
+    @property
+    def tags(self) -> list[str] | None:
+        return self._batch.tags(self._number) or None
 
     @property
     def source(self) -> str | None:
-        return MODEL if self.tree else None
+        return MODEL if self.sentence.tokens else None
 
     @property
     def dependencies(self) -> Dependencies | None:
@@ -64,10 +73,10 @@ class TreebankResult(Result):
     @property
     def strength(self) -> float | None:
         """The mean of `word_strengths`."""
-        values = self._certainties.tolist()
-        return None if self.tree is None else round(sum(values) / len(values), 4)
+        values = self._batch.certainties(self._number).tolist()
+        return round(sum(values) / len(values), 4) if values else None
 
     @property
     def word_strengths(self) -> list[float] | None:
         """The probability that the net gave to the moves it made at each token."""
-        return None if self.tree is None else list(self._certainties.round(4).tolist())
+        return self._batch.certainties(self._number).round(4).tolist() or None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +12,14 @@ from cdpc.checker.proposals import Proposal, Proposer
 from cdpc.checker.scorer import Scorer, Scores
 from cdpc.machine.engine import Engine
 from cdpc.text.sentence import Sentence
+from cdpc.treebank.engine import runs
 
 _CONTEXT, _REACH = 30, 14
 """Tokens on each side of an edit: those that are read again, and those whose scores may change."""
 _LEAST_SUSPECTED, _LEAST_PROPOSED = 0.3, 0.1
 LONGEST_RULED, _LONGEST_SEARCHED, _MOST_SEARCHED = 60, 16, 12
+_WORDS_TOGETHER = 30_000
+"""The scorer's states are held for so many."""
 
 
 class Evidence(NamedTuple):
@@ -32,37 +35,65 @@ class Evidence(NamedTuple):
     """The rules' verdicts, before the edit and after it."""
 
 
-class _Trial(NamedTuple):
-    sentence: int
-    proposal: Proposal
+_Trials = dict[int, list[Evidence]]
+"""By sentence. What has yet to be tried is taken to go as well as it can."""
 
 
 class Trials:
-    def __init__(self, rules: Engine, scorer: Scorer) -> None:
+    """A sentence is given up as soon as none of its edits can come to be reported."""
+
+    def __init__(
+        self, rules: Engine, scorer: Scorer, is_reported: Callable[[Sequence[str], Evidence], bool]
+    ) -> None:
         self._rules, self._scorer, self._proposer = rules, scorer, Proposer(rules.grammar)
+        self._is_reported = is_reported
 
     def evidence(self, sentences: Sequence[Sequence[str]]) -> list[list[Evidence]]:
-        scores = list(self._scorer.run(sentences))
-        sentences = list(map(_if_suspected, sentences, scores))
-        accepted = self._accepted(sentences)
-        trials = [
-            _Trial(number, proposal)
-            for number, tokens in enumerate(sentences)
-            if tokens
-            for proposal in self._proposals(tokens, scores[number], accepted[number])
-        ]
-        mended = self._accepted([self._edited(sentences[n], proposal) for n, proposal in trials])
-        kept = [
-            (trial, is_accepted)
-            for trial, is_accepted in zip(trials, mended, strict=True)
-            if is_accepted or trial.proposal.probability >= _LEAST_PROPOSED
-        ]
-        again = self._scorer.run([_window(sentences[n], proposal) for (n, proposal), _ in kept])
+        stretches = runs(list(map(len, sentences)), _WORDS_TOGETHER)
+        return [own for stretch in stretches for own in self._evidence(sentences[stretch])]
+
+    def _evidence(self, sentences: Sequence[Sequence[str]]) -> list[list[Evidence]]:
+        scored = enumerate(self._scorer.run(sentences))
+        suspects = {n: scores for n, scores in scored if _is_suspected(sentences[n], scores)}
+        trials = self._promising(sentences, self._proposed(sentences, suspects))
+        trials = self._promising(sentences, self._ruled(sentences, trials))
+        windows = [_window(sentences[n], e.proposal) for n, own in trials.items() for e in own]
+        again = self._scorer.run(windows)
         found: list[list[Evidence]] = [[] for _ in sentences]
-        for ((number, proposal), is_accepted), after in zip(kept, again, strict=True):
-            changes = _changes(proposal, scores[number].faults, after.faults)
-            found[number].append(Evidence(proposal, *changes, accepted[number], is_accepted))
+        for number, own in trials.items():
+            before = suspects[number].faults
+            found[number] = [_scored(each, before, next(again).faults) for each in own]
         return found
+
+    def _promising(self, sentences: Sequence[Sequence[str]], trials: _Trials) -> _Trials:
+        return {
+            number: own
+            for number, own in trials.items()
+            if any(self._is_reported(sentences[number], each) for each in own)
+        }
+
+    def _proposed(self, sentences: Sequence[Sequence[str]], suspects: dict[int, Scores]) -> _Trials:
+        verdicts = self._accepted([sentences[number] for number in suspects])
+        return {
+            number: [
+                Evidence(proposal, 1.0, {proposal.start: 1.0}, 0.0, was_accepted, True)
+                for proposal in self._proposals(sentences[number], scores, was_accepted)
+            ]
+            for (number, scores), was_accepted in zip(suspects.items(), verdicts, strict=True)
+        }
+
+    def _ruled(self, sentences: Sequence[Sequence[str]], trials: _Trials) -> _Trials:
+        """With the rules' verdicts. An unlikely edit is kept only if they accept it."""
+        edited = [self._edited(sentences[n], e.proposal) for n, own in trials.items() for e in own]
+        verdicts = iter(self._accepted(edited))
+        return {
+            number: [
+                each._replace(is_accepted=is_accepted)
+                for each, is_accepted in zip(own, verdicts, strict=False)
+                if is_accepted or each.proposal.probability >= _LEAST_PROPOSED
+            ]
+            for number, own in trials.items()
+        }
 
     def _proposals(
         self, tokens: Sequence[str], scores: Scores, is_accepted: bool
@@ -88,10 +119,10 @@ class Trials:
         return accepted
 
 
-def _if_suspected(tokens: Sequence[str], scores: Scores) -> Sequence[str]:
+def _is_suspected(tokens: Sequence[str], scores: Scores) -> bool:
     """Most sentences have no label that could come to count, and need no more work."""
     least = 0 if len(tokens) <= _LONGEST_SEARCHED else _LEAST_SUSPECTED
-    return tokens if any(probability > least for probability, _, _ in scores.labels) else ()
+    return any(probability > least for probability, _, _ in scores.labels)
 
 
 def _window(tokens: Sequence[str], proposal: Proposal) -> list[str]:
@@ -99,9 +130,9 @@ def _window(tokens: Sequence[str], proposal: Proposal) -> list[str]:
     return [*tokens[max(start - _CONTEXT, 0) : start], *words, *tokens[end : end + _CONTEXT]]
 
 
-def _changes(
-    proposal: Proposal, before: Array, after: Array
-) -> tuple[float, dict[int, float], float]:
+def _scored(evidence: Evidence, before: Array, after: Array) -> Evidence:
+    """With the scorer's view of the sentence, and of the window that has the edit."""
+    proposal = evidence.proposal
     start, end = proposal.start, proposal.end
     first = max(start - _CONTEXT, 0)
     new_end = start - first + len(proposal.tried)
@@ -110,4 +141,5 @@ def _changes(
     lowered = before[near.start : near.stop] - aligned[near.start - first : near.stop - first]
     remaining = after[max(start - first - 1, 0) : new_end + 1].max(initial=0)
     fault = before[max(start - (proposal.words == ()), 0) : max(end, start + 1)].max()
-    return float(fault), dict(zip(near, lowered.tolist(), strict=True)), float(remaining)
+    relief = dict(zip(near, lowered.tolist(), strict=True))
+    return evidence._replace(fault=float(fault), relief=relief, remaining=float(remaining))

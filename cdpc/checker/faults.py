@@ -6,14 +6,13 @@ for more if the scorer finds less wrong after it, and if the rules accept the se
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from cdpc.checker import kinds
-from cdpc.checker.analyses import Analyses
 from cdpc.checker.clashes import clashes
 from cdpc.checker.corrections import missed_step
 from cdpc.checker.evidence import Evidence, Trials
-from cdpc.checker.judging import LEAST_OFFERED, Fault, faults
+from cdpc.checker.judging import LEAST_OFFERED, Fault, faults, is_reported
 from cdpc.checker.labels import TENSED
 from cdpc.checker.model import FaultModel
 from cdpc.checker.problem import Problem
@@ -23,7 +22,6 @@ from cdpc.checker.slips import Slip, Slips
 from cdpc.machine.engine import Engine
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
-from cdpc.treebank.engine import Engine as ModelEngine
 from cdpc.trees.tree import Tree
 
 _COUNTING = {
@@ -33,16 +31,18 @@ _COUNTING = {
 _PHRASES = ("NP", "PP", "ADJP", "ADVP")
 _MOST_MODIFIERS, _MOST_UNKNOWN = 2, 0.4
 
+Parsing = Callable[[Sequence[Sentence]], Sequence[Tree | None]]
+
 
 class Checker:
-    def __init__(self, rules: Engine, parser: ModelEngine, model: FaultModel) -> None:
-        self._rules, self._parser, self._known = rules, parser, model.vocabulary.classes
+    def __init__(self, rules: Engine, parse: Parsing, model: FaultModel) -> None:
+        self._rules, self._parse, self._known = rules, parse, model.vocabulary.classes
         self._slips = Slips(rules.grammar, model.vocabulary)
-        self._trials = Trials(rules, Scorer(model))
+        self._trials = Trials(rules, Scorer(model), is_reported)
 
-    def problems(self, batch: Analyses) -> list[list[Problem]]:
+    def problems(self, sentences: Sequence[Sentence]) -> list[list[Problem]]:
         """Each sentence's faults, in order and without overlap."""
-        given = [s.tokens if self._is_english(s.tokens) else () for s in batch.sentences]
+        given = [s.tokens if self._is_english(s.tokens) else () for s in sentences]
         slips = [list(self._slips.find(tokens)) for tokens in given]
         mended = list(map(_mended, given, slips))
         problems = list(map(self._problems, given, slips, mended, self._faults(mended)))
@@ -54,23 +54,26 @@ class Checker:
     def _faults(self, sentences: Sequence[Sequence[str]]) -> list[list[Fault]]:
         """A sentence that seems to have some is parsed, and judged again if it is a mere phrase."""
         evidence = self._trials.evidence(sentences)
-        found = [list(faults(*each)) for each in zip(sentences, evidence, strict=True)]
+        pairs = zip(sentences, evidence, strict=True)
+        found = [list(faults(tokens, own)) if own else [] for tokens, own in pairs]
         flagged = [number for number, each in enumerate(found) if each]
-        parses = self._parser.run([Sentence(sentences[number]) for number in flagged])
-        for number, (tree, *_) in zip(flagged, parses, strict=True):
+        trees = self._parse([Sentence(sentences[n]) for n in flagged]) if flagged else []
+        for number, tree in zip(flagged, trees, strict=True):
             if tree and _is_phrase(tree):
                 found[number] = list(faults(sentences[number], evidence[number], is_phrase=True))
         return found
 
     def _is_english(self, tokens: Sequence[str]) -> bool:
         """Nothing sound can be said of another language, or of a line of jargon."""
-        words = [token for token in tokens if token.islower() and token.isalpha()]
+        words = list(filter(str.isalpha, filter(str.islower, tokens)))
         unknown = len(words) - sum(map(self._known.__contains__, words))
         return unknown < 2 or unknown <= _MOST_UNKNOWN * len(words)
 
     def _problems(
         self, given: Sequence[str], slips: list[Slip], mended: Sequence[str], found: list[Fault]
     ) -> list[Problem]:
+        if not slips and not found:
+            return []
         problems = [_of_slip(given, slip) for slip in slips]
         taken = {slip.token for slip in slips}
         for fault in found:

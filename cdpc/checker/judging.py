@@ -61,7 +61,13 @@ def faults(
             yield _fault(tokens, [ranked[n][1] for n in rivals], score)
 
 
+def is_reported(tokens: Sequence[str], evidence: Evidence) -> bool:
+    """A sentence has a fault only if this holds for some edit."""
+    return confidence(tokens, evidence) > _BAR
+
+
 def confidence(tokens: Sequence[str], e: Evidence, is_phrase: bool = False) -> float:
+    """It never falls with more relief, with less remaining, or if the rules accept the edit."""
     kind, probability = e.proposal.kind, min(max(e.proposal.probability, _EXTREME), 1 - _EXTREME)
     score = _ODDS * math.log(probability / (1 - probability)) + prior(tokens, e.proposal)
     score += _RELIEF * min(max(sum(e.relief.values()), 0), 1) + _REMAINING * e.remaining

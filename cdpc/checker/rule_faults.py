@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import attrs
 
-from cdpc.checker.analyses import Analyses
 from cdpc.checker.diagnosis import LONGEST_CORRECTED, Diagnosis
 from cdpc.checker.kinds import KINDS, message
 from cdpc.checker.problem import Problem
@@ -16,11 +17,12 @@ class RuleChecker:
     def __init__(self, rules: Engine) -> None:
         self._rules, self._diagnosis = rules, Diagnosis(rules)
 
-    def problems(self, batch: Analyses) -> list[list[Problem]]:
+    def problems(self, sentences: Sequence[Sentence]) -> list[list[Problem]]:
         """Each sentence's faults, in order and without overlap."""
+        run = self._rules.run(sentences, "rules")
         return [
-            [] if batch.by_rules.accepts(number) else self._sure_problems(sentence)
-            for number, sentence in enumerate(batch.sentences)
+            [] if run.accepts(number) else self._sure_problems(sentence)
+            for number, sentence in enumerate(sentences)
         ]
 
     def _sure_problems(self, sentence: Sentence) -> list[Problem]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
@@ -16,19 +17,29 @@ from cdpc.native.jit import compiled, entry
 from cdpc.treebank.engine import runs
 from cdpc.treebank.kernel.embedding import Embedder
 from cdpc.treebank.kernel.encoder import ZERO, encode, read_above
-from cdpc.treebank.kernel.products import Matrix, multiply, new_products
+from cdpc.treebank.kernel.products import TILE_ROWS, Matrix, multiply, new_products
 from cdpc.treebank.matrices import ENCODED_ZERO, layer_matrices, output_matrix
 from cdpc.treebank.model import LAYERS
 
-_WORDS_A_BATCH, _ROWS_TOGETHER = 4_000, 512
+_WORDS_A_BATCH, _ROWS_TOGETHER = 4_000, 256
 _LEAST_LISTED = 0.01
+_FAR_BEHIND = math.log(_LEAST_LISTED / 2)
+"""A label whose score is so far below that of no fault cannot be listed."""
 
 
 class Scores(NamedTuple):
-    faults: Array
-    """For each token, the probability of a fault there."""
+    scorer: Scorer
+    states: Array
+    """A row for each token, and then spare ones."""
+    length: int
     labels: list[tuple[float, int, Label]]
     """Those that are at all likely, each after its probability and its token."""
+
+    @property
+    def faults(self) -> Array:
+        """For each token, the probability of a fault there. Few sentences are asked for it."""
+        odds = map(_odds, self.scorer.outputs(self.states, self.length))
+        return np.concatenate([np.empty(0, np.float32), *(1 - o[:, 0] / o.sum(1) for o in odds)])
 
 
 @entry
@@ -59,23 +70,33 @@ class Scorer:
             states = encode(self._layers, starts, sources, self._embedder.given)
         states = np.hstack([states, read_above(self._layers[LAYERS], self._units, starts, states)])
         firsts = starts + np.arange(1, len(starts) + 1)  # a blank row lies before each sentence
-        faults, rows, labels, probabilities = self._outputs(states, int(firsts[-1]))
+        rows, labels, probabilities = self._likely(states, int(firsts[-1]))
         lows, highs = (np.searchsorted(rows, ends).tolist() for ends in (firsts, firsts[1:] - 1))
         listed = list(zip(probabilities.tolist(), rows.tolist(), labels.tolist(), strict=True))
         for (first, after), low, high in zip(pairwise(firsts.tolist()), lows, highs, strict=False):
             own = [(p, row - first, self._labels[label]) for p, row, label in listed[low:high]]
-            yield Scores(faults[first : after - 1], own)
+            yield Scores(self, states[first:], after - 1 - first, own)
 
-    def _outputs(self, states: Array, count: int) -> list[Array]:
-        """Each row's probability of a fault; and the row, label and probability of likely ones."""
-        out, parts = new_products(_ROWS_TOGETHER, self._matrix), []
+    def outputs(self, states: Array, count: int) -> Iterator[Array]:
+        """The labels' scores for so many rows, a few at a time. Each part overwrites the last."""
+        out = new_products(min(count, _ROWS_TOGETHER), self._matrix)
         for first in range(0, count, _ROWS_TOGETHER):
             size = min(_ROWS_TOGETHER, count - first)
-            compiled(_multiply)(states[first:], self._matrix, out[: size + -size % 4])
-            scores = out[:size, : len(self._labels)]
-            odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-            totals = odds.sum(axis=1)
-            rows, labels = np.nonzero(odds[:, 1:] > _LEAST_LISTED * totals[:, None])
-            chances = odds[rows, labels + 1] / totals[rows]
-            parts.append((1 - odds[:, 0] / totals, first + rows, labels + 1, chances))
-        return list(map(np.concatenate, zip(*parts, strict=True)))
+            compiled(_multiply)(states[first:], self._matrix, out[: size + -size % TILE_ROWS])
+            yield out[:size, : len(self._labels)]
+
+    def _likely(self, states: Array, count: int) -> tuple[Array, Array, Array]:
+        """The row, number and probability of each label that is at all likely."""
+        doubted, scores = [], []
+        for part in self.outputs(states, count):
+            doubted.append(part[:, 1:].max(axis=1, initial=-np.inf) - part[:, 0] > _FAR_BEHIND)
+            scores.append(part[doubted[-1]])
+        odds = _odds(np.concatenate(scores))
+        totals = odds.sum(axis=1)
+        rows, labels = np.nonzero(odds[:, 1:] > _LEAST_LISTED * totals[:, None])
+        chances = odds[rows, labels + 1] / totals[rows]
+        return np.flatnonzero(np.concatenate(doubted))[rows], labels + 1, chances
+
+
+def _odds(scores: Array) -> Array:
+    return np.exp(scores - scores.max(axis=1, keepdims=True))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdpc.arrays import Array
+from cdpc.machine.tree_batch import Tokens
 from cdpc.native.jit import compiled
 from cdpc.treebank.kernel.arcs import attach_sentences, new_arcs
 from cdpc.treebank.kernel.encoder import ZERO, read_above
@@ -24,11 +25,11 @@ _LEMMAS_REMEMBERED = 30_000
 class Encoded(NamedTuple):
     """A batch as the encoder and the tagger left it: all that a further output needs."""
 
-    tokens: list[str]
-    starts: Array
+    tokens: Tokens
     states: Array
     tags: Array
-    """Their numbers among the names."""
+    """Each token's, by number."""
+    longest: int
 
 
 class DependencyParser:
@@ -40,23 +41,24 @@ class DependencyParser:
         self._matrix = output_matrix(arrays["arcs"], scales, bias, zeros)
         self._lemma = lru_cache(_LEMMAS_REMEMBERED)(partial(lemma_of, model.lemmas))
 
-    def run(self, batch: Encoded) -> list[Dependencies]:
-        labels = self._model.labels
-        heads, relations, upos = labels.of_arcs(self._answers(batch))
-        tags = map(labels.tags.__getitem__, (batch.tags - labels.first_tag).tolist())
-        lemmas = list(map(self._lemma, batch.tokens, tags, upos)) if self._model.lemmas else None
+    def run(self, batch: Encoded, tags: list[str]) -> list[Dependencies | None]:
+        """None for a sentence with no tokens."""
+        heads, relations, upos = self._model.labels.of_arcs(self._answers(batch))
+        lemmas = self._model.lemmas and list(map(self._lemma, batch.tokens.all, tags, upos))
         return [
-            Dependencies(heads[i:j], relations[i:j], upos[i:j], lemmas and lemmas[i:j])
-            for i, j in pairwise(batch.starts.tolist())
+            Dependencies(heads[i:j], relations[i:j], upos[i:j], lemmas[i:j] if lemmas else None)
+            if i < j
+            else None
+            for i, j in pairwise(batch.tokens.starts.tolist())
         ]
 
     def _answers(self, batch: Encoded) -> Array:
-        arrays, longest = self._model.arrays, int(np.diff(batch.starts).max())
-        own = read_above(self._layer, self._units, batch.starts, batch.states)
+        arrays, starts, longest = self._model.arrays, batch.tokens.starts, batch.longest
+        own = read_above(self._layer, self._units, starts, batch.states)
         arcs = new_arcs(
             arrays["distances"], arrays["relations"], len(self._model.labels.upos), longest
         )
         states, outputs = np.hstack([batch.states, own]), new_products(longest, self._matrix)
-        answers = np.empty((len(batch.tokens), 3), np.int32)
-        compiled(attach_sentences)(arcs, states, self._matrix, outputs, batch.starts, answers)
+        answers = np.empty((len(batch.tags), 3), np.int32)
+        compiled(attach_sentences)(arcs, states, self._matrix, outputs, starts, answers)
         return answers

@@ -23,9 +23,9 @@ class GivenFaults:
     def __init__(self, faults):
         self.faults = faults
 
-    def problems(self, batch):
+    def problems(self, sentences):
         found = [Problem(token, None, "", end, "given", text) for token, end, text in self.faults]
-        return [found for _ in batch.sentences]
+        return [found for _ in sentences]
 
 
 def parser_finding(*faults):

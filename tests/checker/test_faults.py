@@ -174,3 +174,18 @@ def test_ill_formed_sentences(parser, data):
     total = evaluate_corrected(parser, read_intended(data / "suites" / "ill-formed.tsv")).total
     assert (total["flagged"], total["matched"]) == (0, 100)
     assert total["replacements"] >= total["faulty"] - 3
+
+
+def test_giving_up_on_a_sentence_early_changes_no_fault(parser, monkeypatch):
+    words = tokenize(f"{FILLER}she gave the boys a book that they had wanted to read.").tokens
+    sentences = [
+        [*whole[:place], *whole[place : place + 1] * times, *whole[place + 1 :]]
+        for whole in (words, words[-13:], [*words[-13:-8], "."], words[-13:-1])
+        for place in range(len(whole))
+        for times in (0, 2)
+    ]
+    quick = [result.problems for result in parser.pipe(sentences)]
+    monkeypatch.setattr(parser.checker._trials, "_is_reported", lambda *_: True)
+    monkeypatch.setattr("cdpc.checker.scorer._FAR_BEHIND", -1e9)
+    assert quick == [result.problems for result in parser.pipe(sentences)]
+    assert 5 < sum(map(bool, quick)) < len(quick) - 5

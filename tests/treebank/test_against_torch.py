@@ -64,7 +64,7 @@ def test_parsing_gives_the_torch_nets_outputs_but_for_rounding(tmp_path, monkeyp
         lambda kernel: lambda *given: (compiled(kernel)(*given), seen.extend(given)),
     )
     model = Model(student.labels, known.vocabulary, rounded_arrays(student))
-    ((*_, others, number),) = Engine(model).run([Sentence(words)])
+    ((others, number),) = Engine(model).run([Sentence(words)])
     others.dependencies(number)
     encoded = (seen[1][1 : len(words) + 1, :20] - 2.0 * ZERO) * STEP
     assert encoded == pytest.approx(states[0].numpy(), abs=3 * STEP)

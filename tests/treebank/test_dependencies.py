@@ -66,6 +66,11 @@ def test_brackets_alone_do_not_pay_for_them(model, monkeypatch):
     assert run("parse", "-m", model, "--format", "penn", "-t", TEXT).stdout.startswith("(root ")
 
 
+def test_they_do_not_pay_for_brackets(model, monkeypatch):
+    monkeypatch.delattr("cdpc.treebank.engine.Engine.brackets")
+    assert "\tdogs\tdog\t" in run("parse", "-m", model, "--format", "conllu", "-t", TEXT).stdout
+
+
 @given(st.lists(st.text(min_size=1).filter(lambda word: word.split() == [word]), min_size=1))
 def test_any_tokens_get_one_tree(parser, tokens):
     result = parser.parse(tokens)

@@ -8,6 +8,7 @@ import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2, Array3, aligned_copy
 from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.native.signatures import blank
 from cdpc.native.vectors import LANES, above, highest, larger, load, smaller, store, total
 from cdpc.program import layout as at
 from cdpc.program.layout import State
@@ -54,15 +55,27 @@ def short_names(names: Array) -> tuple[Array, float]:
 
 
 def new_decider(gaps: Array, weights: Array, names: Array, name_step: float = 1.0) -> Decider:
-    units, moves = names.shape[2], weights.shape[1]
-    seen: tuple[Array, Array] = np.zeros(GAP_SLOTS, np.int64), np.zeros(NAME_SLOTS, np.int64)
+    moves = weights.shape[1]
     padded = aligned_copy(np.pad(weights, ((0, 0), (0, -moves % LANES))))
     ceilings = np.full((1 << MOVE_KINDS, padded.shape[1]), -np.inf, np.float32)
     is_allowed = np.arange(len(ceilings))[:, None] >> move_kinds(moves) & 1
     ceilings[:, :moves][is_allowed == 1] = -_LOWEST
-    hidden, scores = np.zeros(units, np.float32), np.zeros(padded.shape[1], np.float32)
-    scratch: tuple[Array, ...] = hidden, np.zeros(units, np.int64), ceilings, scores, scores[:moves]
-    return Decider(gaps.reshape(-1, GAP_SLOTS, units), names, name_step, padded, *seen, *scratch)
+    fixed = {"names": names, "name_step": name_step, "weights": padded, "ceilings": ceilings}
+    return with_scratch(blank(Decider)._replace(**fixed, odds=np.zeros(moves, np.float32)), gaps)
+
+
+def with_scratch(d: Decider, gaps: Array) -> Decider:
+    """One with the same weights, which another thread can use."""
+    units, scores = d.names.shape[2], np.zeros(d.weights.shape[1], np.float32)
+    return d._replace(
+        gaps=gaps.reshape(-1, GAP_SLOTS, units),
+        seen_gaps=np.zeros(GAP_SLOTS, np.int64),
+        seen_names=np.zeros(NAME_SLOTS, np.int64),
+        hidden=np.zeros(units, np.float32),
+        active=np.zeros(units, np.int64),
+        scores=scores,
+        odds=scores[: len(d.odds)],
+    )
 
 
 @inlined

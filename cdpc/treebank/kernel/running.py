@@ -19,34 +19,36 @@ from cdpc.treebank.kernel.products import Matrix, best_of, multiply
 class Reading(NamedTuple):
     """The encoder's output for a batch, and how to read it."""
 
-    at_words: Array2[np.uint8]
     at_gaps: Array2[np.uint8]
-    tag_matrix: Matrix
     gap_matrix: Matrix
-    tag_scores: Array2[np.float32]
-    """This and the next are scratch, with room for the longest sentence."""
     gap_levels: Array2[np.float32]
-    """The decider's `gaps`."""
-    first_tag: int
-    tag_count: int
+    """The decider's `gaps`: scratch, with room for the longest sentence."""
     tallest: int
     certainties: Array1[np.float64]
     """Gets, for each token, the probability of the moves made while it ended the first cell."""
 
 
-@kernel
-def _tag(r: Reading, row: int, tags: Array) -> None:
-    """Name the words that have no pin."""
-    multiply(r.at_words[row:], r.tag_matrix, r.tag_scores, len(tags))
-    for token in range(len(tags)):
-        if tags[token] == at.NONE:
-            tags[token] = r.first_tag + best_of(r.tag_scores[token], r.tag_count)
+@entry
+def tag_sentences(
+    states: Array2[np.uint8],
+    matrix: Matrix,
+    scores: Array2[np.float32],
+    count: int,
+    starts: Array1[np.int64],
+    tags: Array1[np.int64],
+) -> None:
+    """Give each word whose tag is NONE one of `count`. `scores` has room for any sentence."""
+    for number in range(len(starts) - 1):
+        first, end = starts[number], starts[number + 1]
+        multiply(states[first + number + 1 :], matrix, scores, end - first)
+        for word in range(first, end):
+            if tags[word] == at.NONE:
+                tags[word] = best_of(scores[word - first], count)
 
 
 @kernel
 def _parse(s: State, d: Decider, r: Reading, row: int, tags: Array, certainties: Array) -> None:
     if len(tags):
-        _tag(r, row, tags)
         multiply(r.at_gaps[row - 1 :], r.gap_matrix, r.gap_levels, len(tags) + 1)
     start(s, tags)
     certainties[:] = 1
@@ -59,7 +61,7 @@ def _parse(s: State, d: Decider, r: Reading, row: int, tags: Array, certainties:
 
 @entry
 def parse_sentences(s: State, d: Decider, r: Reading, batch: Batch) -> None:
-    """`classes` holds pinned tags, or NONE. `nodes` has room for the items of every sentence."""
+    """`classes` holds the tags' names. `nodes` has room for the items of every sentence."""
     for number in range(len(batch.starts) - 1):
         first, end = batch.starts[number], batch.starts[number + 1]
         _parse(s, d, r, first + number + 1, batch.classes[first:end], r.certainties[first:end])

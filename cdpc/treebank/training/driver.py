@@ -67,12 +67,11 @@ def _lemmas(corpus: Corpus) -> Rules:
 
 def annotate(model: Model, sentences: Sequence[Annotation]) -> list[Annotation]:
     found = []
-    for tree, _, others, number in Engine(model).run(
-        [Sentence(known.words) for known in sentences]
-    ):
+    for batch, number in Engine(model).run([Sentence(known.words) for known in sentences]):
+        tree = batch.tree(number)
         assert tree is not None
         known = from_tree(tree)
-        if arcs := others.dependencies(number):
+        if arcs := batch.dependencies(number):
             known = known._replace(heads=arcs.heads, relations=arcs.relations, upos=arcs.upos)
         found.append(known)
     return found

@@ -24,8 +24,8 @@ FAULTS = {
 class ListedFaults:
     """A checker that finds the pairs of words above, so that no test rests on a model."""
 
-    def problems(self, batch):
-        return [list(self._in(sentence.tokens)) for sentence in batch.sentences]
+    def problems(self, sentences):
+        return [list(self._in(sentence.tokens)) for sentence in sentences]
 
     def _in(self, tokens):
         for n in range(len(tokens) - 1):
