@@ -4,19 +4,32 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from html import escape
+from itertools import takewhile
 
 import attrs
 
-from cdpc.trees.boxes import Box, boxes_of
+from cdpc.trees.boxes import extents
+from cdpc.trees.nodes import PHRASE, TRACE, WORD
 from cdpc.trees.terminal import columns, printable
-from cdpc.trees.tree import SKIPPED_LABEL, Tree
+from cdpc.trees.tree import EMPTY_TAG, SKIPPED_LABEL, Tree
 
 _MARGIN, _GAP, _ROW, _LINE, _DEEPEST_LINK = 12, 14, 40, 20, 40
 _COMPACT_GAP, _COMPACT_ROW, _COMPACT_LINE = 10, 32, 16
 _INK, _PHRASE, _FAINT, _LINK, _FAULT = "#1c2430", "#1d4f91", "#667080", "#8a3fb0", "#c0282d"
 _TRACE_INDEX = re.compile(r"-(\d+)$")
 _LABEL_INDEX = re.compile(r"-(\d+)(?:=\d+)?$")
+_TEXTS_REMEMBERED = 8192
+
+_TAG = max(PHRASE, WORD, TRACE) + 1
+_LOOKS = {
+    PHRASE: f'fill="{_PHRASE}" font-weight="bold"',
+    WORD: f'fill="{_INK}"',
+    TRACE: f'fill="{_LINK}" font-style="italic"',
+    _TAG: f'fill="{_FAINT}" font-size="12"',
+}
+_SKIPPED_LOOK = f'fill="{_FAULT}" font-weight="bold"'
 
 
 @attrs.frozen
@@ -63,23 +76,22 @@ def tree_picture(
 
     Those whose positions are in `faults` are underlined.
     """
-    boxes = boxes_of(tree, lambda text: max(_width(text), 8), _COMPACT_GAP if compact else _GAP)
-    _place_across(boxes)
-    _place_down(boxes, compact)
-    leaves = sorted((box for box in boxes if box.is_leaf), key=lambda box: box.left)
-    words = [leaf for leaf in leaves if not leaf.is_trace]
-    links = list(_links(boxes, leaves, compact))
+    layout = _Layout(tree, compact)
+    words = [box for box, kind in enumerate(layout.kinds) if kind == WORD] if faults else []
+    faulty = ((words[n], why) for n, why in (faults or {}).items() if 0 <= n < len(words))
+    links = list(_links(layout, compact)) if TRACE in layout.kinds else []
     elements = [
         '<g class="nodes" text-anchor="middle" fill="none">',
-        *_nodes(boxes[0]),
+        _nodes(layout),
         "</g>",
-        *(_underline(words[n], why) for n, why in (faults or {}).items() if 0 <= n < len(words)),
+        *(_underline(layout, word, why) for word, why in faulty),
         *links,
     ]
-    height = max(box.y for box in boxes) + 8 + _DEEPEST_LINK * bool(links)
-    return Picture(boxes[0].width, height, "\n".join(elements))
+    height = max(layout.ys) + 8 + _DEEPEST_LINK * bool(links)
+    return Picture(layout.widths[0], height, "\n".join(elements))
 
 
+@lru_cache(maxsize=_TEXTS_REMEMBERED)
 def _width(text: str) -> int:
     """A generous guess, since the viewer chooses the font."""
     text = printable(text)
@@ -87,90 +99,124 @@ def _width(text: str) -> int:
     return 8 * columns(text) + 2 * capitals + 4 * broad
 
 
-def _place_across(boxes: list[Box]) -> None:
-    for box in reversed(boxes):
-        middle = box.left + box.width // 2
-        over = (box.children[0].x + box.children[-1].x) // 2 if box.children else middle
-        slack = (box.width - _width(box.text)) // 2
-        box.x = min(max(over, middle - slack), middle + slack)
+class _Layout:
+    """A box for each phrase, tag, word and trace, in the order of the brackets.
 
+    `lefts` and `widths` cover a box's descendants; `xs` and `ys` place its text.
+    """
 
-def _place_down(boxes: list[Box], compact: bool) -> None:
-    """Phrases hang by depth. Tags and words line up at the bottom, unless `compact`."""
-    phrases = [box.depth for box in boxes if not (box.is_leaf or box.is_tag)]
-    tags = 14 + _ROW * (max(phrases, default=-1) + 1)
-    for box in boxes:
+    def __init__(self, tree: Tree, compact: bool) -> None:
+        self.kinds, self.texts, self.parents, self.depths = zip(*_boxes(tree), strict=True)
+        sizes = list(map(_width, self.texts))
+        least = [size if size > 8 else 8 for size in sizes]
+        self.lefts, self.widths = extents(self.parents, least, _COMPACT_GAP if compact else _GAP)
+        self.xs, self.ys = self._across(sizes), self._down(compact)
+
+    def _across(self, sizes: list[int]) -> list[int]:
+        """Each text is over the middle of its children, as far as its box allows."""
+        xs = [left + width // 2 for left, width in zip(self.lefts, self.widths, strict=True)]
+        last_children = dict(zip(self.parents, range(len(xs)), strict=True))
+        del last_children[-1]
+        for box, last in reversed(last_children.items()):
+            shift = (xs[box + 1] + xs[last]) // 2 - xs[box]
+            if shift:
+                slack = (self.widths[box] - sizes[box]) // 2
+                xs[box] += min(shift, slack) if shift > 0 else max(shift, -slack)
+        return xs
+
+    def _down(self, compact: bool) -> list[int]:
+        """Phrases hang by depth. Tags and words line up at the bottom, unless `compact`."""
+        boxes = list(zip(self.kinds, self.depths, strict=True))
         if compact:
-            box.y = 14 + _COMPACT_ROW * box.depth - (_COMPACT_ROW - _COMPACT_LINE) * box.is_leaf
+            rises = dict.fromkeys((WORD, TRACE), _COMPACT_ROW - _COMPACT_LINE)
+            return [14 + _COMPACT_ROW * depth - rises.get(kind, 0) for kind, depth in boxes]
+        tags = 14 + _ROW * max([depth + 1 for kind, depth in boxes if kind == PHRASE], default=0)
+        rows = {_TAG: tags, WORD: tags + _LINE, TRACE: tags + _LINE}
+        return [14 + _ROW * depth if kind == PHRASE else rows[kind] for kind, depth in boxes]
+
+
+def _boxes(tree: Tree) -> list[tuple[int, str, int, int]]:
+    """The kind, text, parent and depth of each."""
+    kinds, parents, starts, _, labels, words = tree.nodes()
+    boxes: list[tuple[int, str, int, int]] = []
+    phrases = {-1: (-1, 0)}  # by node: its box, and the depth of its children
+    for node, (kind, label) in enumerate(zip(kinds, labels, strict=True)):
+        parent, depth = phrases[parents[node]]
+        if kind == PHRASE:
+            phrases[node] = len(boxes), depth + 1
+            boxes.append((PHRASE, label, parent, depth))
+            continue
+        tag, word = (label, words[starts[node]]) if kind == WORD else (EMPTY_TAG, label)
+        if tag:
+            boxes += (_TAG, tag, parent, depth), (kind, word, len(boxes), depth + 1)
         else:
-            box.y = tags + _LINE if box.is_leaf else tags if box.is_tag else 14 + _ROW * box.depth
+            boxes.append((kind, word, parent, depth))
+    return boxes
 
 
-def _nodes(root: Box) -> Iterator[str]:
-    """A group for each of `Tree.nodes()`, in that order, with the branch from its parent."""
-    pending = [(root, "")]
-    while pending:
-        box, branch = pending.pop()
-        yield f"<g>{branch}{_label(box)}{_label(box.children[0]) if box.is_tag else ''}</g>"
-        if not box.is_tag:
-            pending += ((child, _branch(box, child)) for child in reversed(box.children))
+def _nodes(layout: _Layout) -> str:
+    """A group for each of `Tree.nodes()`, in that order, with the branch from its parent.
+
+    A branch slants to the next row and then drops straight, so that it crosses no label.
+    """
+    kinds, xs, ys, pieces = layout.kinds, layout.xs, layout.ys, []
+    for kind, text, parent, x, y in zip(kinds, layout.texts, layout.parents, xs, ys, strict=True):
+        if parent < 0:
+            pieces.append("<g>")
+        elif kinds[parent] == PHRASE:
+            top = ys[parent]
+            line = f"M{xs[parent]} {top + 5}L{x} {min(top + _ROW, y) - 15}V{y - 15}"
+            pieces.append(f'</g>\n<g><path d="{line}" stroke="#98a2b0"/>')
+        look = _SKIPPED_LOOK if text == SKIPPED_LABEL and kind == PHRASE else _LOOKS[kind]
+        pieces.append(f'<text x="{x}" y="{y}" {look}>{_as_text(text)}</text>')
+    return "".join(pieces) + "</g>"
 
 
-def _branch(box: Box, child: Box) -> str:
-    """It slants to the next row and then drops straight, so that it crosses no label."""
-    line = f"M{box.x} {box.y + 5}L{child.x} {min(box.y + _ROW, child.y) - 15}V{child.y - 15}"
-    return f'<path d="{line}" stroke="#98a2b0"/>'
-
-
-def _label(box: Box) -> str:
-    if box.is_leaf:
-        look = f'fill="{_LINK}" font-style="italic"' if box.is_trace else f'fill="{_INK}"'
-    elif box.is_tag:
-        look = f'fill="{_FAINT}" font-size="12"'
-    else:
-        look = f'fill="{_FAULT if box.text == SKIPPED_LABEL else _PHRASE}" font-weight="bold"'
-    return f'<text x="{box.x}" y="{box.y}" {look}>{_as_text(box.text)}</text>'
-
-
-def _underline(word: Box, why: str) -> str:
+def _underline(layout: _Layout, word: int, why: str) -> str:
+    line = f"M{layout.lefts[word]} {layout.ys[word] + 5}h{layout.widths[word]}"
     return (
-        f'<path class="problem" d="M{word.left} {word.y + 5}h{word.width}" stroke="{_FAULT}" '
+        f'<path class="problem" d="{line}" stroke="{_FAULT}" '
         f'stroke-width="2"><title>{_as_text(why)}</title></path>'
     )
 
 
-def _links(boxes: list[Box], leaves: list[Box], compact: bool) -> Iterator[str]:
-    """An arrow from each indexed trace to a bracket under the phrase that has its index."""
-    antecedents: dict[str, Box] = {}
+def _links(layout: _Layout, compact: bool) -> Iterator[str]:
+    """An arrow from each indexed trace to a bracket under the highest phrase with its index."""
+    kinds, texts = layout.kinds, layout.texts
+    boxes = sorted(range(len(kinds)), key=layout.depths.__getitem__)
+    antecedents: dict[str, int] = {}
     for box in boxes:
-        if not box.is_leaf and (index := _LABEL_INDEX.search(box.text)):
+        if kinds[box] in (PHRASE, _TAG) and (index := _LABEL_INDEX.search(texts[box])):
             antecedents.setdefault(index[1], box)
-    for trace in (box for box in boxes if box.is_leaf and box.is_trace):
-        if (index := _TRACE_INDEX.search(trace.text)) and index[1] in antecedents:
+    for trace in (box for box in boxes if kinds[box] == TRACE):
+        if (index := _TRACE_INDEX.search(texts[trace])) and index[1] in antecedents:
             antecedent = antecedents[index[1]]
-            lowest = _lowest(leaves, antecedent) if compact else trace.y
-            yield _link(trace, antecedent, lowest + 8)
+            lowest = _lowest(layout, antecedent) if compact else layout.ys[trace]
+            yield _link(layout, trace, antecedent, lowest + 8)
 
 
-def _lowest(leaves: list[Box], phrase: Box) -> int:
-    under = (leaf.y for leaf in leaves if 0 <= leaf.left - phrase.left < phrase.width)
-    return max(under, default=phrase.y)
+def _lowest(layout: _Layout, phrase: int) -> int:
+    boxes = range(phrase + 1, len(layout.kinds))
+    below = takewhile(lambda box: layout.depths[box] > layout.depths[phrase], boxes)
+    leaves = (layout.ys[box] for box in below if layout.kinds[box] in (WORD, TRACE))
+    return max(leaves, default=layout.ys[phrase])
 
 
-def _link(trace: Box, antecedent: Box, y: int) -> str:
+def _link(layout: _Layout, trace: int, antecedent: int, y: int) -> str:
     """`y` is just under the antecedent."""
-    start, end = trace.y + 8, antecedent.left + antecedent.width // 2
-    low = max(start, y) + min(24 + abs(trace.x - end) // 16, _DEEPEST_LINK + 8)
+    x, left, width = layout.xs[trace], layout.lefts[antecedent], layout.widths[antecedent]
+    start, end = layout.ys[trace] + 8, left + width // 2
+    low = max(start, y) + min(24 + abs(x - end) // 16, _DEEPEST_LINK + 8)
+    title = f"{_as_text(layout.texts[trace])} stands for {_as_text(layout.texts[antecedent])}"
     return (
-        f'<g class="trace-link" fill="none" stroke="{_LINK}">'
-        f"<title>{_as_text(trace.text)} stands for {_as_text(antecedent.text)}</title>"
-        f'<path d="M{trace.x} {start}C{trace.x} {low} {end} {low} {end} {y + 9}" '
-        'stroke-dasharray="4 3"/>'
-        f'<path d="M{antecedent.left} {y - 3}v4h{antecedent.width}v-4"/>'
+        f'<g class="trace-link" fill="none" stroke="{_LINK}"><title>{title}</title>'
+        f'<path d="M{x} {start}C{x} {low} {end} {low} {end} {y + 9}" stroke-dasharray="4 3"/>'
+        f'<path d="M{left} {y - 3}v4h{width}v-4"/>'
         f'<path d="M{end} {y + 2}l4 7h-8z" fill="{_LINK}"/></g>'
     )
 
 
+@lru_cache(maxsize=_TEXTS_REMEMBERED)
 def _as_text(text: str) -> str:
     """XML has no way to write control codes or these two non-characters."""
     spelled = printable(text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
