@@ -6,24 +6,20 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import groupby
 from typing import Any
 
 import attrs
-import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
 from cdpc.api.load import DEFAULT_GRAMMAR, load
 from cdpc.api.parser import Parser
 from cdpc.api.result import Problem, Result
 from cdpc.errors import CdpcError
-from cdpc.text.listed import ListedWords
 from cdpc.text.sentence import Sentence
-from cdpc.text.spelling import INVISIBLE, plain_marks
-from cdpc.text.splitter import split_sentences, tokenize
-from cdpc.tools.ecosystem.spacy_dependencies import add_noun_chunks, head_token, set_attributes
+from cdpc.tools.ecosystem.spacy_dependencies import add_noun_chunks, set_attributes
+from cdpc.tools.ecosystem.spacy_tokens import Tokens, Word
 from cdpc.trees.tree import EMPTY_TAG, Tree, escape
 
 MEANINGS = ("meaning", "repaired_meaning")
@@ -86,52 +82,20 @@ class Component:
             yield from batch
 
     def _annotate(self, docs: list[Doc]) -> None:
-        listed = self.parser.listed_words
-        spans = [span for doc in docs for span in _sentences(doc, listed)]
-        rows = [_words(span, listed) for span in spans]
-        sentences = [Sentence(["".join(map(_text, word)) for word in row]) for row in rows]
-        parsed = list(zip(self.parser.parse_batch(sentences), spans, rows, strict=True))
-        for result, span, row in parsed:
-            span.doc.user_data[_key(self.prefix, span)] = _plain(result, span, row)
-        if self.parser.has_dependencies:
-            for doc, own in groupby(parsed, lambda sentence: sentence[1].doc):
-                set_attributes(doc, own)
-
-
-def _sentences(doc: Doc, listed: ListedWords) -> Iterable[Span]:
-    """Boundaries that an earlier component set are kept. Without any, cdpc's splitter sets them."""
-    if len(doc) and not doc.has_annotation("SENT_START"):
-        sentences = split_sentences(doc.text, listed)[1:]
-        starts = {offsets[0][0] for sentence in sentences if (offsets := sentence.offsets)}
-        flags = [[1 if token.i == 0 or _start(token) in starts else -1] for token in doc]
-        column: Any = np.array(flags).astype(np.uint64)
-        doc.from_array(["SENT_START"], column)
-    return doc.sents if len(doc) else ()
-
-
-def _start(token: Token) -> int:
-    """Where the token's first visible character is."""
-    start = 0
-    while INVISIBLE.match(token.text, start):
-        start += 1
-    return token.idx + start
-
-
-def _text(token: Token) -> str:
-    return "_".join(token.text.split())
-
-
-def _words(span: Span, listed: ListedWords) -> list[list[Token]]:
-    """spaCy's visible tokens, in runs that are one token to cdpc, as `re`, `-`, `elected` are."""
-    offsets = listed.join(tokenize(span.text)).offsets or ()
-    inside = {span.start_char + n for start, end in offsets for n in range(start + 1, end)}
-    words: list[list[Token]] = []
-    for token in span:
-        if token.idx in inside:
-            words[-1].append(token)
-        elif plain_marks(token.text).strip():
-            words.append([token])
-    return words
+        listed, read = self.parser.listed_words, list(map(Tokens, docs))
+        cut = [[(s, tokens.words(s, listed)) for s in tokens.sentences(listed)] for tokens in read]
+        sentences = [
+            Sentence(list(map(tokens.spelled, words)))
+            for tokens, own in zip(read, cut, strict=True)
+            for _, words in own
+        ]
+        results = iter(self.parser.parse_batch(sentences))
+        for tokens, own in zip(read, cut, strict=True):
+            parsed = [(next(results), span, words) for span, words in own]
+            for result, span, words in parsed:
+                span.doc.user_data[_key(self.prefix, span)] = _plain(tokens, result, span, words)
+            if parsed and self.parser.has_dependencies:
+                set_attributes(tokens, parsed)
 
 
 def _key(prefix: str, span: Span) -> Any:
@@ -139,37 +103,42 @@ def _key(prefix: str, span: Span) -> Any:
     return "._.", f"{prefix}cdpc", span.start_char, span.end_char
 
 
-def _plain(result: Result, span: Span, words: list[list[Token]]) -> dict[str, Any]:
+def _plain(tokens: Tokens, result: Result, span: Span, words: list[Word]) -> dict[str, Any]:
     """Positions now count spaCy's tokens from the sentence's start, white space included."""
-    heads = [head_token(word).i - span.start for word in words]
+
+    def first(positions: list[int] | None) -> int | None:
+        return tokens.head(words[positions[0]]) - span.start if positions else None
+
     problems = result.problems
     return {
-        "tree": None if result.tree is None else _over_tokens(result.tree, words),
+        "tree": None if result.tree is None else _over_tokens(tokens, result.tree, words),
         "source": result.source,
         "grammatical": result.grammatical,
         "problems": problems and [_plain_problem(p, span, words) for p in problems],
         "strength": result.strength,
-        "subject": heads[subjects[0]] if (subjects := result.subjects) else None,
-        "verb": heads[verbs[0]] if (verbs := result.verbs) else None,
+        "subject": first(result.subjects),
+        "verb": first(result.verbs),
         # As text, since saving a Doc would turn lists into tuples.
         **{name: json.dumps(getattr(result, name)) for name in MEANINGS},
     }
 
 
-def _plain_problem(problem: Problem, span: Span, words: list[list[Token]]) -> tuple[Any, ...]:
-    token = words[problem.token][0].i - span.start if problem.token < len(words) else len(span)
-    end = words[problem.end - 1][-1].i + 1 - span.start if problem.end > problem.token else token
+def _plain_problem(problem: Problem, span: Span, words: list[Word]) -> tuple[Any, ...]:
+    token = words[problem.token][0] - span.start if problem.token < len(words) else len(span)
+    end = words[problem.end - 1][-1] + 1 - span.start if problem.end > problem.token else token
     return attrs.astuple(attrs.evolve(problem, token=token, end=end))
 
 
-def _over_tokens(tree: Tree, words: list[list[Token]]) -> str:
+def _over_tokens(tokens: Tokens, tree: Tree, words: list[Word]) -> str:
     """The tree's brackets, where each token of a run has a copy of the run's tag."""
+    if sum(map(len, words)) == len(words):
+        return str(tree)
     remaining = iter(words)
 
     def leaves(leaf: re.Match[str]) -> str:
         if leaf[1] == EMPTY_TAG or len(word := next(remaining)) == 1:
             return leaf[0]
-        texts = (escape(_text(token)) for token in word)
+        texts = (escape(tokens.spelled([token])) for token in word)
         return " ".join(f"({leaf[1]} {text})" if leaf[1] else text for text in texts)
 
     return _LEAF.sub(leaves, str(tree))

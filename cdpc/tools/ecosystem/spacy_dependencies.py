@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from spacy.parts_of_speech import IDS
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from cdpc.api.result import Result
+from cdpc.tools.ecosystem.spacy_tokens import Tokens, Word
 from cdpc.trees.dependencies import ROOT
 
 _UNIVERSAL = "cdpc_dependencies"
@@ -21,65 +22,63 @@ _IN_CHUNK = "det", "amod", "nummod", "compound", "flat", "goeswith", "nmod:poss"
 
 Chunks = Iterator[tuple[int, int, int]]
 
-
-class _Row(NamedTuple):
-    head: Token
-    dep: str
-    pos: str
-    tag: str
-    lemma: str
+_COLUMNS = "HEAD", "DEP", "POS", "TAG", "LEMMA"
+_Row = tuple[int, str, str, str, str]
 
 
-def head_token(word: list[Token]) -> Token:
-    """Of the spaCy tokens that are one word to cdpc."""
-    return next((token for token in reversed(word) if token.is_alpha), word[0])
-
-
-def set_attributes(doc: Doc, sentences: Iterable[tuple[Result, Span, list[list[Token]]]]) -> None:
+def set_attributes(tokens: Tokens, sentences: Iterable[tuple[Result, Span, list[Word]]]) -> None:
     """What an earlier component set is kept."""
-    rows = [row for sentence in sentences for row in _rows(*sentence)]
-    for name in ("POS", "TAG", "LEMMA"):
-        if not doc.has_annotation(name):
-            _set(doc, [name], [[doc.vocab.strings.add(getattr(r, name.lower()))] for r in rows])
-    if not doc.has_annotation("DEP"):
-        arcs = [[row.head.i - i, doc.vocab.strings.add(row.dep)] for i, row in enumerate(rows)]
-        _set(doc, ["HEAD", "DEP"], arcs)
+    doc, rows = tokens.doc, [row for sentence in sentences for row in _rows(tokens, *sentence)]
+    heads, *others = zip(*rows, strict=True)
+    columns: dict[Any, Any] = {
+        name: np.array(list(map(doc.vocab.strings.add, column)), np.uint64)
+        for name, column in zip(_COLUMNS[1:], others, strict=True)
+        if not doc.has_annotation(name)
+    }
+    if "DEP" in columns:
+        columns["HEAD"] = (np.array(heads) - np.arange(len(heads))).astype(np.uint64)
         doc.user_data[_UNIVERSAL] = True
+    if columns:
+        table: Any = np.array(list(columns.values())).T
+        doc.from_array(list(columns), table)
 
 
-def _set(doc: Doc, names: list[Any], values: list[list[int]]) -> None:
-    doc.from_array(names, (np.array(values, object) % 2**64).astype(np.uint64))
-
-
-def _rows(result: Result, span: Span, words: list[list[Token]]) -> Iterator[_Row]:
+def _rows(tokens: Tokens, result: Result, span: Span, words: list[Word]) -> Iterator[_Row]:
     """One for each token of the span. White space hangs from the token before it."""
-    rows = dict(_word_rows(result, words))
-    before = words[0][0] if words else span[0]
-    for token in span:
-        dep = "ROOT" if token.i == before.i else "dep"
-        yield rows.get(token.i) or _Row(before, dep, "SPACE", "_SP", token.text)
-        before = token if token.i in rows else before
+    rows = _word_rows(tokens, result, words)
+    before = words[0][0] if words else span.start
+    for token in range(span.start, span.end):
+        if token in rows:
+            yield rows[token]
+            before = token
+        else:
+            yield before, "ROOT" if token == before else "dep", "SPACE", "_SP", tokens.texts[token]
 
 
-def _word_rows(result: Result, words: list[list[Token]]) -> Iterator[tuple[int, _Row]]:
-    found, tags, heads = result.dependencies, result.tags, list(map(head_token, words))
+def _word_rows(tokens: Tokens, result: Result, words: list[Word]) -> dict[int, _Row]:
+    found, tags, heads = result.dependencies, result.tags, list(map(tokens.head, words))
+    rows: dict[int, _Row] = {}
     if found is None or tags is None:
-        return
-    for n, (word, own) in enumerate(zip(words, heads, strict=True)):
-        pos, lemma = (
-            found.upos[n] if found.upos[n] in IDS else "X",
-            found.lemmas[n] if found.lemmas else "",
-        )
-        if len(word) > 1 and lemma:
-            before = "".join(token.text for token in word if token.i < own.i)
-            is_last = own.i == word[-1].i and lemma.lower().startswith(before.lower())
-            lemma = (is_last and lemma[len(before) :]) or own.text
-        for token in word:
-            dep, part = ("punct", "PUNCT") if token.is_punct else ("compound", pos)
-            yield token.i, _Row(own, dep, part, tags[n], lemma and token.text)
-        is_root = found.heads[n] == ROOT
-        head, dep = (own, "ROOT") if is_root else (heads[found.heads[n]], found.relations[n])
-        yield own.i, _Row(head, dep, pos, tags[n], lemma)
+        return rows
+    lemmas = found.lemmas or [""] * len(words)
+    columns = zip(words, heads, found.heads, found.relations, found.upos, tags, lemmas, strict=True)
+    for word, own, head, relation, upos, tag, lemma in columns:
+        pos = upos if upos in IDS else "X"
+        if len(word) > 1:
+            for token in word:
+                dep, part = ("punct", "PUNCT") if tokens.doc[token].is_punct else ("compound", pos)
+                rows[token] = own, dep, part, tag, lemma and tokens.texts[token]
+            lemma = lemma and _head_lemma(tokens, word, own, lemma)
+        target, dep = (own, "ROOT") if head == ROOT else (heads[head], relation)
+        rows[own] = target, dep, pos, tag, lemma
+    return rows
+
+
+def _head_lemma(tokens: Tokens, word: Word, head: int, lemma: str) -> str:
+    """The head token's part of the word's lemma."""
+    before = "".join(tokens.texts[token] for token in word if token < head)
+    is_last = head == word[-1] and lemma.lower().startswith(before.lower())
+    return (is_last and lemma[len(before) :]) or tokens.texts[head]
 
 
 def add_noun_chunks(vocab: Vocab) -> None:
