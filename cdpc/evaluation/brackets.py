@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import tee
 from pathlib import Path
 
 import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError, InputError
+from cdpc.evaluation.batches import with_results
 from cdpc.evaluation.report import Miss, Report, Tally, why_rejected
 from cdpc.streams import Source, read_lines, source_name
 from cdpc.trees.normalise import MARKUP, prune
@@ -46,11 +46,10 @@ def evaluate_parser(
     max_length: int | None = None,
 ) -> Report:
     """Parse the words of each gold tree, without their tags, and score the result."""
-    items, to_parse = tee(item for item in without_markup(gold) if _is_wanted(item, max_length))
-    results = parser.pipe(item.tree.words() for item in to_parse)
+    items = (item for item in without_markup(gold) if _is_wanted(item, max_length))
     scores = (
         (item, score(item.tree, result.tree, parameters), why_rejected(result))
-        for item, result in zip(items, results, strict=True)
+        for item, result in with_results(parser, items, lambda item: item.tree.words())
     )
     return _report(scores, parameters.cutoff_length)
 
@@ -75,7 +74,9 @@ def evaluate_trees(
 
 def without_markup(gold: Iterable[Gold]) -> Iterator[Gold]:
     for item in gold:
-        if (tree := prune(item.tree, MARKUP)) is not None:
+        if not any(f"({label}" in str(item.tree) for label in MARKUP):
+            yield item
+        elif (tree := prune(item.tree, MARKUP)) is not None:
             yield attrs.evolve(item, tree=tree)
 
 

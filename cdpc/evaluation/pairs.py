@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import tee
 from pathlib import Path
 
 import attrs
@@ -10,7 +11,7 @@ import attrs
 from cdpc.api.parser import Parser
 from cdpc.evaluation.records import read_records
 from cdpc.evaluation.report import Miss, Report, Tally
-from cdpc.evaluation.suites import rejection
+from cdpc.evaluation.suites import rejections
 from cdpc.streams import Source
 
 
@@ -32,8 +33,9 @@ def read_pairs(source: Source) -> Iterator[Pair]:
 def evaluate_pairs(parser: Parser, pairs: Iterable[Pair]) -> Report:
     """The share of pairs with the good sentence accepted and the bad one rejected, by paradigm."""
     tally = Tally()
-    for pair in pairs:
-        good, bad = rejection(parser, pair.good), rejection(parser, pair.bad)
+    pairs, to_parse = tee(pairs)
+    causes = rejections(parser, (text for pair in to_parse for text in (pair.good, pair.bad)))
+    for pair, good, bad in zip(pairs, causes, causes, strict=True):
         right = {"good_accepted": good is None, "bad_rejected": bad is not None}
         tally.add(pair.paradigm, pairs=1, both=all(right.values()), **right)
         if good is not None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import tee
 
 import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import InputError
+from cdpc.evaluation.batches import with_results
 from cdpc.evaluation.report import Miss, Report, Tally
 from cdpc.streams import Source, source_name
 from cdpc.text.conllu import read_conllu
@@ -43,8 +43,7 @@ def read_role_items(source: Source) -> Iterator[RoleItem]:
 def evaluate_roles(parser: Parser, items: Iterable[RoleItem], method: str | None = None) -> Report:
     """How often the first subject and first verb that `method` gives are right, by file."""
     tally = Tally()
-    items, to_parse = tee(items)
-    for item, result in zip(items, parser.pipe(item.tokens for item in to_parse), strict=True):
+    for item, result in with_results(parser, items, lambda item: item.tokens):
         subjects, verbs = result.roles(method) or ([], [])
         subject_fault = _fault("subject", subjects, item.subjects, item.tokens)
         verb_fault = _fault("verb", verbs, item.verbs, item.tokens)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import accumulate, tee
+from itertools import accumulate
 
 from cdpc.api.parser import Parser
 from cdpc.errors import CdpcError
+from cdpc.evaluation.batches import with_results
 from cdpc.evaluation.brackets import Gold, without_markup
 from cdpc.evaluation.report import Report, Tally
 from cdpc.text.punctuation import is_punctuation
@@ -18,10 +19,9 @@ Span = tuple[int, int]
 
 def evaluate_spans(parser: Parser, gold: Iterable[Gold]) -> Report:
     """Parse the words of each gold tree that has a span to find. No parse scores 0."""
-    items, to_parse = tee(item for item in without_markup(gold) if scored_spans(item.tree))
-    results = parser.pipe(item.tree.words() for item in to_parse)
+    items = (item for item in without_markup(gold) if scored_spans(item.tree))
     tally = Tally()
-    for item, result in zip(items, results, strict=True):
+    for item, result in with_results(parser, items, lambda item: item.tree.words()):
         scores = _scores(item.tree, result.tree)
         tally.add(item.file, sentences=1, **scores)
         if scores["f1"] < 1:

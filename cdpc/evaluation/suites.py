@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import islice, tee
 
 import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import InputError
+from cdpc.evaluation.batches import in_batches
 from cdpc.evaluation.report import Miss, Report, Tally, why_rejected
 from cdpc.evaluation.tables import read_rows, whole_number
 from cdpc.streams import Source, source_name
@@ -34,17 +36,20 @@ def read_suite(source: Source) -> Iterator[Item]:
         yield Item(f"{name}:{number}", row["sentence"], row["wf"] == "1", phenomenon)
 
 
-def rejection(parser: Parser, text: str) -> str | None:
-    """Why the first rejected sentence of a text fails, or None if all are accepted."""
-    results = parser.parse_batch(split_sentences(text, parser.listed_words))
-    return next(filter(None, map(why_rejected, results)), None)
+def rejections(parser: Parser, texts: Iterable[str]) -> Iterator[str | None]:
+    """Why the first rejected sentence of each text fails, or None if all are accepted."""
+    for batch in in_batches(split_sentences(text, parser.listed_words) for text in texts):
+        results = parser.pipe([sentence for sentences in batch for sentence in sentences])
+        for sentences in batch:
+            own = list(islice(results, len(sentences)))
+            yield next(filter(None, map(why_rejected, own)), None)
 
 
 def evaluate_suite(parser: Parser, items: Iterable[Item]) -> Report:
     """The share of grammatical items accepted and of the others rejected, by phenomenon."""
     tally = Tally()
-    for item in items:
-        cause = rejection(parser, item.text)
+    items, to_parse = tee(items)
+    for item, cause in zip(items, rejections(parser, (i.text for i in to_parse)), strict=True):
         if item.is_grammatical:
             tally.add(item.phenomenon, grammatical=1, accepted=cause is None)
         else:

@@ -8,6 +8,7 @@ import attrs
 
 from cdpc.api.parser import Parser
 from cdpc.errors import InputError
+from cdpc.evaluation.batches import with_results
 from cdpc.evaluation.report import Miss, Report, Tally
 from cdpc.evaluation.tables import read_rows, whole_number
 from cdpc.streams import Source, source_name
@@ -36,8 +37,7 @@ def read_tag_items(source: Source) -> Iterator[TagItem]:
 def evaluate_tags(parser: Parser, items: Iterable[TagItem]) -> Report:
     """The share of words tagged right, by tag. A sentence without a tree counts as wrong."""
     tally = Tally()
-    for item in items:
-        result = parser.parse(item.tokens)
+    for item, result in with_results(parser, items, lambda item: item.tokens):
         tags = None if result.tree is None else result.tags
         chosen = tags[item.position] if tags else None
         tally.add(item.tag, words=1, right=chosen == item.tag)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from cdpc.errors import InputError
@@ -13,6 +14,10 @@ from cdpc.trees.layout import Lines, TreeSplitter, cut_at_wrappers
 from cdpc.trees.tree import EMPTY_TAG, PENN_TAGS, Tree, read_brackets
 
 TREEBANK_SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".parse", ".gld", ".tst")
+
+_TAGGED_WORDS = re.compile(r"(?:(?:\([^ ()]* )+(?<!\( )[^ ()]+\)+ ?)+")
+_DEPTH_CHANGES = bytes.maketrans(b"()", b"\x01\xff")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"()"))
 
 FaultHandler = Callable[[InputError], None]
 
@@ -121,8 +126,11 @@ class BracketReader:
                     self._on_fault(fault)
 
     def _trees_of(self, lines: Lines) -> list[Tree]:
+        text = " ".join([line for _, line in lines])
+        if printed := _as_printed(text):
+            return [Tree.from_printed(printed)]
         check = partial(self._check_leaf, lines[0][0]) if self._check_leaves else None
-        if (trees := read_brackets(" ".join([line for _, line in lines]), check)) is None:
+        if (trees := read_brackets(text, check)) is None:
             raise InputError(self._name, *_bracket_fault(lines))
         return trees
 
@@ -136,6 +144,19 @@ class BracketReader:
                 "word under a tag; remove any lemma, and join the parts of a word with _"
             )
             raise InputError(self._name, start, cause)
+
+
+def _as_printed(text: str) -> str | None:
+    """The brackets as `str` prints them, if they are one tree with a tag over each word.
+
+    Most trees are, and so their nodes need not be built until they are asked for.
+    """
+    printed = " ".join(text.replace("(", " (").split()).replace(" )", ")")
+    if not _TAGGED_WORDS.fullmatch(printed):
+        return None
+    changes = printed.encode("ascii", "ignore").translate(_DEPTH_CHANGES, _NOT_BRACKETS)
+    *depths, last = accumulate(memoryview(changes).cast("b"))
+    return printed if last == 0 and 0 not in depths else None
 
 
 def _bracket_fault(lines: Lines) -> tuple[int, str]:

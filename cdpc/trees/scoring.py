@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, compress
@@ -17,6 +18,8 @@ Bracket = tuple[str, int, int]
 """A label, its first word, and one past its last."""
 
 _QUOTES = ("'", '"', "/")  # the only words to which EVALB applies QUOTE_LABEL
+_PART = re.compile(r"(\()([^ ()]*)(?: ([^ ()]+)\))?|([^ ()]+)|\)")
+"""A tagged word, the start of a phrase, a word with no tag of its own, or the end of a phrase."""
 
 
 @attrs.frozen
@@ -139,19 +142,21 @@ def score(
 
 def _flatten(trees: Sequence[Tree], parameters: Parameters) -> _Flattened:
     flat = _Flattened()
-    pending: list[tuple[Tree | str | int, str]] = [(tree, "") for tree in reversed(trees)]
-    while pending:
-        node, label = pending.pop()
-        if isinstance(node, int):
-            flat.brackets.append((category(label), node, len(flat.words)))
-        elif isinstance(node, str):
-            flat.words.append(node)
-            flat.tags.append(label)
-        elif not (parameters.gold_decides and node.label == EMPTY_TAG):
-            children = node.children
-            if len(children) != 1 or isinstance(children[0], Tree):
-                pending.append((len(flat.words), node.label))
-            pending.extend((child, node.label) for child in reversed(children))
+    words, tags, brackets = flat.words, flat.tags, flat.brackets
+    unclosed: list[tuple[str, int]] = []
+    for opens, label, tagged, untagged in _PART.findall(" ".join(map(str, trees))):
+        if tagged:
+            if not (parameters.gold_decides and label == EMPTY_TAG):
+                words.append(tagged)
+                tags.append(label)
+        elif opens:
+            unclosed.append((label, len(words)))
+        elif untagged:
+            words.append(untagged)
+            tags.append(unclosed[-1][0])
+        else:
+            label, start = unclosed.pop()
+            brackets.append((category(label), start, len(words)))
     return flat
 
 

@@ -18,7 +18,7 @@ from cdpc.trees.normalise import (
 )
 from cdpc.trees.penn import read_tree, read_treebank
 from cdpc.trees.terminal import columns
-from cdpc.trees.tree import Tree, escape
+from cdpc.trees.tree import Tree, escape, read_brackets
 
 words = st.sampled_from(["a", "dog", ":)", "(", "“", "1/2", "猫", "extraordinarily"]).map(escape)
 labels = st.sampled_from(["S", "NP-SBJ-1", "PRP$", ".", "WHADVP-TMP"])
@@ -39,6 +39,17 @@ def test_a_printed_tree_reads_back_here_and_in_nltk(tree):
     assert read_tree(str(tree)) == tree
     assert nltk.Tree.fromstring(str(tree)).leaves() == tree.words()
     assert read_tree(str(tree).replace(" ", "\n ")) == tree
+
+
+def test_reading_without_building_nodes_agrees_with_building_them():
+    parts = ["(", "(S ", "(A a)", ")", " ", "b"]
+    for text in ("".join(chosen) for n in range(1, 6) for chosen in product(parts, repeat=n)):
+        built = read_brackets(text)
+        if built and len(built) == 1:
+            assert str(read_tree(text)) == str(built[0])
+        else:
+            with pytest.raises(InputError):
+                read_tree(text)
 
 
 @pytest.mark.parametrize(
