@@ -222,8 +222,8 @@ class _Batch:
         matched = [each.for_machine() for each in self.analyses if each.is_matched]
         others = [each.for_machine() for each in self.analyses if not each.is_matched]
         # A fallback has no say in a sentence that the patterns match.
-        by_rules = iter(matched and DeterministicParser._results(self.machine, matched))
-        by_any = iter(others and self.machine.parse_batch(others))
+        by_rules = iter(DeterministicParser._results(self.machine, matched) if matched else ())
+        by_any = iter(self.machine.parse_batch(others) if others else ())
         return [next(by_rules if each.is_matched else by_any) for each in self.analyses]
 
     @cached_property

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IDX, ORTH, SPACY
 from spacy.tokens import Doc, Span
 
 from cdpc.text.listed import ListedWords
@@ -22,7 +21,7 @@ class Tokens:
     """They are read all at once, since spaCy makes a new object each time that one is asked for."""
 
     def __init__(self, doc: Doc) -> None:
-        orths, self.starts, spaces = doc.to_array([ORTH, IDX, SPACY]).T.tolist()
+        orths, self.starts, spaces = doc.to_array(["ORTH", "IDX", "SPACY"]).T.tolist()
         self.doc = doc
         self.texts: list[Any] = list(map(doc.vocab.strings.__getitem__, orths))
         pairs = zip(self.texts, spaces, strict=True)
