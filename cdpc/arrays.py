@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from ctypes import addressof, c_char
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
@@ -23,7 +24,8 @@ def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     """Like `np.empty`, starting on a cache line, so that no vector straddles two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     room = np.empty(size + CACHE_LINE, np.uint8)
-    return room[-room.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
+    address = addressof(c_char.from_buffer(room))  # much quicker than `room.ctypes`
+    return np.ndarray(shape, dtype, room, -address % CACHE_LINE)
 
 
 def aligned_copy(array: Array) -> Array:

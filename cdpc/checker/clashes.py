@@ -23,12 +23,15 @@ _LONGEST = 12
 def clashes(rules: Engine, sentences: Sequence[Sequence[str]]) -> Iterator[tuple[int, Problem]]:
     """Each after its sentence's number."""
     short = [number for number, tokens in enumerate(sentences) if 0 < len(tokens) <= _LONGEST]
-    if short:
-        run = rules.run([Sentence(sentences[number]) for number in short], "rules", logged=True)
-        for position, number in enumerate(short):
-            if not run.accepts(position) and len(steps := run.steps(position)):
-                found = _clash(rules.grammar, sentences[number], steps[-1].tolist())
-                yield from [(number, found)] if found else []
+    if not short:
+        return
+    run = rules.run([Sentence(sentences[number]) for number in short], "rules")
+    if rejected := [position for position in range(len(short)) if not run.accepts(position)]:
+        run = rules.explain(run)
+    for position in rejected:
+        number, steps = short[position], run.steps(position)
+        if len(steps) and (found := _clash(rules.grammar, sentences[number], steps[-1].tolist())):
+            yield number, found
 
 
 def _clash(grammar: CompiledGrammar, tokens: Sequence[str], step: list[int]) -> Problem | None:

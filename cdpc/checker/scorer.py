@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import threading
+from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -64,18 +65,20 @@ class Scorer:
             yield from self._run_batch(sentences[stretch])
 
     def _run_batch(self, sentences: Sequence[Sequence[str]]) -> Iterator[Scores]:
-        starts = np.cumsum([0, *map(len, sentences)])
+        starts = np.array([0, *accumulate(map(len, sentences))], np.int64)
         with self._lock:
             sources = self._embedder.sources(list(chain.from_iterable(sentences)))
             states = encode(self._layers, starts, sources, self._embedder.given)
         states = np.hstack([states, read_above(self._layers[LAYERS], self._units, starts, states)])
-        firsts = starts + np.arange(1, len(starts) + 1)  # a blank row lies before each sentence
-        rows, labels, probabilities = self._likely(states, int(firsts[-1]))
-        lows, highs = (np.searchsorted(rows, ends).tolist() for ends in (firsts, firsts[1:] - 1))
-        listed = list(zip(probabilities.tolist(), rows.tolist(), labels.tolist(), strict=True))
-        for (first, after), low, high in zip(pairwise(firsts.tolist()), lows, highs, strict=False):
-            own = [(p, row - first, self._labels[label]) for p, row, label in listed[low:high]]
-            yield Scores(self, states[first:], after - 1 - first, own)
+        listed: list[list[tuple[float, int, Label]]] = [[] for _ in sentences]
+        # A blank row lies before each sentence, and after the last.
+        firsts = [start + number for number, start in enumerate(starts.tolist(), 1)]
+        for row, label, probability in self._likely(states, firsts[-1] - 1):
+            number = bisect(firsts, row) - 1
+            if row and row < firsts[number + 1] - 1:
+                listed[number].append((probability, row - firsts[number], self._labels[label]))
+        for first, tokens, labels in zip(firsts, sentences, listed, strict=False):
+            yield Scores(self, states[first:], len(tokens), labels)
 
     def outputs(self, states: Array, count: int) -> Iterator[Array]:
         """The labels' scores for so many rows, a few at a time. Each part overwrites the last."""
@@ -85,7 +88,7 @@ class Scorer:
             compiled(_multiply)(states[first:], self._matrix, out[: size + -size % TILE_ROWS])
             yield out[:size, : len(self._labels)]
 
-    def _likely(self, states: Array, count: int) -> tuple[Array, Array, Array]:
+    def _likely(self, states: Array, count: int) -> Iterator[tuple[int, int, float]]:
         """The row, number and probability of each label that is at all likely."""
         doubted, scores = [], []
         for part in self.outputs(states, count):
@@ -95,7 +98,8 @@ class Scorer:
         totals = odds.sum(axis=1)
         rows, labels = np.nonzero(odds[:, 1:] > _LEAST_LISTED * totals[:, None])
         chances = odds[rows, labels + 1] / totals[rows]
-        return np.flatnonzero(np.concatenate(doubted))[rows], labels + 1, chances
+        rows = np.concatenate(doubted).nonzero()[0][rows]
+        return zip(rows.tolist(), (labels + 1).tolist(), chances.tolist(), strict=True)
 
 
 def _odds(scores: Array) -> Array:

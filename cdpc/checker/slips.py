@@ -61,6 +61,8 @@ class Slip(NamedTuple):
 class Slips:
     def __init__(self, grammar: CompiledGrammar, vocabulary: Vocabulary) -> None:
         self._grammar, self._common = grammar, set(vocabulary.values[FORM_COLUMN])
+        self._plain = self._common - {"a", "an", "i", "and", *_NEVER_PLURAL, *_RUN_TOGETHER}
+        """Most tokens, which no check below is about."""
         listed = grammar.lexicon.entries
         common = [word for word in vocabulary.values[FORM_COLUMN] if word in listed]
         self._speller = Speller(vocabulary.classes, common, listed)
@@ -68,6 +70,8 @@ class Slips:
 
     def find(self, tokens: Sequence[str]) -> Iterator[Slip]:
         for place, token in enumerate(tokens):
+            if token in self._plain:
+                continue
             if token in ("a", "an", "A", "An"):
                 yield from self._article(tokens, place)
             elif token == "i":

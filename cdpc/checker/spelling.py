@@ -59,11 +59,12 @@ class Speller:
         if word in self._known or not (_SHORTEST <= len(word) <= _LONGEST and word.isascii()):
             return []
         costs: dict[str, float] = {}
-        for cost, other in sorted(_slips(word), reverse=True):
-            if other in self._ranks and _is_likely(word, cost, self._ranks[other]):
+        slips = list(_slips(word))
+        for cost, other in sorted((s for s in slips if s[1] in self._ranks), reverse=True):
+            if _is_likely(word, cost, self._ranks[other]):
                 costs[other] = cost
         if not costs and len(word) >= _LEAST_FOR_TWO_SLIPS:
-            near = {other for _, other in _slips(word)}
+            near = {other for _, other in slips}
             alike = (w for w in self._by_sound.get(_sound(word), ()) if abs(len(w) - len(word)) < 3)
             costs = {w: _TWO for w in alike if any(other in near for _, other in _slips(w))}
         found = sorted((cost + math.log(self._ranks[w]), w) for w, cost in costs.items())

@@ -9,7 +9,7 @@ from cdpc.api.parser import Parser
 from cdpc.api.result import Result
 from cdpc.printing.conllu import conllu_block
 from cdpc.printing.output import Output, Style
-from cdpc.printing.results import describe, encode_json, failure, pictures, step_table
+from cdpc.printing.results import describe, failure, json_lines, pictures, step_table
 from cdpc.text.formats import Stream
 from cdpc.text.pieces import Piece
 from cdpc.trees.svg import Picture, document
@@ -69,7 +69,7 @@ class Job(NamedTuple):
 
                 print_earley(results[0], self.style, output)
             case "json":
-                output.write_lines(encode_json(result.as_json()) for result in results)
+                output.write_lines(json_lines(results))
             case "tree":
                 width = output.width()
                 output.write_line("\n\n".join(describe(result, width) for result in results))

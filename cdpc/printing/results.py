@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, cast
 
@@ -22,6 +22,18 @@ if TYPE_CHECKING:
 _CONTEXT_TOKENS = 40
 
 encode_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def json_lines(results: Iterable[Result]) -> Iterator[str]:
+    """What `encode_json` gives for each, three times as fast."""
+    from msgspec.json import Encoder, format
+
+    encode = Encoder(enc_hook=float).encode  # for numpy's floats
+    for result in results:
+        fields = result.as_json()
+        # Only a meaning can hold a number that msgspec spells another way, such as 1e-05.
+        is_plain = fields["meaning"] is fields["repaired_meaning"] is None
+        yield format(encode(fields), indent=0).decode() if is_plain else encode_json(fields)
 
 
 def ranked(result: Result, style: Style) -> Iterator[tuple[int, Parse]]:

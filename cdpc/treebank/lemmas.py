@@ -27,14 +27,19 @@ def _endings(word: str) -> list[str]:
     return [*(small[start:] for start in starts), f" {small}", f"  {word}"]
 
 
-def _rule_for(rules: dict[str, Rule], endings: list[str]) -> Rule:
-    return next(filter(None, map(rules.get, reversed(endings))), _UNCHANGED)
+def _rule_for(rules: dict[str, Rule], word: str) -> Rule:
+    """That of the longest of its `_endings` that has one."""
+    small = word.lower()
+    rule, ending = rules.get(f"  {word}") or rules.get(f" {small}"), small[-_LONGEST_ENDING:]
+    while not rule and ending:
+        rule, ending = rules.get(ending), ending[1:]
+    return rule or rules.get("", _UNCHANGED)
 
 
 def lemma_of(rules: Rules, word: str, tag: str, upos: str) -> str:
     """By the rule for the longest ending. UPOS stands in for a tag that has no rules."""
     plain = straighten(word)
-    keeps_case, cut, added = _rule_for(rules.get(tag) or rules.get(upos, {}), _endings(plain))
+    keeps_case, cut, added = _rule_for(rules.get(tag) or rules.get(upos, {}), plain)
     stem = plain if keeps_case else plain.lower()
     return stem[: len(stem) - cut] + added or word
 
@@ -69,7 +74,7 @@ def _needed_rules(votes: dict[str, Counter[Rule]]) -> dict[str, Rule]:
     rules = {"": _UNCHANGED}
     for ending in sorted(votes, key=len):
         ((best, most),) = votes[ending].most_common(1)
-        lead = most - votes[ending][_rule_for(rules, _endings(ending.lstrip()))]
+        lead = most - votes[ending][_rule_for(rules, ending.lstrip())]
         if lead >= (1 if ending.startswith(" ") else _LEAST_LEAD):
             rules[ending] = best
     return rules

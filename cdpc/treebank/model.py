@@ -137,9 +137,8 @@ def read_model(path: Path) -> Model:
 
 def unpacked_vocabulary(packed: Array, spelling: Spelling = plain_spelling) -> Vocabulary:
     values, listed = json.loads(zlib.decompress(packed.tobytes()))
-    classes: dict[str, tuple[str, ...]] = {}
-    for names, forms in listed:
-        classes.update(dict.fromkeys(forms.split(), tuple(names)))
+    groups = [(tuple(names), forms) for names, forms in listed]
+    classes = {form: names for names, forms in groups for form in forms.split()}
     if len(values) != COLUMNS or any(len(names) != CLASS_COLUMNS for names, _ in listed):
         raise ValueError
     return Vocabulary(values, classes, spelling)

@@ -46,7 +46,11 @@ def printed_form(word: str) -> str:
 
 def plain_form(word: str) -> str:
     """One spelling for all cases, digits, quotation marks and ways of writing a bracket."""
-    return printed_form(word).lower().translate(_DIGITS_AND_QUOTES)
+    return _levelled(printed_form(word))
+
+
+def _levelled(text: str) -> str:
+    return text.lower().translate(_DIGITS_AND_QUOTES)
 
 
 class _Kinds(dict[int, str]):
@@ -61,11 +65,10 @@ class _Kinds(dict[int, str]):
 _KINDS = _Kinds()
 
 
-def shape(word: str) -> str:
+def _shapes(words: list[str]) -> list[str]:
     """`Xxx-00` for `Covid-19`. The middle of a long word is left out."""
-    word = printed_form(word)
-    ends = word if len(word) <= 2 * _ENDS else word[:_ENDS] + word[-_ENDS:]
-    return _shortened(ends.translate(_KINDS))
+    ends = [word if len(word) <= 2 * _ENDS else word[:_ENDS] + word[-_ENDS:] for word in words]
+    return list(map(_shortened, "\n".join(ends).translate(_KINDS).split("\n")))
 
 
 @lru_cache(maxsize=4096)
@@ -76,12 +79,13 @@ def _shortened(kinds: str) -> str:
 def feature_columns(
     words: Iterable[str], classes: WordClasses, spelling: Spelling = plain_spelling
 ) -> list[Sequence[str]]:
-    """Each of the `COLUMNS`, with a value for each word. There is at least one word."""
+    """Each of the `COLUMNS`, with a value for each word. There is a word, and no line break."""
     composed = list(map(spelling, words))
-    forms = list(map(plain_form, composed))
+    printed = list(map(_PENN_SPELLINGS.get, composed, composed))
+    forms = _levelled("\n".join(printed)).split("\n")  # one call is much quicker than many
     affixes = [list(map(affix, forms)) for affix in _AFFIXES]
     listed = zip(*map(classes.get, forms, repeat(_UNLISTED)), strict=True)
-    return [forms, *affixes, list(map(shape, composed)), *listed]
+    return [forms, *affixes, _shapes(printed), *listed]
 
 
 class Vocabulary:

@@ -60,3 +60,10 @@ def test_wordnet_classes_cover_inflected_forms(tmp_path):
     classes = wordnet_classes(tmp_path)
     assert classes["wore"] == ("verb+ed", "verb+ed", "", "29", "transitive")
     assert classes["wears"] == ("verb+s", "noun+s verb+s", "6", "29", "transitive")
+
+
+def test_a_words_features_do_not_depend_on_its_neighbours():
+    words = ["ΟΔΟΣ", "Σ", "-LRB-", "Covid-19", "xxx", "x" * 12 + "-" + "X" * 12, "İ", "``"]
+    singly = [[column[0] for column in feature_columns([word], {})] for word in words]
+    assert list(map(list, zip(*feature_columns(words, {}), strict=True))) == singly
+    assert [singly[number][7] for number in (3, 5)] == ["Xxx-00", "xxXX"]

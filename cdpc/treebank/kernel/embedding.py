@@ -73,7 +73,7 @@ class Embedder:
         if len(self._rows) > MOST_REMEMBERED or self._letters > _MOST_LETTERS:
             self._rows, self._letters = {}, 0
         rows = np.fromiter(map(self._rows.get, keys, repeat(-1)), np.int64, len(keys))
-        if unknown := list(map(keys.__getitem__, np.flatnonzero(rows < 0).tolist())):
+        if unknown := list(map(keys.__getitem__, (rows < 0).nonzero()[0].tolist())):
             self._add(list(dict.fromkeys(unknown)))
             rows[rows < 0] = list(map(self._rows.__getitem__, unknown))
         return rows

@@ -161,11 +161,11 @@ def read_above(matrices: list[Matrix], units: int, starts: Array, below: Array) 
 
 
 def _layer(matrices: list[Matrix], units: int, starts: Array, words: _Words) -> Array:
-    outputs = new_inputs(starts[-1] + len(starts), 2 * units, ZERO)
-    order = np.argsort(starts[:-1] - starts[1:])
+    outputs = new_inputs(starts.item(-1) + len(starts), 2 * units, ZERO)
+    order = (starts[:-1] - starts[1:]).argsort()
     words = words._replace(order=order, starts=starts, outputs=outputs.reshape(-1, 2, units))
+    inputs = new_inputs(_TOGETHER, units + words.below.shape[1])
+    gates, cells = new_products(_TOGETHER, matrices[0]), aligned((_TOGETHER, units), np.float32)
     for direction, matrix in enumerate(matrices):
-        inputs = new_inputs(_TOGETHER, units + words.below.shape[1])
-        gates, cells = new_products(_TOGETHER, matrix), aligned((_TOGETHER, units), np.float32)
         compiled(_read)(_Reader(direction, matrix, inputs, gates, cells), words)
     return outputs
