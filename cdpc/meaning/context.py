@@ -15,7 +15,7 @@ _ABSENT, _OTHER = range(2)
 def unwrapped(context: Mapping[str, Any]) -> dict[str, Any]:
     """As in hassil, an object may hold the value under "value"."""
     return {
-        key: value.get("value", value) if isinstance(value, Mapping) else value
+        key: value.get("value", value) if isinstance(value, dict) else value
         for key, value in context.items()
     }
 

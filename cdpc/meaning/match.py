@@ -79,7 +79,8 @@ class Match(NamedTuple):
             is_meant = True
             if kind == "pattern":
                 meaning = phrase.options[payload].meaning
-                parts, meant = _taken(found, start)
+                has_phrases = found and found[-1][0] >= start
+                parts, meant = _taken(found, start) if has_phrases else (parts, [])
                 if meaning is not None:
                     parts, value = [], evaluate(meaning, parts, context)
                 elif is_meant := bool(meant):
@@ -106,15 +107,14 @@ class Match(NamedTuple):
 
     def _words(self, step: int) -> str:
         """The text of a phrase, less what was skipped."""
-        _, start, end, _ = self.steps[step]
-        pieces = []
-        while step and self.steps[(step := step - 1)][1] >= start:
-            edge, skip_start, skip_end, _ = self.steps[step]
-            if edge < 0:
-                pieces.append(self.text[skip_end:end])
-                end = skip_start
-        pieces.append(self.text[start:end])
-        return "".join(reversed(pieces)).rstrip(_GAPS)
+        text, steps, pieces = self.text, self.steps, []
+        _, start, end, _ = steps[step]
+        while step and (inner := steps[step := step - 1])[1] >= start:
+            if inner[0] < 0:
+                pieces.append(text[inner[2] : end])
+                end = inner[1]
+        words = text[start:end]
+        return (words + "".join(reversed(pieces)) if pieces else words).rstrip(_GAPS)
 
     def _verbatim(self, step: int) -> str:
         """The text of a phrase, with the skipped words on either side."""

@@ -47,9 +47,7 @@ class Prospect(NamedTuple):
 class Prospects:
     def __init__(self, matcher: Matcher) -> None:
         self.matcher, self.tables = matcher, matcher.tables
-        automaton = self.tables.automaton
-        self._states, self._edges = automaton.states.tolist(), automaton.edges.tolist()
-        self._endings, self._tests = automaton.endings.tolist(), automaton.tests.tolist()
+        self._states, self._edges, self._endings, self._tests = self.tables.rows
         self._outcomes = matcher.lists.outcomes.tolist()
         self._names: dict[int, dict[Overlay, list[str]]] = defaultdict(lambda: defaultdict(list))
         for name in matcher.names:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -93,6 +94,12 @@ class Tables:
         lists = ((name, p.data) for name, p in phrases.by_name.items() if p.kind == "list")
         self.names = {name: self.list_names(name, entries) for name, entries in lists}
         """The grammar's own, by list."""
+
+    @cached_property
+    def rows(self) -> list[list[list[int]]]:
+        """The automaton's states, edges, endings and tests, for Python to walk."""
+        a = self.automaton
+        return [table.tolist() for table in (a.states, a.edges, a.endings, a.tests)]
 
     def key(self, form: str) -> str:
         """The normalised text as it is looked up."""
