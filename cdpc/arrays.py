@@ -24,7 +24,7 @@ def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     """Like `np.empty`, starting on a cache line, so that no vector straddles two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     room = np.empty(size + CACHE_LINE, np.uint8)
-    address = addressof(c_char.from_buffer(room))  # much quicker than `room.ctypes`
+    address = addressof(c_char.from_buffer(room.data))  # much quicker than `room.ctypes`
     return np.ndarray(shape, dtype, room, -address % CACHE_LINE)
 
 

@@ -7,6 +7,7 @@ for more if the scorer finds less wrong after it, and if the rules accept the se
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from cdpc.checker import kinds
 from cdpc.checker.clashes import clashes
@@ -30,13 +31,15 @@ _COUNTING = {
 }
 _PHRASES = ("NP", "PP", "ADJP", "ADVP")
 _MOST_MODIFIERS, _MOST_UNKNOWN = 2, 0.4
+_WORDS_REMEMBERED = 30_000
 
 Parsing = Callable[[Sequence[Sentence]], Sequence[Tree | None]]
 
 
 class Checker:
     def __init__(self, rules: Engine, parse: Parsing, model: FaultModel) -> None:
-        self._rules, self._parse, self._known = rules, parse, model.vocabulary.classes
+        self._rules, self._parse = rules, parse
+        self._is_known = lru_cache(_WORDS_REMEMBERED)(model.vocabulary.classes.__contains__)
         self._slips = Slips(rules.grammar, model.vocabulary)
         self._trials = Trials(rules, Scorer(model), is_reported)
 
@@ -66,7 +69,7 @@ class Checker:
     def _is_english(self, tokens: Sequence[str]) -> bool:
         """Nothing sound can be said of another language, or of a line of jargon."""
         words = list(filter(str.isalpha, filter(str.islower, tokens)))
-        unknown = len(words) - sum(map(self._known.__contains__, words))
+        unknown = len(words) - sum(map(self._is_known, words))
         return unknown < 2 or unknown <= _MOST_UNKNOWN * len(words)
 
     def _problems(

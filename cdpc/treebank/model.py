@@ -21,6 +21,7 @@ from cdpc.treebank.kernel.arcs import FIRST_UPOS, REACH, SIZE
 from cdpc.treebank.kernel.decider import GAP_SLOTS, LENGTH_CLASSES, NAME_SLOTS
 from cdpc.treebank.kernel.moves import FIRST_CREATE, FIRST_PHRASE
 from cdpc.treebank.lemmas import Rule, Rules
+from cdpc.treebank.stored_classes import StoredClasses
 from cdpc.treebank.words import CLASS_COLUMNS, COLUMNS, Spelling, Vocabulary
 from cdpc.trees.dependencies import ROOT_RELATION
 
@@ -137,11 +138,9 @@ def read_model(path: Path) -> Model:
 
 def unpacked_vocabulary(packed: Array, spelling: Spelling = plain_spelling) -> Vocabulary:
     values, listed = json.loads(zlib.decompress(packed.tobytes()))
-    groups = [(tuple(names), forms) for names, forms in listed]
-    classes = {form: names for names, forms in groups for form in forms.split()}
     if len(values) != COLUMNS or any(len(names) != CLASS_COLUMNS for names, _ in listed):
         raise ValueError
-    return Vocabulary(values, classes, spelling)
+    return Vocabulary(values, StoredClasses(listed), spelling)
 
 
 def _read_rules(rules: dict[str, list[Any]]) -> dict[str, Rule]:
