@@ -13,7 +13,6 @@ from cdpc.checker.proposals import joined
 from cdpc.machine.engine import Engine
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
-from cdpc.program.program import Agreement
 from cdpc.text.sentence import Sentence
 from cdpc.text.spelling import fold
 
@@ -38,11 +37,12 @@ def _clash(grammar: CompiledGrammar, tokens: Sequence[str], step: list[int]) -> 
     start, end = step[at.FOUND_START], step[at.FOUND_END] + 1
     if at.NONE in (step[at.NEAREST], step[at.FAILED_WANT], start) or end != start + 1:
         return None
+    if grammar.tables.wants[step[at.FAILED_WANT], 0] != at.WANT_AGREEMENT:
+        return None  # which spares reading the program
     if fold(tokens[start]) not in grammar.lexicon.declared:
         return None
     rule = grammar.templates[step[at.NEAREST]].rule
-    failed = grammar.want(step[at.NEAREST], step[at.FAILED_WANT])
-    if not (isinstance(failed, Agreement) and rule.message and rule.message.startswith("wants ")):
+    if not (rule.message and rule.message.startswith("wants ")):
         return None
     complaint = kinds.message(kinds.AGREEMENT, joined(tokens[start:end]), None, ())
     return Problem(
