@@ -105,11 +105,10 @@ def _without_lemmas(text: str) -> tuple[str, Lemmas]:
         return text, ()
     readings, lemmas = [], list[tuple[str, str]]()
     for part in text.split("|"):
-        reading, *named = _OF.split(part, maxsplit=1)
-        readings.append(reading)
-        if named:
-            tag = reading.partition("(")[0].strip()
-            lemmas += ((tag, straighten(lemma)) for lemma in named[0].split())
+        of = _OF.search(part, part.rfind(")") + 1)
+        readings.append(reading := part[: of.start()] if of else part)
+        for lemma in part[of.end() :].split() if of else ():
+            lemmas.append((reading.partition("(")[0].strip(), straighten(lemma)))
     return "|".join(readings), tuple(lemmas)
 
 

@@ -21,7 +21,8 @@ def packed(lemmas: Iterable[tuple[Form, str]]) -> dict[str, str]:
     """Words grouped by tag, their ending and their lemma's, which keeps the stored text short."""
     groups = defaultdict(list)
     for (word, tag), lemma in lemmas:
-        stem = len(commonprefix([word, lemma]))  # noqa: RUF071 (these are words, not paths)
+        is_suffixed = word.startswith(lemma)  # as most are, and this is quicker to find
+        stem = len(lemma if is_suffixed else commonprefix([word, lemma]))  # noqa: RUF071 (words)
         groups[f"{tag} {word[stem:]} {lemma[stem:]}"].append(word)
     return {key: " ".join(words) for key, words in groups.items()}
 
