@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -22,6 +22,8 @@ from cdpc.meaning.tables import Tables
 from cdpc.program import layout as at
 from cdpc.text.sentence import Sentence
 from cdpc.text.spelling import plain_marks
+
+_TRIED_TOGETHER = 256
 
 
 class Reading(NamedTuple):
@@ -169,16 +171,22 @@ class Reader:
         """The written rules try each short run of tokens by itself."""
         for name in self._built:
             longest = LONGEST_BUILT if self.phrases.by_name[name].data else 1
-            worded = [(n, stretch) for n, stretch in enumerate(line.token_stretches) if stretch]
-            for index, (first, (start, _)) in enumerate(worded):
-                ends = [
-                    pair for pair in worded[index : index + longest] if pair[0] < first + longest
-                ]
-                runs = [_as_phrase(sentence, name, first, last + 1) for last, _ in ends]
+            spans = _short_spans(line, longest)
+            while some := list(islice(spans, _TRIED_TOGETHER)):
+                runs = [_as_phrase(sentence, name, *tokens) for tokens, _ in some]
                 run = self.engine.run(runs, "rules")
                 for number in filter(run.accepts, range(len(runs))):
                     meaning, _ = self._meaning(runs[number], run, number)
-                    yield Given(start, ends[number][1][1], self.tables.symbols[name], 0, meaning)
+                    yield Given(*some[number][1], self.tables.symbols[name], 0, meaning)
+
+
+def _short_spans(line: Line, longest: int) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    """Each run of tokens that starts and ends with a word: by token, and in the line's text."""
+    worded = [(n, stretch) for n, stretch in enumerate(line.token_stretches) if stretch]
+    for index, (first, (start, _)) in enumerate(worded):
+        for last, (_, end) in worded[index : index + longest]:
+            if last < first + longest:
+                yield (first, last + 1), (start, end)
 
 
 def _as_phrase(sentence: Sentence, name: str, start: int, end: int) -> Sentence:
