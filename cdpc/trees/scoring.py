@@ -143,20 +143,23 @@ def score(
 def _flatten(trees: Sequence[Tree], parameters: Parameters) -> _Flattened:
     flat = _Flattened()
     words, tags, brackets = flat.words, flat.tags, flat.brackets
-    unclosed: list[tuple[str, int]] = []
+    unclosed: list[tuple[str, int, int]] = []
+    ignored = EMPTY_TAG if parameters.gold_decides else None
     for opens, label, tagged, untagged in _PART.findall(" ".join(map(str, trees))):
         if tagged:
-            if not (parameters.gold_decides and label == EMPTY_TAG):
+            if label != ignored:
                 words.append(tagged)
                 tags.append(label)
         elif opens:
-            unclosed.append((label, len(words)))
+            unclosed.append((label, len(words), len(brackets)))
         elif untagged:
             words.append(untagged)
             tags.append(unclosed[-1][0])
         else:
-            label, start = unclosed.pop()
+            label, start, first_inner = unclosed.pop()
             brackets.append((category(label), start, len(words)))
+            if label == ignored:
+                del words[start:], tags[start:], brackets[first_inner:]
     return flat
 
 

@@ -85,3 +85,9 @@ def test_quote_labels_restore_only_quote_marks(tmp_path, gold, test, words):
     (tmp_path / "a.prm").write_text("\n".join(lines))
     trees = [read_tree(f"(NP (NN a) {rest})") for rest in (gold, test)]
     assert score(*trees, read_parameters(tmp_path / "a.prm")).words == words
+
+
+def test_nothing_under_an_empty_tag_is_scored():
+    plain = read_tree("(S (NP (N a)) (V b))")
+    traced = read_tree("(S (NP (N a)) (-NONE- * (NP (N c))) (V b))")
+    assert score(plain, traced) == score(plain, plain)
