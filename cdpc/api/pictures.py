@@ -8,17 +8,21 @@ from typing import TYPE_CHECKING
 from cdpc.trees.svg import Picture, text_picture, tree_picture
 
 if TYPE_CHECKING:
-    from cdpc.api.result import Result
+    from cdpc.api.result import Problem, Result
 
 _CAPTION_COLUMNS = 90
 
 
-def faults_of(result: Result) -> dict[int, str]:
-    """The first message at each token. Later repairs at the same word are for the same fault."""
-    faults: dict[int, str] = {}
+def first_problems(result: Result) -> dict[int, Problem]:
+    """The first problem at each token. Later repairs at the same word are for the same fault."""
+    faults: dict[int, Problem] = {}
     for problem in result.problems or ():
-        faults.setdefault(problem.token, problem.message)
+        faults.setdefault(problem.token, problem)
     return faults
+
+
+def faults_of(result: Result) -> dict[int, str]:
+    return {token: problem.message for token, problem in first_problems(result).items()}
 
 
 def is_uncovered(result: Result) -> bool:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import accumulate, count
+from operator import add
 from typing import TYPE_CHECKING, cast
 
-from cdpc.api.pictures import faults_of, is_uncovered, result_pictures
+from cdpc.api.pictures import first_problems, is_uncovered, result_pictures
 from cdpc.api.result import Result
 from cdpc.errors import CdpcError
 from cdpc.printing.output import Style
@@ -72,15 +74,15 @@ def describe(result: Result, width: int = 80) -> str:
     tokens = result.sentence.tokens
     if not tokens:
         return "(blank line)"
-    parts = ["no parse" if result.tree is None else draw(result.tree, width)]
-    if result.tree is None and not result.problems:
-        parts = [f"no parse: {' '.join(tokens)}"]
-    ends = {problem.token: problem.end for problem in reversed(result.problems or ())}
-    for token, message in faults_of(result).items():
-        marked = [*tokens[:token], " ".join(tokens[token : ends[token]]), *tokens[ends[token] :]]
-        parts.append(
-            underline(marked if ends[token] > token + 1 else tokens, token, message, width)
-        )
+    tree, faults = result.tree, first_problems(result)
+    parts = [
+        draw(tree, width) if tree else "no parse" if faults else f"no parse: {' '.join(tokens)}"
+    ]
+    for token, fault in faults.items():
+        marked = tokens
+        if fault.end > token + 1:
+            marked = [*tokens[:token], " ".join(tokens[token : fault.end]), *tokens[fault.end :]]
+        parts.append(underline(marked, token, fault.message, width))
     parts += [*_meanings(result), result.details() or "", ", ".join(_figures(result))]
     return printable("\n".join(filter(None, parts)))
 
@@ -107,8 +109,8 @@ def _figures(result: Result) -> Iterator[str]:
         yield "not grammatical"
     elif is_uncovered(result):
         yield "no fault found; beyond the rules, so parsed by the model"
-    if result.strength is not None:
-        yield f"strength {result.strength:.2f}"
+    if (strength := result.strength) is not None:
+        yield f"strength {strength:.2f}"
     if result.parses:
         yield f"{result.parses:,} parse{'s' * (result.parses > 1)}"
     if result.log2_probability is not None:
@@ -118,25 +120,26 @@ def _figures(result: Result) -> Iterator[str]:
 def underline(tokens: Sequence[str], position: int, message: str, width: int = 80) -> str:
     """As much of the sentence as fits a line, over carets at one token and the message."""
     word = printable(tokens[position]) if position < len(tokens) else ""
-    before = [printable(t) for t in tokens[max(0, position - _CONTEXT_TOKENS) : position]]
-    after = [printable(t) for t in tokens[position + 1 : position + 1 + _CONTEXT_TOKENS]]
+    before, before_ends = _measured(tokens[max(0, position - _CONTEXT_TOKENS) : position][::-1])
+    after, after_ends = _measured(tokens[position + 1 : position + 1 + _CONTEXT_TOKENS])
     room = width - columns(word) - 4
-    room_before = room - min(sum(columns(token) + 1 for token in after), room // 3)
-    shown = _fitting(before[::-1], room_before)[::-1]
-    lead = "".join(f"{token} " for token in ["…"] * (len(shown) < position) + shown)
-    shown = _fitting(after, room + 2 - columns(lead))
+    room_before = room - min(after_ends[-1] if after else 0, room // 3)
+    shown = before[: bisect(before_ends, room_before)][::-1]
+    lead = " ".join([*["…"] * (len(shown) < position), *shown, ""])
+    indent = columns(lead)
+    shown = after[: bisect(after_ends, room + 2 - indent)]
     shown += ["…"] * (position + 1 + len(shown) < len(tokens))
-    carets = " " * columns(lead) + "^" * max(1, columns(word))
+    carets = " " * indent + "^" * max(1, columns(word))
     separator = " " if columns(f"{carets} {message}") <= width else "\n  "
     return f"{lead}{' '.join([word, *shown])}".rstrip() + f"\n{carets}{separator}{message}"
 
 
-def _fitting(tokens: list[str], room: int) -> list[str]:
-    for fitted, token in enumerate(tokens):
-        room -= columns(token) + 1
-        if room < 0:
-            return tokens[:fitted]
-    return tokens
+def _measured(tokens: Sequence[str]) -> tuple[list[str], list[int]]:
+    """The tokens as they are printed, and the columns taken once each has a space after it."""
+    text = "".join(tokens)
+    shown = list(tokens if text.isprintable() else map(printable, tokens))
+    sizes = accumulate(map(len if text.isascii() else columns, shown))
+    return shown, list(map(add, sizes, count(1)))
 
 
 def marked_roles(result: Result, method: str | None) -> str:

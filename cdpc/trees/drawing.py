@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import count
+from collections.abc import Callable
+from itertools import count, repeat
 
 from cdpc.trees.boxes import extents
 from cdpc.trees.nodes import PHRASE, TRACE, WORD
@@ -43,7 +44,9 @@ class _Drawing:
         self.labels = [
             EMPTY_TAG if kind == TRACE else label for kind, label in zip(kinds, labels, strict=True)
         ]
-        if not "".join(labels + words).isprintable():
+        text = "".join(labels + words)
+        self.columns: Callable[[str], int] = len if text.isascii() else columns
+        if not text.isprintable():
             self.labels = list(map(printable, self.labels))
             self.words = [word and printable(word) for word in self.words]
 
@@ -51,18 +54,17 @@ class _Drawing:
         words = (" " * _GAP).join(filter(None, self.words))
         if len(words.encode("ascii", "ignore")) > width:  # spares measuring most trees
             return None
-        sizes = [
-            max(columns(label), columns(word or ""), 1)
-            for label, word in zip(self.labels, self.words, strict=True)
-        ]
+        below = [word or "" for word in self.words]
+        sizes = list(map(max, map(self.columns, self.labels), map(self.columns, below), repeat(1)))
         lefts, widths = extents(self.parents, sizes, _GAP)
         if widths[0] > width:
             return None
         depths = [0]
         for parent in self.parents[1:]:
             depths.append(depths[parent] + 1)
-        nodes = list(zip(self.labels, self.words, depths, strict=True))
-        if max([depth + bool(word and label) for label, word, depth in nodes]) > MAX_DIAGRAM_DEPTH:
+        nodes = zip(self.labels, self.words, depths, strict=True)
+        lowest = (depth + bool(word and label) for label, word, depth in nodes)
+        if max(depths) >= MAX_DIAGRAM_DEPTH and max(lowest) > MAX_DIAGRAM_DEPTH:
             return None
         return "\n".join(self._rows(depths, lefts, widths))
 
@@ -75,9 +77,11 @@ class _Drawing:
         rows, surplus = [""] * (bottom + 1), [0] * (bottom + 1)
 
         def put(row: int, text: str, node: int) -> None:
-            size = columns(text)
-            start = min(middles[node] - (size - 1) // 2, lefts[node] + widths[node] - size)
-            rows[row] = rows[row].ljust(max(lefts[node], start) + surplus[row]) + text
+            size = self.columns(text)
+            left, start = lefts[node], middles[node] - (size - 1) // 2
+            if not left <= start <= left + widths[node] - size:
+                start = max(left, min(start, left + widths[node] - size))
+            rows[row] = rows[row].ljust(start + surplus[row]) + text
             surplus[row] += len(text) - size
 
         for node, label, word, depth in zip(count(), self.labels, self.words, depths):
@@ -134,7 +138,7 @@ class _Drawing:
             if last := last_child.get(node):
                 if node not in nested:
                     line = f"{text}  {' '.join(texts[node + 1 : last + 1])}"
-                    if len(lead) + columns(line) <= width:
+                    if len(lead) + self.columns(line) <= width:
                         lines.append(lead + line)
                         node = last + 1
                         continue

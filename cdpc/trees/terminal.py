@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 # Control codes, the marks that reorder text on screen, and halves of surrogate pairs.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -16,11 +17,14 @@ def printable(text: str) -> str:
 
 def columns(text: str) -> int:
     """How many terminal columns printable text takes."""
-    if text.isascii():
-        return len(text)
+    return len(text) if text.isascii() else _cell_len()(text)
+
+
+@cache
+def _cell_len() -> Callable[[str], int]:
     from rich.cells import cell_len
 
-    return cell_len(text)
+    return cell_len
 
 
 def aligned(rows: Iterable[Sequence[str]], names: int = 1) -> str:
