@@ -22,7 +22,6 @@ from cdpc.text.tokens import EMOTICON, FUSED_WORDS
 MAX_SENTENCE_TOKENS = 100_000
 """Running text that has gone this far without ending a sentence is cut."""
 
-_CHUNK = re.compile(r"\S+|\n")
 _OPENING_MARKS = "\"'“‘«([{`*_"
 _DETACHED_CLOSER = re.compile(r"(?:[”’»)\]}.?!]|''|-RRB-)+")
 _LIKELY_END = re.compile(r"(?<=\s)\S{0,40}[.?!][\"”')]?(?=[^\S\n]{0,9}\n|\s{1,9}[A-Za-z])")
@@ -86,23 +85,12 @@ class Splitter:
 
     def feed(self, text: str) -> list[Sentence]:
         """The sentences that this piece completes."""
-        base, tokens, offsets = self._position, self._tokens, self._offsets
-        self._position += len(text)
-        for match in _CHUNK.finditer(text):
-            chunk = match[0]
-            if chunk == "\n":
-                self._end_line()
-                continue
-            if self._ending or len(tokens) >= MAX_SENTENCE_TOKENS:
-                self._meet(plain_marks(chunk))
-            start = base + match.start()
-            # Unicode counts one of the apostrophes as a letter.
-            if chunk.isalpha() and chunk.lower() not in FUSED_WORDS and "ʼ" not in chunk:
-                self._line_is_blank = False
-                tokens.append(chunk)
-                offsets.append((start, start + len(chunk)))
-            else:
-                self._add(chunk, start)
+        *lines, rest = text.split("\n")
+        for line in lines:
+            self._read(line)
+            self._position += 1
+            self._end_line()
+        self._read(rest)
         done, self._done = self._done, []
         return done
 
@@ -111,6 +99,23 @@ class Splitter:
         self._take_sentence()
         done, self._done = self._done, []
         return done
+
+    def _read(self, line: str) -> None:
+        """Text with no line break."""
+        base, tokens, offsets, end = self._position, self._tokens, self._offsets, 0
+        self._position += len(line)
+        for chunk in line.split():
+            if self._ending or len(tokens) >= MAX_SENTENCE_TOKENS:
+                self._meet(plain_marks(chunk))
+            start = line.index(chunk[0], end)
+            end = start + len(chunk)
+            # Unicode counts one of the apostrophes as a letter.
+            if chunk.isalpha() and chunk.lower() not in FUSED_WORDS and "ʼ" not in chunk:
+                self._line_is_blank = False
+                tokens.append(chunk)
+                offsets.append((base + start, base + end))
+            else:
+                self._add(chunk, base + start)
 
     def _add(self, chunk: str, start: int) -> None:
         is_short = len(chunk) <= MAX_CACHED_LENGTH
