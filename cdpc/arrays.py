@@ -32,3 +32,22 @@ def aligned_copy(array: Array) -> Array:
     copy = aligned(array.shape, array.dtype)
     copy[...] = array
     return copy
+
+
+def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """For all the numbers in these ranges, one after another: its range's position, and itself."""
+    sizes = ends - starts
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return owners, np.arange(len(owners)) + (ends - np.cumsum(sizes))[owners]
+
+
+def distinct_rows(*columns: Array) -> tuple[Array, Array]:
+    """The distinct rows of small integers in order, and the position among them of each given row.
+
+    Sorting one number for each row is many times quicker than `np.unique` along an axis.
+    """
+    lowest = np.array([column.min(initial=0) for column in columns])
+    shape = np.array([column.max(initial=0) for column in columns]) - lowest + 1
+    keys = np.ravel_multi_index(tuple(columns - lowest[:, None]), shape)
+    distinct, positions = np.unique(keys, return_inverse=True)
+    return np.column_stack(np.unravel_index(distinct, shape)) + lowest, positions

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -26,12 +26,6 @@ def _matrix(rows: Sequence[Sequence[int]], columns: int) -> at.Array:
     return np.array(rows, dtype=np.int64).reshape(len(rows), columns)
 
 
-def _formulas(program: Program) -> Iterator[Formula]:
-    for template in program.templates:
-        yield from map(template.pattern.description, CELLS)
-        yield from (test.formula for test in template.pattern.tests + template.rule.preconditions)
-
-
 class _Builder:
     def __init__(self, program: Program, encoding: Encoding) -> None:
         self.program, self.encoding = program, encoding
@@ -50,9 +44,7 @@ class _Builder:
         ]
         self.mask_rows: dict[tuple[int, ...], int] = {}
         self.branches: dict[tuple[int, int, int, int], int] = {}
-        wordless = dict.fromkeys(f for f in _formulas(program) if not f.required_words())
-        self.descriptions = {formula: number for number, formula in enumerate(wordless)}
-        self.wordless = len(wordless)
+        self.descriptions: dict[Formula, int] = {}
         self.joints: dict[AgreementBit, int] = {}
         self.joint_rows: list[list[int]] = []
         self.agreements: list[list[int]] = []
@@ -104,7 +96,6 @@ class _Builder:
             self.atoms.first_packet,
             self.atoms.number[fragment] if fragment else at.SKIPPED_NAME,
             max(longest, len(self.program.start)),
-            self.wordless,
         ]
 
     def mask(self, atoms: Sequence[str]) -> int:

@@ -9,17 +9,19 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from cdpc.arrays import Array
+from cdpc.arrays import Array, aligned
 from cdpc.machine.candidates import plan_search
+from cdpc.machine.groups import Groups
 from cdpc.machine.kernel.baselines import TUNING
-from cdpc.machine.kernel.memo import new_memo
 from cdpc.machine.kernel.running import run_batch
 from cdpc.machine.menu import Repair, repair_name
 from cdpc.machine.net import Net, arrange, blank_net
 from cdpc.machine.outputs import net_outputs, rule_outputs
+from cdpc.machine.rivals import arrange_rivals
 from cdpc.machine.tree_batch import Labels, Tokens, TreeBatch
 from cdpc.machine.vocabulary import Vocabulary
 from cdpc.native.jit import Function, compiled, lowest_bit
+from cdpc.native.vectors import LINE, whole_lines
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.lexicon import Reading
@@ -83,12 +85,13 @@ class Engine:
         self.tuning = np.array(TUNING, np.int64)
         tables = grammar.tables
         outputs = rule_outputs(tables), net_outputs(tables, *self.net.templates.as_losses())
-        self._search_plan, self._memo_columns = plan_search(tables, *outputs)
-        self._memo = new_memo(self._memo_columns)
+        self._groups = groups = Groups(tables)
+        self.rivals = arrange_rivals(tables, self.net.templates, groups)
+        self._search_plan = plan_search(tables, *outputs, groups) | groups.fields()
+        self._memo = groups.new_memo()
         self._lock = threading.Lock()
         blocks = grammar.tables.sizes[at.CATEGORY_BLOCKS]
         self._function_mask = grammar.tables.masks[at.FUNCTION_MASK, :blocks]
-        self._known_bits = np.zeros(len(tables.bits) + 1, np.int64)
         self.labels = _labels(grammar.tables, self._function_mask)
         self._spare = self._room(_USUAL_WORDS)  # reused, since fresh pages cost a tenth of a run
         self._spare_state = self.new_state(_USUAL_ITEMS, self._memo)
@@ -107,27 +110,27 @@ class Engine:
             return repair_name(self.grammar, self.net.repairs.prototypes, repair)
         return self.grammar.templates[step].rule.shown_name
 
-    def new_state(self, items: int, memo: Array | None = None) -> at.State:
+    def new_state(self, items: int, memo: dict[str, Array] | None = None) -> at.State:
         """Room for this many words and nodes. It knows the word classes that exist so far."""
-        vocabulary, registers = self.vocabulary, self.grammar.register_count
+        vocabulary, registers = self.vocabulary, whole_lines(self.grammar.register_count)
         rows = items + at.FIRST_WORD + int(self.grammar.tables.sizes[at.MOST_NEW_ITEMS])
         return at.State(
             counters=np.zeros(at.COUNTERS, np.int64),
-            items=np.empty((rows, at.REGISTERS + registers), np.int32),
-            atoms=np.empty((rows, self.grammar.atoms.blocks), np.int64),
+            items=np.empty((rows, at.ITEM_COLUMNS), np.int32),
+            registers=aligned((rows, registers), np.int64),
+            atoms=aligned((rows, self.grammar.atoms.blocks), np.int64),
             links=np.empty((rows, 2), np.int32),
-            in_play=np.empty(len(self.grammar.tables.templates), np.int64),
+            in_play=np.empty(len(self.grammar.tables.members), np.int64),
             is_listed=np.zeros(len(self.grammar.packet_bits), np.uint8),
             places=np.zeros(at.FIRST_REGISTER + registers, np.int64),
             fits=np.zeros(3, np.int64),
             entries=vocabulary.entries,
             readings=vocabulary.readings,
             reading_tags=vocabulary.reading_tags,
-            satisfying=vocabulary.satisfying,
-            memo=new_memo(self._memo_columns) if memo is None else memo,
-            memo_rows=np.zeros(at.MEMO_PLACES, np.int64),
             tuning=self.tuning,
+            passing=aligned((LINE,), np.int64),
             **self._search_plan,
+            **(memo or self._groups.new_memo()),
         )
 
     def new_batch(self, sentences: Sequence[Sentence]) -> at.Batch:
@@ -152,7 +155,6 @@ class Engine:
             node_starts=np.zeros(len(starts), np.int64),
             function_mask=self._function_mask,
             first_function=self.labels.functions.start,
-            known_bits=self._known_bits,
         )
 
     def word_readings(self, sentence: Sentence) -> list[tuple[Reading, ...]]:
@@ -204,7 +206,7 @@ class Engine:
         items = 8 * max(map(len, tokens.by_sentence), default=0) + 200
         is_plain, tables, code = self.mode == "plain", self.grammar.tables, DECIDERS[decider]
         run, words = self.runnable(run_batch), len(batch.classes)
-        while not run(tables, self._state_for(items), self.weights, code, batch):
+        while not run(tables, self._state_for(items), self.weights, self.rivals, code, batch):
             items, words = 4 * items, 4 * words + 50
             log, nodes = self._room(words)
             batch = batch._replace(log=log if batch.log.shape[1] == 1 else batch.log, nodes=nodes)

@@ -130,12 +130,8 @@ def blank_net(grammar: CompiledGrammar) -> Net:
 
 
 def arrange(net: Net, grammar: CompiledGrammar, prototype_classes: Sequence[int]) -> at.Weights:
-    highest, losses = net.templates.as_losses()
-    starts = net.templates.starts
     menu = np.array(repair_menu(grammar, net.repairs.prototypes), dtype=np.int64)
     return at.Weights(
-        ranked=np.column_stack([highest, starts[:-1], starts[1:]]),
-        losses=losses[:, 1:].copy(),
         prototypes=np.array(prototype_classes, dtype=np.int64),
         menu=menu,
         forcible=_forcible(net.repairs, grammar.tables, menu),

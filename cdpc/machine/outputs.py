@@ -5,7 +5,7 @@ from __future__ import annotations
 import attrs
 import numpy as np
 
-from cdpc.arrays import Array
+from cdpc.arrays import Array, ranges
 from cdpc.program import layout as at
 from cdpc.program.layout import Tables
 
@@ -22,6 +22,12 @@ class Outputs:
     """The packet that must be in play for the output to pass the repairs' cap, or NONE."""
     tests: Array
     """Output, bit, the value that suits the output, and what the output loses otherwise."""
+
+    def __add__(self, other: Outputs) -> Outputs:
+        """Both, with the other's outputs numbered after these."""
+        moved = attrs.evolve(other, tests=other.tests + np.array([len(self.highest), 0, 0, 0]))
+        pairs = zip(attrs.astuple(self), attrs.astuple(moved), strict=True)
+        return Outputs(*map(np.concatenate, pairs))
 
 
 def rule_outputs(g: Tables) -> Outputs:
@@ -51,8 +57,6 @@ def net_outputs(g: Tables, highest: Array, losses: Array) -> Outputs:
     return Outputs(templates, highest, packets, tests[np.unique(keys, return_index=True)[1]])
 
 
-def _fatal_literals(g: Tables, ranges: Array, highest: Array) -> Array:
-    sizes = ranges[:, 1] - ranges[:, 0]
-    owners = np.repeat(np.arange(len(ranges)), sizes)
-    picked = np.arange(len(owners)) + (ranges[:, 1] - np.cumsum(sizes))[owners]
+def _fatal_literals(g: Tables, ends: Array, highest: Array) -> Array:
+    owners, picked = ranges(*ends.T)
     return np.column_stack([owners, g.literals[picked], highest[owners]])

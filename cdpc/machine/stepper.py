@@ -90,7 +90,8 @@ class Stepper:
 
     def take(self, step: int) -> None:
         if not repairs.has_room(self.tables, self.state):
-            arrays = {name: getattr(self.state, name) for name in ("items", "atoms", "links")}
+            names = "items", "atoms", "registers", "links"
+            arrays = {name: getattr(self.state, name) for name in names}
             self.state = self.state._replace(**{n: np.vstack([a, a]) for n, a in arrays.items()})
         repairs.take_step(self.tables, self.state, self.engine.weights, step)
         matching.look(self.state)

@@ -21,8 +21,6 @@ from cdpc.text.spelling import fold
 MOST_REMEMBERED = 100_000
 LONGEST_REMEMBERED = 40
 
-_CACHED_CLASSES, _CACHED_DESCRIPTIONS = 8192, 2048
-"""Both grow with a grammar's quoted words, so a cache of all pairs would be quadratic."""
 _CODE = Struct("3q")
 
 
@@ -56,10 +54,6 @@ class Vocabulary:
         self.entries = np.zeros((1, 2), np.int64)
         self.readings = np.zeros((1, grammar.atoms.blocks), np.int64)
         self.reading_tags = np.zeros(1, np.int64)
-        columns = len(grammar.tables.descriptions)
-        if columns > _CACHED_DESCRIPTIONS:  # a word is as quick to compare as to look up
-            columns = min(grammar.tables.sizes[at.WORDLESS], _CACHED_DESCRIPTIONS)
-        self.satisfying = np.zeros((_CACHED_CLASSES, columns), np.int32)
         self._reading_count = 0
         self._numbers: dict[tuple[Reading, ...], int] = {}
         self._rows: dict[Reading, int] = {}

@@ -16,6 +16,8 @@ class Numbers(NamedTuple):
 
     dtype: np.dtype[Any]
     rank: int
+    columns: int = 0
+    """If not 0, the length of every row, which native code then takes as a constant."""
 
 
 class Record(NamedTuple):
@@ -36,9 +38,9 @@ def declared_signature(annotated: Callable[..., Any]) -> Signature:
 
 def _declared(hint: Any, name: str) -> Kind:
     if get_origin(hint) is Annotated:
-        array, rank = get_args(hint)
+        array, *shape = get_args(hint)
         _, dtype = get_args(array)
-        return Numbers(np.dtype(*get_args(dtype)), rank)
+        return Numbers(np.dtype(*get_args(dtype)), *shape)
     if hasattr(hint, "_fields"):
         return Record(hint, declared_signature(hint))
     if hint in (int, float, bool, np.float32):
@@ -57,7 +59,7 @@ def example(kind: Kind) -> Any:
     """A value of this kind, with no elements in its arrays."""
     if isinstance(kind, Record):
         return kind.named_tuple(*map(example, kind.fields))
-    return np.zeros((0,) * kind.rank, kind.dtype)[()]
+    return np.zeros((0, kind.columns) if kind.columns else (0,) * kind.rank, kind.dtype)[()]
 
 
 @cache

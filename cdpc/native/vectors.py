@@ -1,7 +1,7 @@
 """Vector operations for kernels. Here is what they mean; `lowering` has their native code.
 
-Lanes take `+`, `-` and `*`, with each other or a number. They are floats, but those loaded from
-integers stay so while only their like are added to them. numba keeps a loop's running sums in
+Lanes take `+`, `-`, `*` and `/`, with each other or a number. They are floats, but those loaded
+from integers stay so while only their like are added to them. numba keeps a loop's running sums in
 memory; these stay in registers. They are combined in a fixed order, the same on every processor.
 """
 
@@ -17,6 +17,9 @@ LANES = 32
 QUAD = 4
 """A product reads so many bytes at a time."""
 PIECE = 16
+LINE = 8
+"""The int64s in a line of the cache. Such lanes take `&` and `^`, with each other."""
+DIGEST_FACTORS = tuple(pow(5, 13 + half, 2**27 - 39) for half in range(2 * LINE))
 
 Lanes = Any
 
@@ -27,7 +30,27 @@ def load(array: Array, start: int) -> Lanes:
 
 
 def store(array: Array, start: int, lanes: Lanes) -> None:
-    array.flat[start : start + LANES] = lanes
+    array.flat[start : start + len(lanes)] = lanes
+
+
+def whole_lines(count: int) -> int:
+    """The count, rounded up to a multiple of LINE."""
+    return count + -count % LINE
+
+
+def load_line(array: Array, start: int) -> Lanes:
+    return array.flat[start : start + LINE]
+
+
+def nonzero_lanes(line: Lanes) -> int:
+    """A bit for each."""
+    return above(line != 0, 0)
+
+
+def digest(line: Lanes) -> int:
+    """A hash: the low and then the high half of each lane, each times its own factor."""
+    halves = np.concatenate([line & 2**32 - 1, line >> 32 & 2**32 - 1])
+    return int(halves @ DIGEST_FACTORS)
 
 
 def larger(left: Lanes, right: Lanes) -> Lanes:
@@ -42,6 +65,11 @@ def smaller(left: Lanes, right: Lanes) -> Lanes:
 def above(left: Lanes, right: Lanes) -> int:
     """A bit for each lane in which the first is greater."""
     return sum(1 << lane for lane in np.flatnonzero(left > right).tolist())
+
+
+def chosen(bits: int, if_on: Lanes, if_off: Lanes) -> Lanes:
+    """Each lane from the first or the second, by its bit."""
+    return np.asarray(np.where(bits >> np.arange(LANES) & 1, if_on, if_off), np.float32)
 
 
 def highest(lanes: Lanes) -> np.float32:

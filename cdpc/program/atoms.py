@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from cdpc.native.vectors import whole_lines
 from cdpc.program.formula import (
     BUILT_IN,
     has_atom,
@@ -49,8 +50,8 @@ class Atoms:
         bits = _padded(names[:first] + values)
         self.names = [*bits, *packets, *words]
         self.number = {name: number for number, name in enumerate(self.names) if name}
-        self.first_packet, self.word_block = len(bits), blocks_for(len(bits))
-        self.blocks = self.word_block + 1
+        self.first_packet, self.blocks = len(bits), whole_lines(blocks_for(len(bits)) + 1)
+        self.word_block = self.blocks - 1
 
     def pack(self, atoms: Iterable[str]) -> tuple[int, ...]:
         """The row for some atoms, of which none is a packet and at most one a word."""

@@ -21,7 +21,7 @@ from cdpc.language.locations import (
     working_project,
 )
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 GENERATED_FOLDER = "generated"
 PARSER_FILE, TEMPLATES_FILE = "parser.py", "templates.txt"
 MANIFEST_FILE, TABLES_FILE = "manifest.json", "tables.safetensors"

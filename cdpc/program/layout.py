@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from itertools import accumulate, chain, pairwise
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2
+from cdpc.native.vectors import LANES, LINE
 from cdpc.program.program import MOST_READINGS
 
 STEPS_AT_START = 100
@@ -25,22 +26,22 @@ class Tables(NamedTuple):
     sizes: Array1[np.int64]
     masks: Array2[np.int64]
     """Sets of atoms."""
-    branches: Array2[np.int64]
+    branches: Annotated[Array2[np.int64], 4]
     """Formulas as decision diagrams: block, atoms or a word, next if none is on, next if one is."""
     descriptions: Array1[np.int64]
-    """The first branch of each formula. The first WORDLESS need no quoted word."""
-    bits: Array2[np.int64]
+    """The first branch of each formula."""
+    bits: Annotated[Array2[np.int64], 2]
     """Place and description, JOINT and a row of `joints`, or IN_PLAY and a packet."""
     bit_words: Array1[np.int64]
     """A list for each bit: the words of which the first cell must be one, if it needs any."""
-    joints: Array2[np.int64]
+    joints: Annotated[Array2[np.int64], 5]
     """A description for each cell, or NONE; then a range of `agreements`."""
-    agreements: Array2[np.int64]
+    agreements: Annotated[Array2[np.int64], 4]
     """Left place, right place, mask of the feature's values, whether they should agree."""
-    templates: Array2[np.int64]
-    literals: Array2[np.int64]
+    templates: Annotated[Array2[np.int64], 13]
+    literals: Annotated[Array2[np.int64], 2]
     """Bit and wanted value."""
-    wants: Array2[np.int64]
+    wants: Annotated[Array2[np.int64], 3]
     """The tests of each pattern one by one: kind, place, description or agreement."""
     members: Array1[np.int64]
     """A list for each packet: its own templates. Lists are packed by `pack_lists`."""
@@ -48,7 +49,7 @@ class Tables(NamedTuple):
     """A list for each packet: those whose rules it brings into play, itself included."""
     start: Array1[np.int64]
     """The packets that are active before any node exists."""
-    code: Array2[np.int64]
+    code: Annotated[Array2[np.int64], 6]
     """Operation, three operands, and the range of blocks in which it changes atoms."""
     names: Array2[np.int64]
     """Start and end in `spellings`. Categories and functions are numbered as their atoms."""
@@ -56,7 +57,7 @@ class Tables(NamedTuple):
 
 
 # Tables.sizes
-CATEGORY_BLOCKS, FIRST_PACKET_ATOM, FRAGMENT_NAME, MOST_NEW_ITEMS, WORDLESS = range(5)
+CATEGORY_BLOCKS, FIRST_PACKET_ATOM, FRAGMENT_NAME, MOST_NEW_ITEMS = range(4)
 # Tables.masks, first rows
 INHERITED_MASK, FUNCTION_MASK, INHERITED_REGISTERS = range(3)
 # Tables.names, first rows: the built-in atoms never print, so their numbers are free
@@ -92,11 +93,13 @@ class State(NamedTuple):
     """One sentence's stack and buffer, and the words that the machine has met."""
 
     counters: Array1[np.int64]
-    items: Array2[np.int32]
+    items: Annotated[Array2[np.int32], ITEM_COLUMNS]
     """Words and nodes. The buffer and the stack are lists linked through these rows."""
     atoms: Array2[np.int64]
     """The atoms of each item that has settled on one reading."""
-    links: Array2[np.int32]
+    registers: Array2[np.int64]
+    """The items that each node's registers hold."""
+    links: Annotated[Array2[np.int32], 2]
     """Each node's active packets, as a list in order: packet, next row. Row 0 ends a list."""
     in_play: Array1[np.int64]
     """Scratch: the templates in play, or the repairs that force them."""
@@ -106,38 +109,43 @@ class State(NamedTuple):
     """The item at each place, as of the last `look`."""
     fits: Array1[np.int64]
     """For each cell, the readings that the last match kept."""
-    entries: Array2[np.int64]
+    entries: Annotated[Array2[np.int64], 2]
     """For each class of words, its first row of `readings` and how many there are."""
     readings: Array2[np.int64]
     reading_tags: Array1[np.int64]
-    satisfying: Array2[np.int32]
-    """Cache: for the first classes and descriptions, the readings that fit, with KNOWN set."""
-    memo: Array2[np.int64]
-    """Cache: for the content of a place, the templates and outputs that it fails or passes."""
-    memo_rows: Array1[np.int64]
-    candidates: Array1[np.int64]
-    """Lists of outputs, highest first, as a block's first output, members and memo column or 0.
-
-    The rules have one list for each packet, then the net has. The rest belong to `index_words`.
-    """
     indexes: Array1[np.int64]
-    """For each packet's list, ranges of `index_words` that hold more of its candidates."""
-    index_words: Array1[np.int64]
-    """Words, in order within a range. Each has a list of the outputs that need it first."""
-    tested: Array1[np.int64]
-    """The atoms that the memo tells apart: in each cell, then in the node, by packet's list."""
-    tests: Array2[np.int32]
+    """For each packet, ranges of `lists`, each with one list to search: the rules', the net's."""
+    lists: Annotated[Array2[np.int32], 3]
+    """A range of `chunks`, and the word that their members need first, or 0. Words are in order."""
+    chunks: Annotated[Array2[np.int32], 3]
+    """A range of `candidates` that a line has bits for, and the first of its groups or NONE."""
+    candidates: Annotated[Array2[np.int32], 4]
+    """Outputs, highest first in each list. A rule's is one that any failed test takes to 0."""
+    tests: Annotated[Array2[np.int32], 4]
     """Place, description, wanted value, and what an output loses otherwise."""
-    outputs: Array2[np.int32]
-    """Each template as an output that one failed test takes to 0, and then the net's outputs."""
+    groups: Annotated[Array2[np.int32], 3]
+    """A range of `group_tests`, and the place that they test."""
+    group_tests: Annotated[Array2[np.int64], 4]
+    """Description, wanted value, and the lane and the bits of the result that failing clears."""
+    group_atoms: Array2[np.int64]
+    """The atoms that each group's tests read."""
+    results: Annotated[Array2[np.int64], LINE]
+    is_stored: Array1[np.uint8]
+    """Memo: a hash table of the results that groups have had, and which of its rows are in use."""
+    by_class: Array2[np.uint16]
+    """Memo: each group's result for a word of each class that has all its readings, or 0."""
+    by_atoms: Array2[np.int64]
+    """Memo: a hash table of groups' results for all other items."""
+    passing: Array1[np.int64]
+    """Scratch: one line."""
     tuning: Array2[np.int64]
     """A row of settings for finding the nearest rule, and one for `scored` and `skip`."""
 
 
-KNOWN = 1 << MOST_READINGS
-MEMO_PLACES = CURRENT + 1
-# State.outputs: a range of `tests`, in which those that the memo covers come first
-RANGE_START, COVERED_END, RANGE_END, HIGHEST, TEMPLATE = range(5)
+ALL_READINGS = (1 << MOST_READINGS) - 1
+# State.candidates: the range of `tests` that are in no group. The lists and groups start alike.
+RANGE_START, RANGE_END, HIGHEST, TEMPLATE = range(4)
+NEEDED_WORD = FIRST_GROUP = PLACE = 2
 # State.counters
 ITEM_COUNT, TOP, HEAD, DEPTH, STEPS, TAKEN, LOWEST_DEPTH, STALLS, FINISHED, WORD_COUNT = range(10)
 REPAIRS_MADE, LAST_REPAIR, TAKEN_AT_REPAIR, LINK_COUNT, COUNTERS = range(10, 15)
@@ -171,18 +179,15 @@ NOTHING, BOTTOM, FIRST_WORD = range(3)
     COVER,  # the node over a word that was skipped in the 2nd or 3rd cell
     PARTNER,  # the word that this one has exchanged readings with
     PACKETS,  # the first row of `links`
-    REGISTERS,
-) = range(24)
+    HEIGHT,  # in a treebank parse, how many nodes span exactly this item's words
+    ITEM_COLUMNS,
+) = range(25)
 ABSENT, WORD, NODE, TRACE, STAND_IN = range(5)
 
 
 class Weights(NamedTuple):
-    """A net, arranged so that finding the winner touches few weights."""
+    """A net's hidden layer, and the repairs that it chooses from."""
 
-    ranked: Array2[np.int64]
-    """Template outputs: highest possible value, and a range of `losses`."""
-    losses: Array2[np.int64]
-    """Bit, the value that suits the output, and what the output loses otherwise."""
     first_inputs: Array1[np.int64]
     """For each atom, the hidden layer's input for its first view, or NONE."""
     hidden_weights: Array2[np.int8]
@@ -194,7 +199,7 @@ class Weights(NamedTuple):
     forcible: Array1[np.int64]
     """A list for each packet: the repairs by which the net may force its rules."""
     scales: Array1[np.int64]
-    menu: Array2[np.int64]
+    menu: Annotated[Array2[np.int64], 3]
     """The repairs: kind, cell, and a template or a row of `prototypes`."""
     prototypes: Array1[np.int64]
     """The word classes of the prototypes."""
@@ -232,6 +237,34 @@ CELL_VIEWS, VIEWS, SIGNALS = 4, 18, 64
 # The words that may be at fault: some near the next unread word, and the first words of phrases.
 SUSPECTS_BEHIND, NEAR_SUSPECTS, SUSPECTS = 6, 10, 15
 
+
+class Rivals(NamedTuple):
+    """The net's template outputs, in vectors, so that all those in play can be worked out.
+
+    A row of `losses` stands for at most one test of each output in a vector. The tests of a row are
+    the bits in one lane of a group's result.
+    """
+
+    packets: Array1[np.int64]
+    """A list for each packet, of itself alone."""
+    first_vectors: Array1[np.int64]
+    first_groups: Array1[np.int64]
+    """These two are for each packet, and the end."""
+    group_offset: int
+    """Where these groups start among the state's."""
+    first_losses: Array1[np.int64]
+    """For each group, and the end."""
+    losses: Annotated[Array2[np.float32], LANES]
+    losers: Array1[np.int64]
+    """The vector for each row of `losses`."""
+    templates: Annotated[Array2[np.int32], LANES]
+    rules: Annotated[Array2[np.float32], LANES]
+    peaks: Annotated[Array2[np.float32], LANES]
+    """The highest possible values. These three have a row for each vector, padded with NONE."""
+    lost: Annotated[Array2[np.float32], LANES]
+    """Scratch: each vector's losses so far in a step, and 0 between steps."""
+
+
 RULES_DECIDER, SKIP_DECIDER, SCORED_DECIDER, NET_DECIDER = range(4)
 
 
@@ -250,8 +283,6 @@ class Batch(NamedTuple):
     """Each tree's first row of `nodes`, and the end. `trees.nodes` has the columns."""
     function_mask: Array1[np.int64]
     first_function: int
-    known_bits: Array1[np.int64]
-    """Scratch for explaining the net's steps: a place for each bit, and one more."""
 
 
 # Batch.outcomes

@@ -1,6 +1,7 @@
 """A result's fields come from one run of the decider."""
 
 import attrs
+import numpy as np
 import pytest
 
 import cdpc
@@ -29,17 +30,25 @@ def test_no_field_parses_the_sentence_again(decider, monkeypatch):
     assert bool(results[1].steps) == (decider == "net")
 
 
-def test_logged_margins_are_those_of_the_nets_definition():
-    engine, compared = cdpc.load("core").engine, 0
+@pytest.mark.parametrize("grammar", ["core", "english"])
+def test_logged_margins_and_distances_are_those_of_the_nets_definition(grammar):
+    engine, compared = cdpc.load(grammar, fallback=False).engine, 0
+    layer, rules = engine.net.templates, engine.grammar.tables.templates[:, at.RULE]
+    peaks = layer.as_losses()[0]
     sentences = [tokenize("John should have scheduled the meeting."), tokenize(TEXTS[0])]
     run = engine.run(sentences, "net", logged=True)
     for number, sentence in enumerate(sentences):
         stepper = Stepper(engine, sentence)
-        for step, rival, margin in run.steps(number)[:, [at.STEP, at.RUNNER_UP, at.MARGIN]]:
-            outputs = engine.net.templates.outputs(stepper.bits())
-            # The kernel stops summing an output once it is far below zero.
-            if rival != at.NONE and outputs[rival] > -4 * engine.weights.ranked[rival, 0]:
-                assert margin == round((1 - outputs[rival] / outputs[step]) * at.DISTANCE_UNIT)
+        for row in run.steps(number):
+            step, outputs = row[at.STEP], layer.outputs(stepper.bits())
+            rivals = [each for each in stepper.templates_in_play() if rules[each] != rules[step]]
+            activations = 0.03 * 4 ** (outputs[rivals] / peaks[rivals] - 1)
+            distance = np.hypot(0.05, np.linalg.norm(activations))
+            assert row[at.DISTANCE] == pytest.approx(distance * at.DISTANCE_UNIT, abs=1)
+            if rivals:
+                best = outputs[rivals].max()
+                assert row[at.RUNNER_UP] in rivals and outputs[row[at.RUNNER_UP]] == best
+                assert row[at.MARGIN] == round((1 - best / outputs[step]) * at.DISTANCE_UNIT)
                 compared += 1
             stepper.take(step)
     assert compared > 10

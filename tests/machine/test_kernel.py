@@ -118,9 +118,9 @@ def test_a_memo_whose_rows_all_collide_changes_no_tree(seed, decider, probes, mo
     grammar = random_grammar(seed)[0]
     net, sentences = train_net(grammar, repair=None), list(map(Sentence, random_strings(seed, 30)))
     expected = Engine(grammar, net, "compiled").run(sentences, decider).brackets
-    monkeypatch.setattr("cdpc.machine.kernel.memo._OWN_ROWS", 3)
-    monkeypatch.setattr("cdpc.machine.kernel.memo._SHARED_ROWS", 1)
-    monkeypatch.setattr("cdpc.machine.kernel.memo._PROBES", probes)
+    monkeypatch.setattr("cdpc.machine.groups._MOST_CLASSES", 3)
+    monkeypatch.setattr("cdpc.machine.groups._MOST_ROWS", 1)
+    monkeypatch.setattr("cdpc.machine.kernel.memo.PROBES", probes)
     engine = Engine(grammar, net, "plain")
     assert engine.run(sentences, decider).brackets == expected
 

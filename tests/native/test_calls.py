@@ -4,13 +4,14 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import pytest
 
 from cdpc.arrays import Array, Array1, Array2
 from cdpc.native.jit import compiled, entry, kernel, lowest_bit
+from cdpc.native.vectors import LINE, digest, load_line, nonzero_lanes
 
 
 class Scaled(NamedTuple):
@@ -53,6 +54,34 @@ def test_native_code_gives_what_plain_python_does():
 def test_an_array_of_another_type_or_layout_is_refused(rows):
     with pytest.raises(TypeError, match=r"scaled\.rows must be a C-contiguous array of int32"):
         compiled(row_sum)(Scaled(rows, 1.0), 0)
+
+
+class Pairs(NamedTuple):
+    rows: Annotated[Array2[np.int32], 2]
+
+
+@entry
+def second(pairs: Pairs, row: int) -> int:
+    return pairs.rows[row, 1]
+
+
+def test_rows_of_a_declared_length_must_have_it():
+    assert compiled(second)(Pairs(ROWS.reshape(-1, 2)), 3) == 7
+    with pytest.raises(TypeError, match=r"pairs\.rows must have 2 columns"):
+        compiled(second)(Pairs(ROWS), 0)
+
+
+@kernel
+def of_lines(rows: Array) -> tuple[int, int]:
+    first, second = load_line(rows, 0), load_line(rows, LINE)
+    return digest(first ^ second), nonzero_lanes(first & second)
+
+
+def test_native_lines_give_what_plain_python_does():
+    random = np.random.default_rng(0)
+    for _ in range(20):
+        rows = random.integers(-(2**63), 2**63, (2, LINE)) * random.integers(2, size=(2, LINE))
+        assert compiled(of_lines)(rows) == of_lines(rows)
 
 
 def test_a_wrong_argument_is_refused_in_a_process_without_numba():

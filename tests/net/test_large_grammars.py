@@ -3,12 +3,13 @@
 from itertools import islice
 from random import Random
 
+import numpy as np
 import pytest
 
 from cdpc.api.deterministic import DeterministicParser
 from cdpc.compiler.driver import compile_text
 from cdpc.language.diagnostics import GrammarError
-from cdpc.machine import candidates, vocabulary
+from cdpc.machine import candidates, groups
 from cdpc.machine.engine import Engine
 from cdpc.machine.net_file import read_net, write_net
 from cdpc.net.repair import design
@@ -38,13 +39,11 @@ def test_the_rules_and_the_net_parse_commands_as_the_generated_parser_does():
 
 
 @pytest.mark.parametrize(
-    ("indexed", "memoised", "cached"), [(1, 1, 1), (1, 1000, 1000), (1000, 1, 2)]
+    ("chosen", "cached"), [((1, 1, 0), 1), ((1, 1000, 10**6), 1000), ((1000, 1, 10**6), 2)]
 )
-def test_indexes_and_caches_change_no_tree(indexed, memoised, cached, monkeypatch):
-    chosen = candidates.Thresholds(indexed, memoised)
-    monkeypatch.setattr(candidates, "thresholds", lambda _: chosen)
-    monkeypatch.setattr(vocabulary, "_CACHED_CLASSES", cached)
-    monkeypatch.setattr(vocabulary, "_CACHED_DESCRIPTIONS", 3 * cached)
+def test_indexes_and_caches_change_no_tree(chosen, cached, monkeypatch):
+    monkeypatch.setattr(candidates, "thresholds", lambda _: candidates.Thresholds(*chosen))
+    monkeypatch.setattr(groups, "_MOST_CLASSES", cached)
     for seed in range(6):
         (grammar, module), sentences = random_grammar(seed), random_strings(seed, 60)
         expected = [symbolic_tree(module, tokens) for tokens in sentences]
@@ -63,8 +62,9 @@ def test_what_the_engine_holds_grows_with_the_rules_and_no_faster():
     def size(rules):
         grammar = compile_text(command_grammar(rules)[0])
         engine = Engine(grammar, train_net(grammar, repair=None))
-        state = engine.new_state(10)._replace(memo=engine.tuning, satisfying=engine.tuning)
-        return sum(array.nbytes for array in (*grammar.tables, *engine.weights, *state))
+        state = engine.new_state(10)._replace(by_class=engine.tuning)  # bounded, and mostly unused
+        held = *grammar.tables, *engine.weights, *engine.rivals, *state
+        return sum(np.asarray(array).nbytes for array in held)
 
     assert size(1500) < 11 * size(150)
 

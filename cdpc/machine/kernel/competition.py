@@ -4,51 +4,59 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from cdpc.arrays import Array
 from cdpc.machine.kernel.context import suspect_token
-from cdpc.machine.kernel.matching import bit_is_on
+from cdpc.machine.kernel.exponential import exponential
+from cdpc.machine.kernel.memo import result_of
 from cdpc.machine.kernel.network import best_repair, hidden_output
 from cdpc.machine.kernel.packets import list_members
-from cdpc.native.jit import inlined, kernel
+from cdpc.machine.kernel.search import winning_value
+from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.native.vectors import LANES, above, chosen, highest, load, smaller, store, total
 from cdpc.program import layout as at
-from cdpc.program.layout import State, Tables, Weights
+from cdpc.program.layout import Rivals, State, Tables, Weights
 
 RESTING_DISTANCE = 0.05
 RIVAL_ACTIVATION = 0.03
 """That of a losing template output at its peak. It falls fourfold for each peak's height below."""
 NEIGHBOUR_SHARE = 0.7
-_DEEPEST = 4
+_LOG_FALL, _DEEPEST = -math.log(4), 8
+"""An output that is more than so many peaks down has no activation to speak of."""
 
 
 @inlined
-def _output(g: Tables, s: State, net: Weights, known: Array, output: int, floor: int) -> int:
-    """A template output's value; the sum stops as soon as it is known not to pass `floor`."""
-    value, stamp = net.ranked[output, 0], known[len(g.bits)]
-    for loss in range(net.ranked[output, 1], net.ranked[output, 2]):
-        if value <= floor:
-            break
-        bit = net.losses[loss, 0]
-        if known[bit] < stamp:
-            known[bit] = stamp + bit_is_on(g, s, bit)
-        value -= net.losses[loss, 2] * ((known[bit] - stamp) ^ net.losses[loss, 1])
-    return value
+def _sum_losses(g: Tables, s: State, rivals: Rivals, packet: int) -> None:
+    for group in range(rivals.first_groups[packet], rivals.first_groups[packet + 1]):
+        result, first = result_of(g, s, rivals.group_offset + group), rivals.first_losses[group]
+        for row in range(first, rivals.first_losses[group + 1]):
+            losses = chosen(~s.results[result, row - first], load(rivals.losses, row * LANES), 0)
+            start = rivals.losers[row] * LANES
+            store(rivals.lost, start, load(rivals.lost, start) + losses)
 
 
 @kernel
-def log_template_win(g: Tables, s: State, net: Weights, known: Array, row: Array) -> None:
-    """Rivals test the same bits, so `known` keeps each, plus a stamp that rises at every step."""
-    known[len(g.bits)] += 2
-    step = row[at.STEP]
+def log_template_win(g: Tables, s: State, rivals: Rivals, row: Array) -> None:
+    winner = np.float32(g.templates[row[at.STEP], at.RULE])
     rival, rival_value, squares = at.NONE, 0, 0.0
-    for listed in range(list_members(g, s, g.members)):
-        output = s.in_play[listed]
-        peak = net.ranked[output, 0]
-        if g.templates[output, at.RULE] != g.templates[step, at.RULE] and peak > at.REPAIR_CAP:
-            value = _output(g, s, net, known, output, -_DEEPEST * peak)
-            squares += (RIVAL_ACTIVATION * 4.0 ** (value / peak - 1)) ** 2
-            if rival == at.NONE or value > rival_value:
-                rival, rival_value = output, value
-    value = _output(g, s, net, known, step, 0)
+    for listed in range(list_members(g, s, rivals.packets)):
+        packet = s.in_play[listed]
+        _sum_losses(g, s, rivals, packet)
+        for vector in range(rivals.first_vectors[packet], rivals.first_vectors[packet + 1]):
+            rules, peaks = load(rivals.rules, vector * LANES), load(rivals.peaks, vector * LANES)
+            others = above(rules, at.NONE) & (above(rules, winner) | above(winner, rules))
+            lost = load(rivals.lost, vector * LANES)
+            store(rivals.lost, vector * LANES, lost * 0)
+            activations = chosen(
+                others, exponential(smaller(lost / peaks, _DEEPEST) * _LOG_FALL), 0
+            )
+            squares += RIVAL_ACTIVATION**2 * float(total(activations * activations))
+            values = chosen(others, peaks - lost, -np.inf)
+            if others and (rival == at.NONE or highest(values) > rival_value):
+                rival_value = int(highest(values))
+                rival = rivals.templates[vector, lowest_bit(~above(highest(values), values))]
+    value = winning_value(g, s)
     row[at.RUNNER_UP] = rival
     row[at.MARGIN] = round((value - rival_value) / value * at.DISTANCE_UNIT)
     row[at.DISTANCE] = round(math.sqrt(RESTING_DISTANCE**2 + squares) * at.DISTANCE_UNIT)

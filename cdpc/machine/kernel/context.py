@@ -13,7 +13,6 @@ from cdpc.native.jit import inlined, kernel, lowest_bit
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
 
-_ALL_READINGS = at.KNOWN - 1
 _MOST_REGISTERS = 16
 # The first signal of each group.
 _REPEATED, _DEPTH, _POSITION, _REPAIRS, _STALLS, _LAST_REPAIR, _SINCE, _STAND_IN, _REGISTERS = (
@@ -101,7 +100,7 @@ def list_context(g: Tables, s: State, net: Weights) -> None:
         if at.CELL_VIEWS <= view < 7:
             readings &= -readings
         elif view >= 15 and item != at.NOTHING:
-            entry, readings = s.items[item, at.CLASS], _ALL_READINGS
+            entry, readings = s.items[item, at.CLASS], at.ALL_READINGS
         _list_view(g, s, net, view, item, entry, readings)
     _list_signals(s, net.context, token)
 

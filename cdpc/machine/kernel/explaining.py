@@ -12,7 +12,7 @@ from cdpc.machine.kernel.repairs import has_room, take_step
 from cdpc.machine.kernel.search import matching_template
 from cdpc.native.jit import inlined, kernel, lowest_bit
 from cdpc.program import layout as at
-from cdpc.program.layout import State, Tables, Weights
+from cdpc.program.layout import Rivals, State, Tables, Weights
 
 _STEPS_AHEAD = 3
 
@@ -46,14 +46,14 @@ def unknown_token(s: State) -> int:
 
 
 @kernel
-def explain(g: Tables, s: State, net: Weights, decider: int, log: Array, known: Array) -> bool:
+def explain(g: Tables, s: State, net: Weights, rivals: Rivals, decider: int, log: Array) -> bool:
     """Fill in a log that holds only the steps, and NONE. False if the state is too small."""
     for number in range(len(log)):
         if not has_room(g, s):
             return False
         look(s)
         row, asked = log[number], log[number, at.ASKED]
-        _log_step(g, s, net, decider, row, known)
+        _log_step(g, s, net, rivals, decider, row)
         if asked != at.NONE:
             if is_in_play(g, s, g.templates[asked, at.PACKET]) and count_misses(g, s, asked)[0]:
                 row[at.NEAREST] = asked
@@ -71,7 +71,7 @@ def explain(g: Tables, s: State, net: Weights, decider: int, log: Array, known: 
 
 
 @inlined
-def _log_step(g: Tables, s: State, net: Weights, decider: int, row: Array, known: Array) -> None:
+def _log_step(g: Tables, s: State, net: Weights, rivals: Rivals, decider: int, row: Array) -> None:
     repair = row[at.STEP] - len(g.templates)
     row[at.MATCHED] = matching_template(g, s)
     row[at.TOKEN] = token_at(s, at.FIRST)
@@ -80,7 +80,7 @@ def _log_step(g: Tables, s: State, net: Weights, decider: int, row: Array, known
         row[at.EDITED_TOKEN] = token_from(s, item)
         row[at.EDITS_WORD] = s.items[item, at.KIND] == at.WORD
     if decider == at.NET_DECIDER and repair < 0:
-        log_template_win(g, s, net, known, row)
+        log_template_win(g, s, rivals, row)
     elif decider == at.NET_DECIDER:
         score_repairs(g, s, net)
         log_repair_win(g, net, repair, row)

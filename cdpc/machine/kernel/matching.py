@@ -6,7 +6,9 @@ import numpy as np
 
 from cdpc.arrays import Array, Array1
 from cdpc.machine.kernel.packets import is_in_play
+from cdpc.machine.kernel.rows import line_at
 from cdpc.native.jit import entry, inlined, kernel, lowest_bit
+from cdpc.native.vectors import LINE, store
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables
 
@@ -27,7 +29,7 @@ def item_at(s: State, place: int) -> int:
         return s.items[top, at.OWN_CLAUSE]
     if place == at.LAST:
         return s.items[top, at.NEWEST]
-    return s.items[top, at.REGISTERS + place - at.FIRST_REGISTER]
+    return s.registers[top, place - at.FIRST_REGISTER]
 
 
 @inlined
@@ -35,9 +37,8 @@ def look(s: State) -> None:
     """Note the item at each place. Everything below reads the state through these."""
     for place in range(at.FIRST_REGISTER):
         s.places[place] = item_at(s, place)
-    top = s.counters[at.TOP]
-    for register in range(len(s.places) - at.FIRST_REGISTER):
-        s.places[at.FIRST_REGISTER + register] = s.items[top, at.REGISTERS + register]
+    for first in range(0, s.registers.shape[1], LINE):
+        store(s.places, at.FIRST_REGISTER + first, line_at(s.registers, s.counters[at.TOP], first))
 
 
 @inlined
@@ -52,29 +53,17 @@ def describes(g: Tables, description: int, sets: Array, row: int) -> bool:
 
 
 @inlined
-def _is_cached(s: State, entry: int, description: int) -> bool:
-    return (entry < len(s.satisfying)) & (description < s.satisfying.shape[1])
-
-
-@kernel
-def _satisfying(g: Tables, s: State, entry: int, description: int) -> int:
-    found = at.KNOWN
-    for reading in range(s.entries[entry, 1]):
-        if describes(g, description, s.readings, s.entries[entry, 0] + reading):
-            found |= 1 << reading
-    if _is_cached(s, entry, description):
-        s.satisfying[entry, description] = found
-    return found
-
-
-@inlined
 def fitting(g: Tables, s: State, item: int, description: int) -> int:
     """The item's readings that satisfy a description, as a mask."""
     entry = s.items[item, at.ENTRY]
     if entry == at.NONE:
         return 1 if describes(g, description, s.atoms, item) else 0
-    found = s.satisfying[entry, description] if _is_cached(s, entry, description) else 0
-    return (found or _satisfying(g, s, entry, description)) & s.items[item, at.ALIVE]
+    found, left = 0, s.items[item, at.ALIVE]
+    while left:
+        if describes(g, description, s.readings, s.entries[entry, 0] + lowest_bit(left)):
+            found |= left & -left
+        left &= left - 1
+    return found
 
 
 @inlined

@@ -1,140 +1,123 @@
-"""Remembering which templates a place's content has already failed or passed.
+"""Making a group of tests on one place, and remembering the result for that place's content.
 
-A packet may bring hundreds of templates into play, and most fail on one place alone. Each such
-failure is noted under that place's exact content, so that the next time it comes up those templates
-are struck off a block at a time. Passes are noted too, and are not tested again. The memo only
-saves work: no choice depends on it.
+A packet may bring hundreds of templates into play. Their tests on one place form a group, whose
+result is one line with a bit for each template that passes. Contents are many and results are few,
+so each result is stored once. The memo only saves work: no choice depends on it.
 """
 
 from __future__ import annotations
 
-import numpy as np
-
-from cdpc.arrays import Array
+from cdpc.machine.kernel.matching import holds_at
+from cdpc.machine.kernel.rows import clear_row, copy_row, line_at, put_line
 from cdpc.native.jit import inlined, kernel
+from cdpc.native.vectors import LINE, Lanes, digest, nonzero_lanes
 from cdpc.program import layout as at
-from cdpc.program.layout import State
+from cdpc.program.layout import State, Tables
 
-_PRIME = 2**31 - 1
-_MULTIPLIER = 2_654_435_761
-_OWN_ROWS, _SHARED_ROWS = 4096, 8192
-"""A place has a row for no item, one for each of the first classes of words, and some by hash."""
-_PROBES = 5
-"""Rows tried from a hash on. With one, contents that share it keep wiping each other's notes."""
-_ROWS = 1 + _OWN_ROWS + _SHARED_ROWS + _PROBES - 1
+PROBES = 8
+"""Rows tried from a hash on."""
+UNSTORED, ALL_PASS, FIRST_STORED = range(3)
+"""Rows of the results. The first holds the latest, and stands for it if there is no room."""
+_OWNER, _RESULT, KEY = range(3)
+"""Columns of the memo by atoms: the group plus 1, or 0 in a free row; then the content."""
+_FEW_TESTS = 2
+_LOW_HALF, _MULTIPLIER = 2**32 - 1, 1_640_531_527
 
 
-def new_memo(columns: int) -> Array:
-    """A row has its key, an item's atoms, and then failures and passes for blocks of outputs.
+@inlined
+def _hashed(before: int, line: Lanes) -> int:
+    """No product overflows, so that plain Python agrees with native code."""
+    mixed = int(before) + digest(line)
+    return ((mixed ^ mixed >> 31) & _LOW_HALF) * _MULTIPLIER & _LOW_HALF
 
-    The rules' rows come before the net's, so a decider leaves half of the pages untouched.
-    """
-    return np.zeros((2 * at.MEMO_PLACES * _ROWS, columns), np.int64)
+
+@inlined
+def _make_tests(g: Tables, s: State, group: int) -> None:
+    copy_row(s.results, UNSTORED, s.results, ALL_PASS)
+    place, description, holds = s.groups[group, at.PLACE], at.NONE, False
+    for test in range(s.groups[group, at.RANGE_START], s.groups[group, at.RANGE_END]):
+        if s.group_tests[test, 0] != description:
+            description = s.group_tests[test, 0]
+            holds = holds_at(g, s, place, description)
+        failing = s.group_tests[test, 3] * (holds != s.group_tests[test, 1])
+        s.results[UNSTORED, s.group_tests[test, 2]] &= ~failing
 
 
 @kernel
-def _claim(s: State, row: int, key: int) -> None:
-    for column in range(s.memo.shape[1]):
-        s.memo[row, column] = 0
-    s.memo[row, 0] = key
-
-
-@inlined
-def _shared_row(table: int, mixed: int) -> int:
-    return table * _ROWS + 1 + _OWN_ROWS + (mixed % _PRIME * _MULTIPLIER >> 31) % _SHARED_ROWS
-
-
-@inlined
-def _word_row(s: State, table: int, entry: int, alive: int) -> int:
-    """A shared row's key is the word's class and readings."""
-    if alive == (1 << s.entries[entry, 1]) - 1 and entry < _OWN_ROWS:
-        return table * _ROWS + 1 + entry
-    key = (int(entry) + 1) << at.MOST_READINGS | int(alive)
-    row = _shared_row(table, key)
-    last = row + _PROBES - 1
-    while row < last and s.memo[row, 0] != key and s.memo[row, 0] != 0:
-        row += 1
-    if s.memo[row, 0] != key:
-        _claim(s, row, key)
-    return row
-
-
-@inlined
-def _signature(s: State, item: int, first: int, number: int) -> int:
-    """The item's atoms in one of the blocks that a view tests."""
-    pair = first + 2 * number
-    return s.atoms[item, s.tested[pair]] & s.tested[pair + 1]
-
-
-@inlined
-def _settled_row(s: State, table: int, item: int, view: int) -> int:
-    """The key is the view, below zero, and then the item's signature."""
-    first, mixed, key = s.tested[view], view, -1 - view
-    blocks = (s.tested[view + 1] - first) >> 1
-    for number in range(blocks):
-        mixed = (mixed >> 5 | (mixed & 31) << 58) ^ _signature(s, item, first, number)
-    home = _shared_row(table, mixed)
-    for row in range(home, home + _PROBES):
-        same = 0 if s.memo[row, 0] == key else -1
-        while 0 <= same < blocks and s.memo[row, 1 + same] == _signature(s, item, first, same):
-            same += 1
-        if same == blocks:
+def _new_result(g: Tables, s: State, group: int) -> int:
+    _make_tests(g, s, group)
+    line, rows = line_at(s.results, UNSTORED, 0), len(s.results) - FIRST_STORED - PROBES
+    home = FIRST_STORED + (_hashed(0, line) * rows >> 32)
+    for row in range(home, home + PROBES):
+        if not s.is_stored[row]:
+            put_line(s.results, row, 0, line)
+            s.is_stored[row] = True
+        if not nonzero_lanes(line ^ line_at(s.results, row, 0)):
             return row
-        if s.memo[row, 0] == 0:
-            break
-    _claim(s, row, key)
-    for number in range(blocks):
-        s.memo[row, 1 + number] = _signature(s, item, first, number)
-    return row
+    return UNSTORED
 
 
 @inlined
-def _cell_row(s: State, table: int, cell: int) -> int:
-    item = s.places[cell]
-    if s.items[item, at.ENTRY] != at.NONE:
-        return _word_row(s, table, s.items[item, at.ENTRY], s.items[item, at.ALIVE])
-    return table * _ROWS if item == at.NOTHING else _settled_row(s, table, item, cell)
+def _signature(s: State, group: int, item: int, block: int) -> Lanes:
+    """A group tests few atoms, so few items look different to it."""
+    return line_at(s.atoms, item, block) & line_at(s.group_atoms, group, block)
 
 
 @inlined
-def find_cell_rows(s: State, for_net: bool) -> None:
-    for cell in range(at.CURRENT):
-        s.memo_rows[cell] = _cell_row(s, for_net * at.MEMO_PLACES + cell, cell)
+def _is_row_of(s: State, row: int, group: int, item: int) -> bool:
+    for block in range(0, s.atoms.shape[1], LINE):
+        if nonzero_lanes(line_at(s.by_atoms, row, KEY + block) ^ _signature(s, group, item, block)):
+            return False
+    return s.by_atoms[row, _OWNER] == group + 1
+
+
+@kernel
+def _claim(g: Tables, s: State, row: int, group: int, item: int) -> int:
+    result = _new_result(g, s, group)
+    if result != UNSTORED:
+        s.by_atoms[row, _OWNER], s.by_atoms[row, _RESULT] = group + 1, result
+        for block in range(0, s.atoms.shape[1], LINE):
+            put_line(s.by_atoms, row, KEY + block, _signature(s, group, item, block))
+    return result
 
 
 @inlined
-def find_node_row(s: State, for_net: bool, number: int) -> None:
-    """The current node's row, for one packet's candidates. Packets that test nothing share one."""
-    table, view = for_net * at.MEMO_PLACES + at.CURRENT, at.CURRENT + number
-    s.memo_rows[at.CURRENT] = table * _ROWS
-    if s.tested[view] < s.tested[view + 1]:
-        s.memo_rows[at.CURRENT] = _settled_row(s, table, s.places[at.CURRENT], view)
+def result_by_atoms(g: Tables, s: State, group: int, item: int) -> int:
+    """The row of `s.results` for a group, given the item at its place."""
+    hashed = group
+    for block in range(0, s.atoms.shape[1], LINE):
+        hashed = _hashed(hashed, _signature(s, group, item, block))
+    row = home = hashed * (len(s.by_atoms) - PROBES) >> 32
+    while not _is_row_of(s, row, group, item):
+        if s.by_atoms[row, _OWNER] == 0 or row == home + PROBES - 1:
+            return _claim(g, s, row, group, item)
+        row += 1
+    return s.by_atoms[row, _RESULT]
 
 
 @inlined
-def ruled_out(s: State, column: int) -> int:
-    found = 0
-    for place in range(at.MEMO_PLACES):
-        found |= s.memo[s.memo_rows[place], column]
-    return found
+def result_for(g: Tables, s: State, group: int, item: int) -> int:
+    """The same, for an item that may be a word that has not settled."""
+    entry, alive = s.items[item, at.ENTRY], s.items[item, at.ALIVE]
+    if entry != at.NONE:
+        if entry < s.by_class.shape[1] and alive + 1 == 1 << s.entries[entry, 1]:
+            if not s.by_class[group, entry]:
+                s.by_class[group, entry] = _new_result(g, s, group)
+            return s.by_class[group, entry]
+        # Its row of atoms is not yet in use, so a key can stand where its quoted word will.
+        clear_row(s.atoms, item)
+        s.atoms[item, s.atoms.shape[1] - 1] = ~(int(alive) << 32 | int(entry))
+    return result_by_atoms(g, s, group, item)
 
 
 @inlined
-def rule_out(s: State, place: int, column: int, member: int) -> None:
-    """Note that a test which the memo covers is enough to rule a template out."""
-    s.memo[s.memo_rows[place], column] |= member
-
-
-@inlined
-def passed(s: State, column: int) -> int:
-    """The templates whose covered tests are known to hold at every place."""
-    found = -1
-    for place in range(at.MEMO_PLACES):
-        found &= s.memo[s.memo_rows[place], column + 1]
-    return found
-
-
-@inlined
-def note_pass(s: State, column: int, member: int) -> None:
-    for place in range(at.MEMO_PLACES):
-        s.memo[s.memo_rows[place], column + 1] |= member
+def result_of(g: Tables, s: State, group: int) -> int:
+    """The same, for any group. Agreements, packets and a very few tests are not looked up."""
+    place, count = (
+        s.groups[group, at.PLACE],
+        s.groups[group, at.RANGE_END] - s.groups[group, at.RANGE_START],
+    )
+    if place < at.FIRST or count <= _FEW_TESTS:
+        _make_tests(g, s, group)
+        return UNSTORED
+    return result_for(g, s, group, s.places[place])

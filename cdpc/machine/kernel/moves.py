@@ -5,22 +5,31 @@ from __future__ import annotations
 from cdpc.arrays import Array
 from cdpc.machine.kernel.matching import atoms_block, fitting, item_at, solve_joint
 from cdpc.machine.kernel.packets import set_active
+from cdpc.machine.kernel.rows import clear_row, copy_row, line_at, put_line
 from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.native.vectors import LINE
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables
 
 
 @inlined
 def new_item(s: State, kind: int, name: int) -> int:
+    """Its atoms are not yet set."""
     item = s.counters[at.ITEM_COUNT]
     s.counters[at.ITEM_COUNT] += 1
     for column in range(s.items.shape[1]):
         s.items[item, column] = 0
-    for block in range(0 if kind == at.WORD else s.atoms.shape[1]):  # a word's come as it settles
-        s.atoms[item, block] = 0
     s.items[item, at.KIND], s.items[item, at.NAME], s.items[item, at.ALIVE] = kind, name, 1
     s.items[item, at.ENTRY] = s.items[item, at.START] = s.items[item, at.END] = at.NONE
     s.items[item, at.PLACED_AT] = s.counters[at.STEPS]
+    return item
+
+
+@inlined
+def new_bare_item(s: State, kind: int, name: int) -> int:
+    """One with no atoms."""
+    item = new_item(s, kind, name)
+    clear_row(s.atoms, item)
     return item
 
 
@@ -35,8 +44,7 @@ def new_word(s: State, kind: int, entry: int) -> int:
 @inlined
 def restart_packets(g: Tables, s: State) -> None:
     """With no node open, `current` is empty and holds the start packets."""
-    for block in range(s.atoms.shape[1]):
-        s.atoms[at.BOTTOM, block] = 0
+    clear_row(s.atoms, at.BOTTOM)
     s.atoms[at.BOTTOM, 0], s.items[at.BOTTOM, at.PACKETS] = at.EMPTY_BIT, 0
     for packet in range(len(g.start)):
         set_active(s, g.start[packet], True)
@@ -47,8 +55,9 @@ def reset(g: Tables, s: State, classes: Array) -> None:
     """Start on a sentence, given the class of each word."""
     for counter in range(at.COUNTERS):
         s.counters[counter] = 0
-    s.atoms[new_item(s, at.ABSENT, 0), 0] = at.EMPTY_BIT
+    s.atoms[new_bare_item(s, at.ABSENT, 0), 0] = at.EMPTY_BIT
     s.counters[at.TOP] = new_item(s, at.ABSENT, g.sizes[at.FRAGMENT_NAME])
+    clear_row(s.registers, at.BOTTOM)
     restart_packets(g, s)
     s.counters[at.WORD_COUNT] = len(classes)
     s.counters[at.HEAD] = at.FIRST_WORD if len(classes) else at.NOTHING
@@ -64,8 +73,7 @@ def settle(s: State, item: int) -> None:
     entry = s.items[item, at.ENTRY]
     if entry != at.NONE:
         reading = s.entries[entry, 0] + lowest_bit(s.items[item, at.ALIVE])
-        for block in range(s.atoms.shape[1]):
-            s.atoms[item, block] = s.readings[reading, block]
+        copy_row(s.atoms, item, s.readings, reading)
         s.items[item, at.NAME] = s.reading_tags[reading]
         s.items[item, at.ENTRY], s.items[item, at.ALIVE] = at.NONE, 1
 
@@ -136,13 +144,16 @@ def take_first(s: State) -> int:
 @kernel
 def _push(g: Tables, s: State, label: int, is_clause: int) -> int:
     parent, node = s.counters[at.TOP], new_item(s, at.NODE, label)
-    for block in range(s.atoms.shape[1]):
-        s.atoms[node, block] = s.atoms[parent, block] & g.masks[at.INHERITED_MASK, block]
+    for block in range(0, s.atoms.shape[1], LINE):
+        inherited = line_at(s.atoms, parent, block) & line_at(g.masks, at.INHERITED_MASK, block)
+        put_line(s.atoms, node, block, inherited)
     s.atoms[node, 0] |= at.PHRASE_BIT
     s.atoms[node, label // at.ATOMS_PER_BLOCK] |= 1 << label % at.ATOMS_PER_BLOCK
-    for register in range(s.items.shape[1] - at.REGISTERS):
-        if g.masks[at.INHERITED_REGISTERS, 0] >> register & 1:
-            s.items[node, at.REGISTERS + register] = s.items[parent, at.REGISTERS + register]
+    clear_row(s.registers, node)
+    registers = g.masks[at.INHERITED_REGISTERS, 0]
+    while registers:
+        s.registers[node, lowest_bit(registers)] = s.registers[parent, lowest_bit(registers)]
+        registers &= registers - 1
     s.items[node, at.UP] = parent
     s.items[node, at.OWN_CLAUSE] = node if is_clause else s.items[parent, at.OWN_CLAUSE]
     s.counters[at.TOP] = node
@@ -206,7 +217,7 @@ def drop(s: State) -> None:
 @inlined
 def _insert(g: Tables, s: State, text: int, source: int) -> None:
     antecedent = at.NOTHING if source == at.NONE else item_at(s, source)
-    trace = new_item(s, at.TRACE, text)
+    trace = new_bare_item(s, at.TRACE, text)
     if s.items[antecedent, at.KIND] == at.NODE:
         s.items[trace, at.ANTECEDENT] = antecedent
         s.items[antecedent, at.INDEX] = at.NONE
@@ -250,7 +261,7 @@ def _set(s: State, owner: int, register: int, source: int) -> None:
     if owner != at.NOTHING:
         value = at.NOTHING if source == at.NONE else item_at(s, source)
         settle(s, value)
-        s.items[owner, at.REGISTERS + register] = value
+        s.registers[owner, register] = value
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The net's choice. It reads the weights and the input bits, and never the rules' patterns."""
+"""The net's choice of a repair. It reads the weights and its inputs, and never a pattern."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from cdpc.machine.kernel.context import list_context
 from cdpc.machine.kernel.repairs import list_legal_repairs
-from cdpc.machine.kernel.search import highest_template
 from cdpc.native.jit import inlined, kernel
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
@@ -60,13 +59,3 @@ def best_repair(net: Weights, other_than: int) -> int:
         if net.repairs[repair] > best_value and repair != other_than:
             best, best_value = repair, net.repairs[repair]
     return best
-
-
-@kernel
-def net_step(g: Tables, s: State, net: Weights) -> int:
-    """The winning output. No repair can beat an output above the cap, so they are run last."""
-    output = highest_template(g, s, True)
-    if output != at.NONE:
-        return output
-    score_repairs(g, s, net)
-    return len(g.templates) + best_repair(net, at.NONE)

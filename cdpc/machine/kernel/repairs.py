@@ -111,7 +111,7 @@ def _list_edits(s: State, net: Weights) -> None:
 
 @kernel
 def _cover(s: State, word: int) -> int:
-    cover = moves.new_item(s, at.NODE, at.SKIPPED_NAME)
+    cover = moves.new_bare_item(s, at.NODE, at.SKIPPED_NAME)
     moves.append_child(s, cover, word)
     return cover
 

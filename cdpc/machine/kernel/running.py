@@ -7,23 +7,27 @@ from cdpc.machine.kernel.baselines import scored_step, skipping_step
 from cdpc.machine.kernel.explaining import explain
 from cdpc.machine.kernel.matching import look
 from cdpc.machine.kernel.moves import reset
-from cdpc.machine.kernel.network import net_step
+from cdpc.machine.kernel.network import best_repair, score_repairs
 from cdpc.machine.kernel.nodes import write_nodes
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
-from cdpc.machine.kernel.search import matching_template
-from cdpc.native.jit import entry, kernel
+from cdpc.machine.kernel.search import highest_output
+from cdpc.native.jit import entry, inlined, kernel
 from cdpc.program import layout as at
-from cdpc.program.layout import Batch, State, Tables, Weights
+from cdpc.program.layout import Batch, Rivals, State, Tables, Weights
 
 
-@kernel
+@inlined
 def decide(g: Tables, s: State, net: Weights, decider: int) -> int:
-    """The decider's step in a state that has been looked at; NONE if `rules` is stuck."""
-    if decider == at.NET_DECIDER:
-        return net_step(g, s, net)
-    template = matching_template(g, s)
+    """The decider's step in a state that has been looked at; NONE if `rules` is stuck.
+
+    No repair of the net's can beat an output above the cap, so they are run last.
+    """
+    template = highest_output(g, s, decider == at.NET_DECIDER)[0]
     if template != at.NONE or decider == at.RULES_DECIDER:
         return template
+    if decider == at.NET_DECIDER:
+        score_repairs(g, s, net)
+        return len(g.templates) + best_repair(net, at.NONE)
     return scored_step(g, s) if decider == at.SCORED_DECIDER else skipping_step(g, s)
 
 
@@ -59,7 +63,9 @@ def _wind_up(g: Tables, s: State, net: Weights) -> bool:
 
 
 @entry
-def run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) -> bool:
+def run_batch(
+    g: Tables, s: State, net: Weights, rivals: Rivals, decider: int, batch: Batch
+) -> bool:
     """Parse the sentences, or explain their logged steps. False if some array is too small.
 
     Where `rules` fails, parsing writes no tree, and explaining writes what was built.
@@ -70,7 +76,7 @@ def run_batch(g: Tables, s: State, net: Weights, decider: int, batch: Batch) -> 
         reset(g, s, batch.classes[batch.starts[sentence] : batch.starts[sentence + 1]])
         if is_explaining:
             log = batch.log[log_start : outcome[at.LOG_END]]
-            fits = explain(g, s, net, decider, log, batch.known_bits)
+            fits = explain(g, s, net, rivals, decider, log)
         else:
             outcome[at.LOG_END] = log_start
             outcome[at.STATUS] = _parse(g, s, net, decider, batch.log, outcome)

@@ -3,95 +3,98 @@
 from __future__ import annotations
 
 from cdpc.machine.kernel.matching import atoms_block, holds_at
-from cdpc.machine.kernel.memo import (
-    find_cell_rows,
-    find_node_row,
-    note_pass,
-    passed,
-    rule_out,
-    ruled_out,
-)
+from cdpc.machine.kernel.memo import ALL_PASS, result_by_atoms, result_for
 from cdpc.machine.kernel.packets import first_link
+from cdpc.machine.kernel.rows import line_at
 from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.native.vectors import Lanes, nonzero_lanes, store
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables
 
 
 @inlined
-def _value(g: Tables, s: State, output: int, column: int, member: int) -> int:
-    """An output's value, or 0 if it is illegal or one loss alone takes it to the repairs' cap."""
-    value = highest = s.outputs[output, at.HIGHEST]
-    test = covered_end = s.outputs[output, at.RANGE_START]
-    if column:
-        covered_end = s.outputs[output, at.COVERED_END]
-        test = covered_end if passed(s, column) & member else test
-    while test < s.outputs[output, at.RANGE_END]:
+def _value(g: Tables, s: State, candidate: int) -> int:
+    """An output's value, or 0 if it is illegal or its losses take it to the repairs' cap."""
+    value = s.candidates[candidate, at.HIGHEST]
+    for test in range(
+        s.candidates[candidate, at.RANGE_START], s.candidates[candidate, at.RANGE_END]
+    ):
         if holds_at(g, s, s.tests[test, 0], s.tests[test, 1]) != s.tests[test, 2]:
-            if highest - s.tests[test, 3] <= at.REPAIR_CAP:
-                if test < covered_end:
-                    rule_out(s, s.tests[test, 0], column, member)
-                return 0
             value -= s.tests[test, 3]
-        test += 1
-        if test == covered_end and value == highest:
-            note_pass(s, column, member)
+            if value <= at.REPAIR_CAP:
+                return 0
     return value
 
 
 @inlined
-def _best_in_list(g: Tables, s: State, number: int, best: int, most: int) -> tuple[int, int]:
-    """The best output so far and its value, after one more list of candidates."""
-    for block in range(s.candidates[number], s.candidates[number + 1], 3):
-        first, members, column = (
-            s.candidates[block],
-            s.candidates[block + 1],
-            s.candidates[block + 2],
-        )
-        if s.outputs[first, at.HIGHEST] <= most:
-            break
-        if column:
-            members &= ~ruled_out(s, column)
+def _passing(g: Tables, s: State, group: int) -> Lanes:
+    """A bit for each member of a chunk that passes its grouped tests, and for what follows it."""
+    if group == at.NONE:
+        return line_at(s.results, ALL_PASS, 0)
+    line = line_at(s.results, result_for(g, s, group, s.places[at.FIRST]), 0)
+    line = line & line_at(s.results, result_for(g, s, group + 1, s.places[at.SECOND]), 0)
+    return line & line_at(s.results, result_by_atoms(g, s, group + 2, s.places[at.CURRENT]), 0)
+
+
+@inlined
+def _best_in_chunk(g: Tables, s: State, chunk: int, best: int, most: int) -> tuple[int, int]:
+    """The best template so far and its value, after one more chunk of candidates."""
+    passing = _passing(g, s, s.chunks[chunk, at.FIRST_GROUP])
+    store(s.passing, 0, passing)
+    lanes = nonzero_lanes(passing)
+    while lanes:
+        first = s.chunks[chunk, at.RANGE_START] + lowest_bit(lanes) * at.ATOMS_PER_BLOCK
+        members = s.passing[lowest_bit(lanes)]
         while members:
-            output = first + lowest_bit(members)
-            if s.outputs[output, at.HIGHEST] <= most:
-                break
-            value = _value(g, s, output, column, members & -members)
+            candidate = first + lowest_bit(members)
+            if (
+                candidate >= s.chunks[chunk, at.RANGE_END]
+                or s.candidates[candidate, at.HIGHEST] <= most
+            ):
+                return best, most
+            value = _value(g, s, candidate)
             if value > most:
-                best, most = output, value
+                best, most = s.candidates[candidate, at.TEMPLATE], value
+                if value == s.candidates[candidate, at.HIGHEST]:
+                    return best, most
             members &= members - 1
+        lanes &= lanes - 1
     return best, most
 
 
 @inlined
-def _list_for_word(s: State, index: int, word: int) -> int:
-    """The list that one of `s.indexes` has for a word, or NONE."""
-    low, high = s.indexes[index], s.indexes[index + 1]
+def _list_for_word(s: State, low: int, high: int, word: int) -> int:
+    """Of a range of lists, the one for this word or for any word; or NONE."""
     while high - low > 1:
         middle = (low + high) >> 1
-        low, high = (middle, high) if s.index_words[middle] <= word else (low, middle)
-    return 2 * len(s.is_listed) + low if s.index_words[low] == word else at.NONE
+        low, high = (middle, high) if s.lists[middle, at.NEEDED_WORD] <= word else (low, middle)
+    needed = s.lists[low, at.NEEDED_WORD]
+    return low if (needed == 0) | (needed == word) else at.NONE
 
 
 @inlined
-def highest_template(g: Tables, s: State, by_net: bool) -> int:
-    """The template whose output is legal, highest and above the repairs' cap; or NONE."""
-    find_cell_rows(s, by_net)
+def highest_output(g: Tables, s: State, by_net: bool) -> tuple[int, int]:
+    """The template whose output is legal, highest and above the repairs' cap, and its value."""
     word = atoms_block(s, s.places[at.FIRST], 0, s.atoms.shape[1] - 1)
     best, most, link = at.NONE, at.REPAIR_CAP, first_link(s)
     while link:
-        own = by_net * len(s.is_listed) + s.links[link, 0]
-        find_node_row(s, by_net, own)
-        # The packet's own list comes in the turn before its first index.
-        first = s.indexes[own]
-        for index in range(first - 2, s.indexes[own + 1] if word else first, 2):
-            number = own if index < first else _list_for_word(s, index, word)
+        packet = by_net * len(s.is_listed) + s.links[link, 0]
+        for index in range(s.indexes[packet], s.indexes[packet + 1], 2):
+            number = _list_for_word(s, s.indexes[index], s.indexes[index + 1], word)
             if number != at.NONE:
-                best, most = _best_in_list(g, s, number, best, most)
+                for chunk in range(s.lists[number, at.RANGE_START], s.lists[number, at.RANGE_END]):
+                    best, most = _best_in_chunk(g, s, chunk, best, most)
         link = s.links[link, 1]
-    return at.NONE if best == at.NONE else s.outputs[best, at.TEMPLATE]
+    return best, most
 
 
 @kernel
 def matching_template(g: Tables, s: State) -> int:
     """The first template in the total order that matches, or NONE."""
-    return highest_template(g, s, False)
+    return highest_output(g, s, False)[0]
+
+
+@kernel
+def winning_value(g: Tables, s: State) -> int:
+    """That of the net's highest output."""
+    return highest_output(g, s, True)[1]

@@ -9,21 +9,25 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.types.containers import BaseNamedTuple
 
 import cdpc.native.lowering.products  # noqa: F401
 from cdpc.native.lowering.functions import link_into, lowered
 from cdpc.native.lowering.records import Reference
 from cdpc.native.lowering.wrapper import Wrapper
-from cdpc.native.signatures import Signature, example
+from cdpc.native.signatures import Kind, Record, Signature, example
 from cdpc.native.variants import SYMBOL, Variant
+
+
+def _passed(kind: Kind) -> Any:
+    plain = numba.typeof(example(kind))
+    if isinstance(kind, Record):
+        return Reference(plain, [getattr(field, "columns", 0) for field in kind.fields])
+    return plain
 
 
 @cache
 def _whole_module(kernel: Callable[..., Any], signature: Signature) -> Any:
-    kinds = [numba.typeof(example(kind)) for kind in signature]
-    passed = tuple(Reference(k) if isinstance(k, BaseNamedTuple) else k for k in kinds)
-    result = lowered(kernel, passed)
+    result = lowered(kernel, tuple(map(_passed, signature)))
     module = llvm.parse_assembly(str(Wrapper(kernel, result).module))
     link_into(module, result.library)
     module.verify()

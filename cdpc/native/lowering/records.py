@@ -18,9 +18,10 @@ from numba.extending import models, register_model
 
 
 class Reference(types.Type):
-    def __init__(self, target: Any) -> None:
-        self.target = target
-        super().__init__(name=f"Reference({target})")
+    def __init__(self, target: Any, columns: list[int]) -> None:
+        """`columns` has the fixed length of each field's rows, or 0."""
+        self.target, self.columns = target, columns
+        super().__init__(name=f"Reference({target}, {columns})")
 
     @property
     def mangling_args(self) -> tuple[str, tuple[()]]:
@@ -88,7 +89,12 @@ class _FieldTypes(AttributeTemplate):
 @lower_getattr_generic(Reference)
 def _load_field(context: Any, builder: Any, reference: Reference, pointer: Any, field: str) -> Any:
     position = reference.target.fields.index(field)
-    return _load_constant(builder, cgutils.gep_inbounds(builder, pointer, 0, position))
+    value = _load_constant(builder, cgutils.gep_inbounds(builder, pointer, 0, position))
+    if columns := reference.columns[position]:
+        array = context.make_array(reference.target[position])(context, builder, value)
+        array.shape = builder.insert_value(array.shape, cgutils.intp_t(columns), 1)
+        return array._getvalue()
+    return value
 
 
 def _load_constant(builder: Any, pointer: Any) -> Any:

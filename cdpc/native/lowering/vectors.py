@@ -15,25 +15,25 @@ from numba.extending import lower_builtin, models, register_model
 from cdpc.arrays import CACHE_LINE
 from cdpc.native import vectors
 from cdpc.native.jit import lowest_bit
-from cdpc.native.vectors import LANES
+from cdpc.native.vectors import LANES, LINE
 
 INT, _LONG, _FLOATS = ir.IntType(32), ir.IntType(64), ir.VectorType(ir.FloatType(), LANES)
 
 
 class Lanes(types.Type):
-    def __init__(self, element: Any) -> None:
-        self.element = element
-        super().__init__(name=f"Lanes({element})")
+    def __init__(self, element: Any, count: int = LANES) -> None:
+        self.element, self.count = element, count
+        super().__init__(name=f"Lanes({element}, {count})")
 
 
-_FLOAT_LANES = Lanes(types.float32)
+_FLOAT_LANES, _LINE = Lanes(types.float32), Lanes(types.int64, LINE)
 
 
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Lanes) -> None:
         element = manager.lookup(kind.element).get_value_type()
-        super().__init__(manager, kind, ir.VectorType(element, LANES))
+        super().__init__(manager, kind, ir.VectorType(element, kind.count))
 
 
 def call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -85,8 +85,8 @@ def _ready(context: Any, builder: Any, taken: Any, kind: Any, value: Any) -> Any
     return context.cast(builder, value, kind, types.intp) if taken is types.Integer else value
 
 
-def _address(builder: Any, array: Any, start: Any) -> Any:
-    lanes = ir.VectorType(array.data.type.pointee, LANES)
+def _address(builder: Any, array: Any, start: Any, count: int = LANES) -> Any:
+    lanes = ir.VectorType(array.data.type.pointee, count)
     return builder.bitcast(builder.gep(array.data, [start]), lanes.as_pointer())
 
 
@@ -97,7 +97,31 @@ def _load(builder: Any, array: Any, start: Any) -> Any:
 
 @operation(vectors.store, types.void, types.Array, types.Integer, Lanes)
 def _store(builder: Any, array: Any, start: Any, lanes: Any) -> None:
-    builder.store(lanes, _address(builder, array, start), align=2)
+    builder.store(lanes, _address(builder, array, start, lanes.type.count), align=2)
+
+
+@operation(vectors.load_line, _LINE, types.Array, types.Integer)
+def _load_line(builder: Any, array: Any, start: Any) -> Any:
+    return builder.load(_address(builder, array, start, LINE), align=8)
+
+
+@operation(vectors.nonzero_lanes, types.int64, Lanes)
+def _nonzero_lanes(builder: Any, line: Any) -> Any:
+    return _as_bits(builder, builder.icmp_unsigned("!=", line, line.type(0)))
+
+
+@operation(vectors.chosen, _FLOAT_LANES, types.Integer, Lanes, types.Number)
+def _chosen(builder: Any, bits: Any, if_on: Any, if_off: Any) -> Any:
+    flags = builder.bitcast(builder.trunc(bits, INT), ir.VectorType(cgutils.bool_t, LANES))
+    return builder.select(flags, if_on, if_off)
+
+
+@operation(vectors.digest, types.int64, Lanes)
+def _digest(builder: Any, line: Any) -> Any:
+    kind, factors = line.type, list(vectors.DIGEST_FACTORS)
+    low = builder.mul(builder.and_(line, kind(2**32 - 1)), kind(factors[:LINE]))
+    high = builder.mul(builder.lshr(line, kind(32)), kind(factors[LINE:]))
+    return _across(ir.IRBuilder.add, builder, builder.add(low, high))
 
 
 @operation(vectors.copy_bytes, types.void, types.Array, types.Array)
@@ -129,9 +153,12 @@ def _choose(comparison: str, builder: Any, left: Any, right: Any) -> Any:
     return builder.select(builder.fcmp_ordered(comparison, left, right), left, right)
 
 
+def _as_bits(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), _LONG)
+
+
 def _bits_above(builder: Any, left: Any, right: Any) -> Any:
-    bits = builder.bitcast(builder.fcmp_ordered(">", left, right), ir.IntType(LANES))
-    return builder.zext(bits, _LONG)
+    return _as_bits(builder, builder.fcmp_ordered(">", left, right))
 
 
 def _on_floats(emit: Any, builder: Any, *given: Any) -> Any:
@@ -156,9 +183,12 @@ for _takes in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
     for _function, _emit in [
         (operator.sub, ir.IRBuilder.fsub),
         (operator.mul, ir.IRBuilder.fmul),
+        (operator.truediv, ir.IRBuilder.fdiv),
         (vectors.larger, partial(_choose, ">")),
         (vectors.smaller, partial(_choose, "<")),
     ]:
         operation(_function, _FLOAT_LANES, *_takes)(partial(_on_floats, _emit))
+operation(operator.and_, _LINE, Lanes, Lanes)(ir.IRBuilder.and_)
+operation(operator.xor, _LINE, Lanes, Lanes)(ir.IRBuilder.xor)
 operation(vectors.highest, types.float32, Lanes)(partial(_across, partial(_choose, ">")))
 operation(vectors.total, types.float32, Lanes)(partial(_across, ir.IRBuilder.fadd))

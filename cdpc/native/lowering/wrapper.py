@@ -68,7 +68,9 @@ class Wrapper:
 
     def _unpacked(self, given: Any, kind: Any, name: str) -> Any:
         if isinstance(kind, Reference):
-            return address_of(self.builder, self._unpacked(given, kind.target, name))
+            record = self._unpacked(given, kind.target, name)
+            self._require_columns(record, kind, name)
+            return address_of(self.builder, record)
         if isinstance(kind, BaseNamedTuple):
             fields = self._fields(given, kind, [f"{name}.{field}" for field in kind.fields], name)
             return self.context.make_tuple(self.builder, kind, fields)
@@ -80,6 +82,16 @@ class Wrapper:
         return self.context.cast(
             self.builder, number, types.double if is_float else types.int64, kind
         )
+
+    def _require_columns(self, record: Any, kind: Reference, name: str) -> None:
+        for position, columns in enumerate(kind.columns):
+            if columns:
+                value = self.builder.extract_value(record, position)
+                array = self.context.make_array(kind.target[position])(
+                    self.context, self.builder, value
+                )
+                message = f"{name}.{kind.target.fields[position]} must have {columns} columns"
+                self._require_equal(self.builder.extract_value(array.shape, 1), columns, message)
 
     def _read(self, address: Any, layout: dict[str, Any]) -> dict[str, Any]:
         struct = ir.LiteralStructType(list(layout.values()))

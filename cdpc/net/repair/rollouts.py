@@ -17,6 +17,7 @@ from cdpc.machine.kernel.nearest import count_misses, nearest_alternative
 from cdpc.machine.kernel.network import best_repair, score_repairs
 from cdpc.machine.kernel.nodes import gather_root, printed_tag
 from cdpc.machine.kernel.repairs import has_room, is_over, is_over_budget, passing_step, take_step
+from cdpc.machine.kernel.rows import copy_row
 from cdpc.machine.kernel.search import matching_template
 from cdpc.native.jit import entry, inlined, kernel
 from cdpc.program import layout as at
@@ -89,8 +90,8 @@ def _copy_state(s: State, t: State) -> None:
     for item in range(s.counters[at.ITEM_COUNT]):
         for column in range(s.items.shape[1]):
             t.items[item, column] = s.items[item, column]
-        for block in range(s.atoms.shape[1]):
-            t.atoms[item, block] = s.atoms[item, block]
+        copy_row(t.atoms, item, s.atoms, item)
+        copy_row(t.registers, item, s.registers, item)
     for link in range(s.counters[at.LINK_COUNT] + 1):
         t.links[link, 0], t.links[link, 1] = s.links[link, 0], s.links[link, 1]
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cdpc.arrays import Array, Array1, Array2, Array3, aligned_copy
+from cdpc.machine.kernel.exponential import exponential
 from cdpc.native.jit import inlined, kernel, lowest_bit
 from cdpc.native.signatures import blank
 from cdpc.native.vectors import LANES, above, highest, larger, load, smaller, store, total
@@ -146,16 +147,6 @@ def _score(d: Decider, ceilings: Array) -> np.float32:
     return best
 
 
-@inlined
-def _exp(x: Any) -> Any:
-    """From -16 to 0, good to 1 in 1,000: the series at x / 64, squared six times."""
-    x = x * (1 / 64)
-    y = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24))))
-    for _ in range(6):
-        y = y * y
-    return y
-
-
 @kernel
 def weigh(s: State, d: Decider, tallest: int) -> int:
     """Set the odds for what `look` saw, and return the likeliest legal move."""
@@ -169,7 +160,9 @@ def weigh(s: State, d: Decider, tallest: int) -> int:
         winners = ~above(top, scores) & (1 << LANES) - 1
         if winners and best == at.NONE:
             best = first + lowest_bit(winners)
-        odds = larger(smaller(_exp(larger(scores - top, _NEGLIGIBLE)), load(ceilings, first)), 0)
+        odds = larger(
+            smaller(exponential(larger(scores - top, _NEGLIGIBLE)), load(ceilings, first)), 0
+        )
         store(d.scores, first, odds)
         whole += total(odds)
     for first in range(0, len(d.scores), LANES):

@@ -22,8 +22,6 @@ MOVE_KINDS = FIRST_CREATE + 2
 """The first moves stand for all: legality does not depend on a new node's label."""
 FIRST_PHRASE = at.TRACE_NAME + 1
 """Names are numbered: the machine's own, then phrases, then tags."""
-HEIGHT = at.REGISTERS
-"""A column of the items: how many nodes, one above the other, span exactly this item's words."""
 
 
 def move_kinds(count: int) -> Array:
@@ -41,7 +39,7 @@ def new_state(words: int, tallest: int) -> State:
     rows = at.FIRST_WORD + most_moves(words, tallest)
     return blank(State)._replace(
         counters=np.zeros(at.COUNTERS, np.int64),
-        items=np.empty((rows, HEIGHT + 1), np.int32),
+        items=np.empty((rows, at.ITEM_COLUMNS), np.int32),
         atoms=np.empty((rows, 1), np.int64),
     )
 
@@ -66,7 +64,7 @@ def is_legal(s: State, move: int, tallest: int) -> bool:
     cell = s.counters[at.HEAD]
     is_last = s.items[cell, at.NEXT] == at.NOTHING
     if move >= FIRST_CREATE:
-        return s.items[cell, HEIGHT] < tallest if move & 1 else not is_last
+        return s.items[cell, at.HEIGHT] < tallest if move & 1 else not is_last
     if s.counters[at.TOP] == at.BOTTOM:
         return move == ATTACH_AND_DROP and is_last and s.items[cell, at.KIND] == at.NODE
     return move == ATTACH_AND_DROP or not is_last
@@ -80,7 +78,7 @@ def make(s: State, move: int) -> None:
         parent, node = node, new_item(s, at.NODE, FIRST_PHRASE + (move - FIRST_CREATE) // 2)
         s.items[node, at.UP], s.counters[at.TOP] = parent, node
         s.counters[at.DEPTH] += 1
-    s.items[node, HEIGHT] = s.items[cell, HEIGHT] + 1 if move >= FIRST_CREATE else 1
+    s.items[node, at.HEIGHT] = s.items[cell, at.HEIGHT] + 1 if move >= FIRST_CREATE else 1
     append_child(s, node, cell)
     if node == at.BOTTOM:
         s.counters[at.FINISHED] = 1

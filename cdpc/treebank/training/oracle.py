@@ -18,7 +18,6 @@ from cdpc.treebank.kernel.moves import (
     ATTACH_AND_DROP,
     FIRST_CREATE,
     FIRST_PHRASE,
-    HEIGHT,
     make,
     start,
 )
@@ -73,9 +72,9 @@ def _next_above(s: State, brackets: Array) -> int:
         height += 1
         is_level = brackets[row, _END] == end
         is_alike = is_level and FIRST_PHRASE + brackets[row, _PHRASE] == s.items[cell, at.NAME]
-        if is_alike and not is_matched and height >= s.items[cell, HEIGHT]:
+        if is_alike and not is_matched and height >= s.items[cell, at.HEIGHT]:
             found, is_matched = at.NONE, True
-        elif found == at.NONE and not (is_level and height <= s.items[cell, HEIGHT]):
+        elif found == at.NONE and not (is_level and height <= s.items[cell, at.HEIGHT]):
             found = row
     return found
 
