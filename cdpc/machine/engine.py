@@ -89,7 +89,7 @@ class Engine:
         self.rivals = arrange_rivals(tables, self.net.templates, groups)
         self._search_plan = plan_search(tables, *outputs, groups) | groups.fields()
         self._memo = groups.new_memo()
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         blocks = grammar.tables.sizes[at.CATEGORY_BLOCKS]
         self._function_mask = grammar.tables.masks[at.FUNCTION_MASK, :blocks]
         self.labels = _labels(grammar.tables, self._function_mask)
@@ -128,7 +128,7 @@ class Engine:
             readings=vocabulary.readings,
             reading_tags=vocabulary.reading_tags,
             tuning=self.tuning,
-            passing=aligned((LINE,), np.int64),
+            line=aligned((LINE,), np.int64),
             **self._search_plan,
             **(memo or self._groups.new_memo()),
         )
@@ -136,7 +136,8 @@ class Engine:
     def new_batch(self, sentences: Sequence[Sentence]) -> at.Batch:
         """The kernel's input, with the room that steps and nodes usually need."""
         tokens = Tokens(sentences)
-        return self._new_batch(sentences, tokens, *self._room(len(tokens.all)))
+        with self._lock:
+            return self._new_batch(sentences, tokens, *self._room(tokens.count))
 
     def _room(self, words: int) -> tuple[Array, Array]:
         log = np.empty((16 * words + 200, 1), np.int64)
@@ -147,7 +148,7 @@ class Engine:
     ) -> at.Batch:
         starts = tokens.starts
         return at.Batch(
-            classes=self.vocabulary.classify(sentences, tokens.all, starts),
+            classes=self.vocabulary.classify(sentences, tokens),
             starts=starts,
             outcomes=np.zeros((len(sentences), at.OUTCOME_COLUMNS), np.int64),
             log=log,
@@ -165,7 +166,7 @@ class Engine:
         """The log has the steps alone, unless it is `logged` as by `explain`."""
         tokens = Tokens(sentences)
         with self._lock:
-            room = self._spare if len(tokens.all) <= _USUAL_WORDS else self._room(len(tokens.all))
+            room = self._spare if tokens.count <= _USUAL_WORDS else self._room(tokens.count)
             run = self._run(self._new_batch(sentences, tokens, *room), decider, tokens)
         return self.explain(run) if logged else run
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
 from itertools import accumulate, repeat
 from operator import iadd
@@ -10,7 +10,7 @@ from operator import iadd
 import numpy as np
 
 from cdpc.arrays import Array
-from cdpc.machine.kernel.printing import Printing, print_trees
+from cdpc.machine.kernel.printing import Printing, find_offsets, print_trees
 from cdpc.native.jit import compiled
 from cdpc.native.vectors import PIECE
 from cdpc.program.layout import NONE, Batch
@@ -22,18 +22,22 @@ from cdpc.trees.tree import EMPTY_TAG, Tree, escape
 _BYTES_PER_NODE = 16
 
 
-def _packed(words: Sequence[str]) -> tuple[Array, Array]:
-    """The words in UTF-8 with a space after each, and where each starts."""
-    spaced = escape(f" {' '.join(words)} ").encode("utf-8", "surrogatepass")
-    text = np.frombuffer(bytearray(spaced + bytes(PIECE)), np.uint8)
-    return text, (text == ord(" ")).nonzero()[0] + 1
+def _spaced(words: Iterable[str]) -> str:
+    """With a space after each, and then enough that a piece can be copied from any."""
+    return " ".join([*words, " " * PIECE])
+
+
+def _printable(spaced: str) -> Array:
+    return np.frombuffer(escape(spaced).encode("utf-8", "surrogatepass"), np.uint8)
 
 
 class Labels(dict[tuple[int, ...], str]):
     """The label for a node's columns from NAME on. `functions` are the names of function tags."""
 
     def __init__(self, names: Sequence[str], functions: range = range(0)) -> None:
-        self.names, self.functions, self.packed = names, functions, _packed(names)
+        self.names, self.functions, text = names, functions, _printable(_spaced(names))
+        self.packed = text, np.zeros(len(names) + 1, np.int64)
+        find_offsets(*self.packed)
         self.columns = node.FUNCTIONS + len(functions[:: node.FUNCTIONS_PER_COLUMN])
         sizes = np.diff(self.packed[1])
         self.most_bytes = (
@@ -102,8 +106,13 @@ class Tokens:
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self.by_sentence = [tuple(sentence.tokens) for sentence in sentences]
-        self.all: list[str] = reduce(iadd, self.by_sentence, [])
         self.starts = np.array([0, *accumulate(map(len, self.by_sentence))], np.int64)
+        self.count = self.starts.item(-1)
+        self.text = _spaced(map(" ".join, filter(None, self.by_sentence)))
+
+    @cached_property
+    def all(self) -> list[str]:
+        return reduce(iadd, self.by_sentence, [])
 
 
 class TreeBatch:
@@ -121,7 +130,8 @@ class TreeBatch:
     @cached_property
     def brackets(self) -> list[str]:
         """Empty where there is no tree."""
-        labels, (text, offsets) = self._labels, _packed(self.tokens.all)
+        labels, text = self._labels, _printable(self.tokens.text)
+        offsets = np.zeros(self.tokens.count + 1, np.int64)
         trees = self.nodes, self._starts, self.tokens.starts, text, offsets, *labels.packed
         write = print_trees if self._is_plain else compiled(print_trees)
         size, written = len(text) + _BYTES_PER_NODE * len(self.nodes), NONE

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import compress, count
 from operator import attrgetter
-from struct import Struct
 
 import numpy as np
 
 from cdpc.arrays import Array
 from cdpc.errors import CdpcError
+from cdpc.machine.kernel.words import PIECE_BYTES, VALUES, Words, find_words
+from cdpc.machine.tree_batch import Tokens
+from cdpc.native.jit import compiled
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.program.formula import word_atom
@@ -18,25 +21,19 @@ from cdpc.program.lexicon import MATCHED_TAGS, Reading, opens_sentence
 from cdpc.text.sentence import Sentence
 from cdpc.text.spelling import fold
 
-MOST_REMEMBERED = 100_000
-LONGEST_REMEMBERED = 40
+_ROOM, _SLOTS, _MOST_PINNED = 2**19, 2**18, 50_000
+"""For some 100,000 words, and then all are forgotten, so that memory stays flat."""
+_LONGEST_PINNED = 40
+_USUAL_CLASS, _INITIAL_CLASS, _OPENS = range(VALUES)
 
-_CODE = Struct("3q")
+
+def _no_words(room: int) -> Words:
+    words = Words(np.zeros(_SLOTS, np.int32), np.empty(room, np.int64))
+    words.records[0] = 1
+    return words
 
 
-class _Memo(dict[str, bytes]):
-    """Bounded, so that memory stays flat when every word is new. A hit costs no Python call."""
-
-    def __init__(self, compute: Callable[[str], bytes]) -> None:
-        self.compute = compute
-
-    def __missing__(self, token: str) -> bytes:
-        if len(self) >= MOST_REMEMBERED:
-            self.clear()
-        value = self.compute(token)
-        if len(token) <= LONGEST_REMEMBERED:
-            self[token] = value
-        return value
+_NO_ROOM = _no_words(1)
 
 
 def _with_rows(array: Array, rows: int) -> Array:
@@ -57,14 +54,14 @@ class Vocabulary:
         self._reading_count = 0
         self._numbers: dict[tuple[Reading, ...], int] = {}
         self._rows: dict[Reading, int] = {}
-        self._codes = _Memo(self._code)
+        self._words = _NO_ROOM
+        self._pinned_class = lru_cache(_MOST_PINNED)(self.word_class)
 
     def class_of(self, readings: Sequence[Reading]) -> int:
-        key = tuple(readings)
-        if key not in self._numbers:
-            self._numbers[key] = len(self.classes)
-            self._add(key)
-        return self._numbers[key]
+        number = self._numbers.setdefault(tuple(readings), len(self.classes))
+        if number == len(self.classes):
+            self._add(tuple(readings))
+        return number
 
     def _add(self, readings: tuple[Reading, ...]) -> None:
         atoms, first = self.grammar.atoms, self._reading_count
@@ -78,7 +75,7 @@ class Vocabulary:
             if (earlier := self._rows.setdefault(reading, row)) < row:
                 self.readings[row] = self.readings[earlier]
             else:
-                self.readings[row] = atoms.pack(name for name in reading if name in atoms.number)
+                self.readings[row] = atoms.pack(filter(atoms.number.__contains__, reading))
             self.reading_tags[row] = atoms.number.get(reading[0], at.SKIPPED_NAME)
 
     def word_class(self, token: str, initial: bool = False, pin: str | None = None) -> int:
@@ -91,22 +88,38 @@ class Vocabulary:
             readings = [(*reading, name) for reading in readings]
         return self.class_of(readings)
 
-    def _code(self, token: str) -> bytes:
+    def _values(self, token: str) -> tuple[int, int, bool]:
         """A token's class in mid-sentence, its class at the start, and whether a start follows."""
         usual = self.word_class(token)
         initial = usual if token.islower() else self.word_class(token, initial=True)
-        return _CODE.pack(usual, initial, opens_sentence(token))  # quicker to join than integers
+        return usual, initial, opens_sentence(token)
 
-    def classify(self, sentences: Sequence[Sentence], tokens: list[str], starts: Array) -> Array:
-        """The class of each of the sentences' tokens; `starts` says where each sentence begins."""
-        # A blank code comes first, so that each token lies beside the flag of the one before it.
-        joined = bytearray().join([bytes(_CODE.size), *map(self._codes.__getitem__, tokens)])
-        codes = np.frombuffer(joined, np.int64)
-        is_initial = codes[2::3]
-        is_initial[starts] = 1
-        classes = np.where(is_initial[:-1], codes[4::3], codes[3::3])
+    def _records(self, tokens: Tokens) -> Array:
+        """Where each token's values start in the records of the words."""
+        text, words = np.frombuffer(tokens.text.encode("utf-8", "surrogatepass"), np.uint8), self._words
+        room = 1 + (VALUES + 1) * tokens.count + len(text) // PIECE_BYTES
+        if words.records.item(0) + room > len(words.records):
+            words = _no_words(max(2 * room, _ROOM))
+        found = np.empty((2, tokens.count), np.int64)
+        self._words = _NO_ROOM  # an interrupt must not leave words that have no values
+        if new := compiled(find_words)(words, text, found):
+            positions = found[1, :new]
+            values = [self._values(tokens.all[position]) for position in positions.tolist()]
+            words.records[found[0, positions, None] + np.arange(VALUES)] = values
+        self._words = words
+        return found[0]
+
+    def classify(self, sentences: Sequence[Sentence], tokens: Tokens) -> Array:
+        """The class of each of the sentences' tokens."""
+        starts, records = self._records(tokens), self._words.records
+        columns = np.empty(tokens.count + 1, np.int64)
+        columns[1:] = records[_OPENS:][starts]  # 0 and 1 are the columns of the two classes
+        columns[tokens.starts] = _INITIAL_CLASS
+        classes = records[starts + columns[:-1]]
         for number in compress(count(), map(attrgetter("pins"), sentences)):
-            for position, pin in enumerate(sentences[number].pins or (), start=int(starts[number])):
+            pairs = zip(sentences[number].tokens, sentences[number].pins or (), strict=True)
+            for position, (token, pin) in enumerate(pairs, start=tokens.starts.item(number)):
                 if pin is not None:
-                    classes[position] = self.word_class(tokens[position], pin=pin)
+                    find = self._pinned_class if len(token) <= _LONGEST_PINNED else self.word_class
+                    classes[position] = find(token, False, pin)
         return classes

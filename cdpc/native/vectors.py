@@ -18,7 +18,7 @@ QUAD = 4
 """A product reads so many bytes at a time."""
 PIECE = 16
 LINE = 8
-"""The int64s in a line of the cache. Such lanes take `&` and `^`, with each other."""
+"""The int64s in a line of the cache. Such lanes take `&`, `|` and `^`, with each other."""
 DIGEST_FACTORS = tuple(pow(5, 13 + half, 2**27 - 39) for half in range(2 * LINE))
 
 Lanes = Any

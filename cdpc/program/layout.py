@@ -136,7 +136,7 @@ class State(NamedTuple):
     """Memo: each group's result for a word of each class that has all its readings, or 0."""
     by_atoms: Array2[np.int64]
     """Memo: a hash table of groups' results for all other items."""
-    passing: Array1[np.int64]
+    line: Array1[np.int64]
     """Scratch: one line."""
     tuning: Array2[np.int64]
     """A row of settings for finding the nearest rule, and one for `scored` and `skip`."""
@@ -163,13 +163,13 @@ NOTHING, BOTTOM, FIRST_WORD = range(3)
     START,  # first and last token, or NONE
     END,
     NEXT,  # next cell, or next sibling once attached
-    UP,
+    UP,  # this and the next two are in the order of the places that they give
+    OWN_CLAUSE,
+    NEWEST,  # the place `last`, which ignores skipped words
     FIRST_CHILD,
     LAST_CHILD,
-    NEWEST,  # the place `last`, which ignores skipped words
     PREVIOUS,  # the child that was `last` before this one
     ATTACHED_TO,  # unlike UP, NOTHING while a node is open or in the buffer
-    OWN_CLAUSE,
     HELD_FIRST,  # the cells left behind by an attention shift
     HELD_LAST,
     ANTECEDENT,
@@ -198,6 +198,10 @@ class Weights(NamedTuple):
     """The row of those weights for each repair on the menu, and then for each suspect."""
     forcible: Array1[np.int64]
     """A list for each packet: the repairs by which the net may force its rules."""
+    preconditions: Array1[np.int64]
+    """For each of those repairs, a number that it shares with all that are legal when it is."""
+    legality: Array1[np.int8]
+    """Scratch: for each such number, whether they are; NONE until that is known."""
     scales: Array1[np.int64]
     menu: Annotated[Array2[np.int64], 3]
     """The repairs: kind, cell, and a template or a row of `prototypes`."""

@@ -9,7 +9,9 @@ token, because a question mark changes the parse.
 from __future__ import annotations
 
 from cdpc.arrays import Array
+from cdpc.machine.kernel.rows import line_at
 from cdpc.native.jit import inlined, kernel, lowest_bit
+from cdpc.native.vectors import LINE, Lanes, nonzero_lanes, store
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
 
@@ -50,24 +52,39 @@ def _show(net: Weights, atom: int, view: int) -> None:
         _turn_on(net.context, net.first_inputs[atom] + view)
 
 
+@inlined
+def _show_block(s: State, net: Weights, view: int, block: int, atoms: int) -> None:
+    if block == s.atoms.shape[1] - 1:
+        _show(net, atoms, view)
+        return
+    while atoms:
+        _show(net, block * at.ATOMS_PER_BLOCK + lowest_bit(atoms), view)
+        atoms &= atoms - 1
+
+
+@inlined
+def _joined(s: State, entry: int, readings: int, block: int) -> Lanes:
+    """A line of the atoms that any of these readings of a class has."""
+    first, left = s.entries[entry, 0], readings & (1 << s.entries[entry, 1]) - 1
+    line = line_at(s.readings, first + lowest_bit(left), block)
+    while left & (left - 1):
+        left &= left - 1
+        line = line | line_at(s.readings, first + lowest_bit(left), block)
+    return line
+
+
 @kernel
 def _list_view(
     g: Tables, s: State, net: Weights, view: int, item: int, entry: int, readings: int
 ) -> None:
     """The atoms of some readings of a class or, without a class, the item's own."""
-    for block in range(s.atoms.shape[1]):
-        atoms = s.atoms[item, block]
-        if entry != at.NONE:
-            atoms = 0
-            for reading in range(s.entries[entry, 1]):
-                if readings >> reading & 1:
-                    atoms |= s.readings[s.entries[entry, 0] + reading, block]
-        if atoms and block == s.atoms.shape[1] - 1:
-            _show(net, atoms, view)
-            break
-        while atoms:
-            _show(net, block * at.ATOMS_PER_BLOCK + lowest_bit(atoms), view)
-            atoms &= atoms - 1
+    for first in range(0, s.atoms.shape[1], LINE):
+        line = line_at(s.atoms, item, first) if entry == at.NONE else _joined(s, entry, readings, first)
+        store(s.line, 0, line)
+        lanes = nonzero_lanes(line)
+        while lanes:
+            _show_block(s, net, view, first + lowest_bit(lanes), s.line[lowest_bit(lanes)])
+            lanes &= lanes - 1
     link = s.items[item, at.PACKETS]
     while link:
         _show(net, g.sizes[at.FIRST_PACKET_ATOM] + s.links[link, 0], view)

@@ -21,15 +21,10 @@ def item_at(s: State, place: int) -> int:
             item = s.items[item, at.NEXT]
         return item
     top = s.counters[at.TOP]
-    if place == at.CURRENT:
-        return top
-    if place == at.PARENT:
-        return s.items[top, at.UP]
-    if place == at.CLAUSE:
-        return s.items[top, at.OWN_CLAUSE]
-    if place == at.LAST:
-        return s.items[top, at.NEWEST]
-    return s.registers[top, place - at.FIRST_REGISTER]
+    if place >= at.FIRST_REGISTER:
+        return s.registers[top, place - at.FIRST_REGISTER]
+    linked = s.items[top, at.UP + place - at.PARENT]  # read in any case, which spares a branch
+    return top if place == at.CURRENT else linked
 
 
 @inlined

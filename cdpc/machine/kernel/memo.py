@@ -25,10 +25,9 @@ _LOW_HALF, _MULTIPLIER = 2**32 - 1, 1_640_531_527
 
 
 @inlined
-def _hashed(before: int, line: Lanes) -> int:
-    """No product overflows, so that plain Python agrees with native code."""
-    mixed = int(before) + digest(line)
-    return ((mixed ^ mixed >> 31) & _LOW_HALF) * _MULTIPLIER & _LOW_HALF
+def scrambled(number: int) -> int:
+    """A hash of 32 bits. No product overflows, so that plain Python agrees with native code."""
+    return ((number ^ number >> 31) & _LOW_HALF) * _MULTIPLIER & _LOW_HALF
 
 
 @inlined
@@ -47,7 +46,7 @@ def _make_tests(g: Tables, s: State, group: int) -> None:
 def _new_result(g: Tables, s: State, group: int) -> int:
     _make_tests(g, s, group)
     line, rows = line_at(s.results, UNSTORED, 0), len(s.results) - FIRST_STORED - PROBES
-    home = FIRST_STORED + (_hashed(0, line) * rows >> 32)
+    home = FIRST_STORED + (scrambled(digest(line)) * rows >> 32)
     for row in range(home, home + PROBES):
         if not s.is_stored[row]:
             put_line(s.results, row, 0, line)
@@ -84,9 +83,9 @@ def _claim(g: Tables, s: State, row: int, group: int, item: int) -> int:
 @inlined
 def result_by_atoms(g: Tables, s: State, group: int, item: int) -> int:
     """The row of `s.results` for a group, given the item at its place."""
-    hashed = group
+    hashed = int(group)
     for block in range(0, s.atoms.shape[1], LINE):
-        hashed = _hashed(hashed, _signature(s, group, item, block))
+        hashed = scrambled(hashed + digest(_signature(s, group, item, block)))
     row = home = hashed * (len(s.by_atoms) - PROBES) >> 32
     while not _is_row_of(s, row, group, item):
         if s.by_atoms[row, _OWNER] == 0 or row == home + PROBES - 1:

@@ -7,8 +7,11 @@ import numpy as np
 from cdpc.machine.kernel.context import list_context
 from cdpc.machine.kernel.repairs import list_legal_repairs
 from cdpc.native.jit import inlined, kernel
+from cdpc.native.vectors import prefetch
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
+
+_ROWS_IN_16_BITS = 256
 
 
 @kernel
@@ -23,19 +26,19 @@ def hidden_output(net: Weights, output: int) -> int:
 
 @inlined
 def _run_hidden(net: Weights) -> None:
-    """Rows are added four at a time, so that they are fetched from memory together."""
-    sums, context, weights = net.sums, net.context, net.hidden_weights
+    """Rows are first summed in 16 bits, since a vector then holds twice as many units."""
+    sums, partial, context = net.sums, net.hidden, net.context
     for unit in range(len(sums)):
         sums[unit] = net.hidden_bias[unit]
-    spare = context[0] % 4
-    for listed in range(1, spare + 1):
+    for first in range(1, context[0] + 1, _ROWS_IN_16_BITS):
         for unit in range(len(sums)):
-            sums[unit] += weights[context[listed], unit]
-    for listed in range(spare + 1, context[0], 4):
-        a, b = weights[context[listed]], weights[context[listed + 1]]
-        c, d = weights[context[listed + 2]], weights[context[listed + 3]]
+            partial[unit] = 0
+        for listed in range(first, min(first + _ROWS_IN_16_BITS, context[0] + 1)):
+            weights = net.hidden_weights[context[listed]]
+            for unit in range(len(sums)):
+                partial[unit] += weights[unit]
         for unit in range(len(sums)):
-            sums[unit] += np.int16(np.int16(a[unit]) + b[unit] + c[unit] + d[unit])
+            sums[unit] += partial[unit]
     shift, floor = net.scales[at.HIDDEN_SHIFT], net.scales[at.HIDDEN_FLOOR]
     for unit in range(len(sums)):
         net.hidden[unit] = min(max(sums[unit] >> shift, floor), at.HIDDEN_CAP)
@@ -45,8 +48,10 @@ def _run_hidden(net: Weights) -> None:
 def score_repairs(g: Tables, s: State, net: Weights) -> None:
     """Run the hidden layer, and leave each legal repair's output in `net.repairs`."""
     list_context(g, s, net)
+    for listed in range(1, net.context[0] + 1):
+        prefetch(net.hidden_weights[net.context[listed]])
+    list_legal_repairs(g, s, net)  # while the rows are on their way
     _run_hidden(net)
-    list_legal_repairs(g, s, net)
     for listed in range(1, net.open[0] + 1):
         net.repairs[net.open[listed]] = hidden_output(net, net.open[listed])
 

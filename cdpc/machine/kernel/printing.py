@@ -21,12 +21,21 @@ class Printing(NamedTuple):
     token_starts: Array1[np.int64]
     words: Array1[np.uint8]
     word_offsets: Array1[np.int64]
-    """Where each token starts in `words`; one separating byte ends it. Names are stored alike."""
+    """Scratch: where each token starts in `words`. A space ends it. Names are stored alike."""
     names: Array1[np.uint8]
     name_offsets: Array1[np.int64]
     first_function: int
     most_bytes: int
     output: Array1[np.uint8]
+
+
+@inlined
+def find_offsets(text: Array, offsets: Array) -> None:
+    """After the first, which is 0: where each word starts, and the end."""
+    position, number = 0, 1
+    while number < len(offsets):
+        offsets[number] = position + 1
+        number, position = number + int(text[position] == _SPACE), position + 1
 
 
 @inlined
@@ -89,6 +98,7 @@ def _put_tree(p: Printing, position: int, sentence: int) -> int:
 @entry
 def print_trees(p: Printing) -> int:
     """Write a line for each sentence. Returns their length, or NONE if `output` is too small."""
+    find_offsets(p.words, p.word_offsets)
     position = 0
     for sentence in range(len(p.node_starts) - 1):
         position = _put_tree(p, position, sentence)

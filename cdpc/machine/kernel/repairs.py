@@ -91,9 +91,16 @@ def list_legal_repairs(g: Tables, s: State, net: Weights) -> None:
 
 @inlined
 def _list_forced(g: Tables, s: State, net: Weights) -> None:
+    """Many rules have the same preconditions, which are tested only for the first of them."""
+    for number in range(len(net.legality)):
+        net.legality[number] = at.NONE
     for listed in range(list_members(g, s, net.forcible)):
-        if is_legal(g, s, net.menu[s.in_play[listed], at.REPAIR_OPERAND]):
-            _open(net, s.in_play[listed])
+        repair = s.in_play[listed]
+        shared = net.preconditions[repair]
+        if net.legality[shared] == at.NONE:
+            net.legality[shared] = is_legal(g, s, net.menu[repair, at.REPAIR_OPERAND])
+        if net.legality[shared]:
+            _open(net, repair)
 
 
 @inlined

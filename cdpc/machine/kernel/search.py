@@ -40,11 +40,11 @@ def _passing(g: Tables, s: State, group: int) -> Lanes:
 def _best_in_chunk(g: Tables, s: State, chunk: int, best: int, most: int) -> tuple[int, int]:
     """The best template so far and its value, after one more chunk of candidates."""
     passing = _passing(g, s, s.chunks[chunk, at.FIRST_GROUP])
-    store(s.passing, 0, passing)
+    store(s.line, 0, passing)
     lanes = nonzero_lanes(passing)
     while lanes:
         first = s.chunks[chunk, at.RANGE_START] + lowest_bit(lanes) * at.ATOMS_PER_BLOCK
-        members = s.passing[lowest_bit(lanes)]
+        members = s.line[lowest_bit(lanes)]
         while members:
             candidate = first + lowest_bit(members)
             if (

@@ -188,7 +188,7 @@ for _takes in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
         (vectors.smaller, partial(_choose, "<")),
     ]:
         operation(_function, _FLOAT_LANES, *_takes)(partial(_on_floats, _emit))
-operation(operator.and_, _LINE, Lanes, Lanes)(ir.IRBuilder.and_)
-operation(operator.xor, _LINE, Lanes, Lanes)(ir.IRBuilder.xor)
+for _name in "and_", "or_", "xor":
+    operation(getattr(operator, _name), _LINE, Lanes, Lanes)(getattr(ir.IRBuilder, _name))
 operation(vectors.highest, types.float32, Lanes)(partial(_across, partial(_choose, ">")))
 operation(vectors.total, types.float32, Lanes)(partial(_across, ir.IRBuilder.fadd))
