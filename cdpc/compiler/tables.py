@@ -200,12 +200,15 @@ class _Builder:
 
     def packet_code(self, action: Action) -> list[list[int]]:
         """An instruction for each packet. The last comes first, for lists grow at their heads."""
-        code = [[at.DEACTIVATE_ALL, 0, 0, 0, 0, 0]] if action.clears_packets else []
+        code: list[list[int]] = []
         for op, names in ((at.DEACTIVATE, action.removed), (at.ACTIVATE, action.added)):
             numbers = sorted(
                 (self.atoms.number[n] for n in names if is_packet_atom(n)), reverse=True
             )
             code += ([op, number - self.atoms.first_packet, 0, 0, 0, 0] for number in numbers)
+        if action.clears_packets:
+            code = code or [[at.DEACTIVATE, 0, 0, 0, 0, 0]]
+            code[0][2] = True
         return code
 
     def instruction(self, action: Action) -> list[int]:

@@ -16,7 +16,8 @@ from cdpc.native.vectors import LINE
 from cdpc.program import layout as at
 from cdpc.program.layout import Tables
 
-_CHUNK = LINE * at.ATOMS_PER_BLOCK
+_LONGEST = LINE * at.ATOMS_PER_BLOCK
+"""A list's members are the bits of one line."""
 _GROUPED_PLACES = at.FIRST, at.SECOND, at.CURRENT
 """Few outputs that pass on these test any other."""
 
@@ -32,14 +33,14 @@ class Thresholds(NamedTuple):
 
 def thresholds(templates: int) -> Thresholds:
     """A small grammar's memo stays in the processor's cache, and so pays even for short lists."""
-    return Thresholds(*((64, 2) if templates <= 2500 else (12, 8)), merged=8 * templates)
+    return Thresholds(*((_LONGEST, 2) if templates <= 2500 else (12, 8)), merged=8 * templates)
 
 
 def plan_search(g: Tables, rules: Outputs, net: Outputs, groups: Groups) -> dict[str, Array]:
     """The fields of a State that guide the search."""
     fewest, lists = thresholds(len(g.templates)), _Lists()
     indexes = _file(g, rules, 0, fewest, lists) + _file(g, net, len(g.templates), fewest, lists)
-    return {"indexes": at.pack_lists(indexes)} | _chunks(g, rules + net, lists, fewest, groups)
+    return {"indexes": at.pack_lists(indexes)} | _arrays(g, rules + net, lists, fewest, groups)
 
 
 class _Lists:
@@ -50,11 +51,14 @@ class _Lists:
         self.members: list[list[int]] = []
 
     def add(self, by_word: dict[int, list[int]]) -> list[int]:
-        """Returns the range of the new lists, or nothing if they are all empty."""
-        start, words = len(self.words), sorted(filter(by_word.get, by_word))
-        self.words += words
-        self.members += (by_word[word] for word in words)
-        return [start, len(self.words)] if words else []
+        """Returns ranges of the new lists. What is too long for one goes on in the next range."""
+        ends = []
+        for first in range(0, max(map(len, by_word.values()), default=0), _LONGEST):
+            words = sorted(word for word, members in by_word.items() if len(members) > first)
+            ends += [len(self.words), len(self.words) + len(words)]
+            self.words += words
+            self.members += (by_word[word][first : first + _LONGEST] for word in words)
+        return ends
 
 
 def _file(
@@ -107,35 +111,32 @@ def _needed_words(g: Tables, outputs: Outputs) -> dict[int, list[int]]:
     return {rank: starts[starts[bit] : starts[bit + 1]].tolist() for rank, bit in needs.tolist()}
 
 
-def _chunks(
+def _arrays(
     g: Tables, outputs: Outputs, lists: _Lists, fewest: Thresholds, groups: Groups
 ) -> dict[str, Array]:
-    """Cut the lists into chunks, and group the fatal tests that each makes on the main places."""
+    """Each list that is long enough gets groups for the fatal tests on the main places."""
     sizes = np.array(list(map(len, lists.members)), np.int64)
     members = np.array(list(chain.from_iterable(lists.members)), np.int64)
-    positions = ranges(np.zeros_like(sizes), sizes)[1] % _CHUNK
-    bounds = np.append(np.flatnonzero(positions == 0), len(members))
-    chunk_of, is_grouped = np.cumsum(positions == 0) - 1, np.diff(bounds) >= fewest.grouped
+    (list_of, positions), is_grouped = ranges(0 * sizes, sizes), sizes >= fewest.grouped
 
     tests, ends = _grouped_first(g, outputs)
     starts, own_starts, ends = ends[:, members]
-    own_starts = np.where(is_grouped[chunk_of], own_starts, starts)
+    own_starts = np.where(is_grouped[list_of], own_starts, starts)
     owners, picked = ranges(starts, own_starts)
     first_groups = (np.cumsum(is_grouped) - 1) * len(_GROUPED_PLACES)
     places = np.searchsorted(_GROUPED_PLACES, g.bits[tests[picked, BIT], 0])
     lanes, bits = np.divmod(positions[owners], at.ATOMS_PER_BLOCK)
     first_groups += groups.add(
         np.tile(_GROUPED_PLACES, is_grouped.sum()),
-        first_groups[chunk_of[owners]] + places,
+        first_groups[list_of[owners]] + places,
         tests[picked, BIT:LOSS],
         lanes,
         1 << bits,
     )
 
-    list_starts = bounds.searchsorted(np.append(0, np.cumsum(sizes)))
+    first_groups, list_ends = np.where(is_grouped, first_groups, at.NONE), np.cumsum(sizes)
     rows: dict[str, list[ArrayLike]] = {
-        "lists": [list_starts[:-1], list_starts[1:], lists.words],
-        "chunks": [bounds[:-1], bounds[1:], np.where(is_grouped, first_groups, at.NONE)],
+        "lists": [list_ends - sizes, list_ends, first_groups, lists.words],
         "candidates": [own_starts, ends, outputs.highest[members], outputs.templates[members]],
         "tests": [g.bits[tests[:, BIT]], tests[:, VALUE:]],
     }

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
-import attrs
 import numpy as np
 
 from cdpc.arrays import Array, aligned
@@ -40,8 +39,7 @@ Mode = Literal["plain", "compiled"]
 """The kernel as plain Python, to test its native code against, or that code."""
 
 
-@attrs.frozen
-class Run:
+class Run(NamedTuple):
     """What the kernel made of a batch."""
 
     decider: str

@@ -11,7 +11,7 @@ from cdpc.program import layout as at
 from cdpc.program.layout import Tables
 
 _MOST_ROWS, _ROWS_PER_GROUP = 65_000, 64
-"""Of results, whose numbers have 16 bits, and of the memo by atoms."""
+"""Of results, whose numbers have 16 bits. The hash tables have twice as many."""
 _MOST_CLASSES, _MOST_CELLS = 12_320, 2**25
 """Groups and classes both grow with a grammar's quoted words, so their product is bounded."""
 _WHOLE_BLOCK = (1 << at.ATOMS_PER_BLOCK) - 1
@@ -57,13 +57,13 @@ class Groups:
         """More fields of a State. A page takes up memory only when it is first written."""
         rows = min(self._count * _ROWS_PER_GROUP, _MOST_ROWS) + FIRST_STORED + PROBES
         classes = min(_MOST_CLASSES, _MOST_CELLS // max(self._count, 1))
-        results = aligned((rows, LINE), np.int64)
-        results[ALL_PASS] = _WHOLE_BLOCK
+        results, index = aligned((rows, LINE), np.int64), np.zeros(2 * rows, np.uint16)
+        results[ALL_PASS], index[0] = _WHOLE_BLOCK, FIRST_STORED
         return {
             "results": results,
-            "is_stored": np.zeros(rows, np.uint8),
+            "result_index": index,
             "by_class": np.zeros((self._count, classes), np.uint16),
-            "by_atoms": np.zeros((rows, KEY + self._g.masks.shape[1]), np.int64),
+            "by_atoms": np.zeros((2 * rows, KEY + self._g.masks.shape[1]), np.int64),
         }
 
 

@@ -8,8 +8,9 @@ from itertools import pairwise
 import attrs
 import numpy as np
 
-from cdpc.arrays import Array, aligned, aligned_copy
+from cdpc.arrays import Array, aligned
 from cdpc.machine.menu import Prototype, repair_menu
+from cdpc.native.vectors import LANES
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 
@@ -176,16 +177,24 @@ def _preconditions(g: at.Tables, menu: Array) -> dict[str, Array]:
 
 def arrange_repairs(layers: RepairLayers) -> dict[str, Array]:
     """The fields of Weights that change as the repair layers learn, and fresh scratch space."""
-    outputs = len(layers.output_rows)
+    outputs, units = len(layers.output_rows), len(layers.hidden_bias)
+    units += -units % LANES
     return {
-        "hidden_weights": aligned_copy(layers.hidden_weights),
-        "hidden_bias": np.array(layers.hidden_bias, dtype=np.int32),
-        "repair_weights": aligned_copy(layers.repair_weights),
+        "hidden_weights": _with_units(layers.hidden_weights, units),
+        "hidden_bias": _with_units(layers.hidden_bias.astype(np.int32), units),
+        "repair_weights": _with_units(layers.repair_weights, units),
         "repair_bias": np.array(layers.repair_bias, dtype=np.int64),
         "scales": np.array(layers.scales, dtype=np.int64),
         "context": np.zeros(1 + layers.input_count, np.int64),
-        "sums": aligned(layers.hidden_bias.shape, np.int32),
-        "hidden": aligned(layers.hidden_bias.shape, np.int16),
+        "sums": aligned((units,), np.int32),
+        "hidden": aligned((units,), np.int16),
         "open": np.zeros(1 + outputs, np.int64),
         "repairs": np.zeros(outputs, np.int64),
     }
+
+
+def _with_units(weights: Array, units: int) -> Array:
+    """The units that are added have no weights."""
+    padded, given = aligned((*weights.shape[:-1], units), weights.dtype), weights.shape[-1]
+    padded[..., :given], padded[..., given:] = weights, 0
+    return padded

@@ -96,7 +96,10 @@ class Vocabulary:
 
     def _records(self, tokens: Tokens) -> Array:
         """Where each token's values start in the records of the words."""
-        text, words = np.frombuffer(tokens.text.encode("utf-8", "surrogatepass"), np.uint8), self._words
+        text, words = (
+            np.frombuffer(tokens.text.encode("utf-8", "surrogatepass"), np.uint8),
+            self._words,
+        )
         room = 1 + (VALUES + 1) * tokens.count + len(text) // PIECE_BYTES
         if words.records.item(0) + room > len(words.records):
             words = _no_words(max(2 * room, _ROOM))

@@ -80,6 +80,11 @@ def total(lanes: Lanes) -> np.float32:
     return lanes[0] if len(lanes) == 1 else total(np.add(*np.split(lanes, 2)))
 
 
+def dot(left: Array, right: Array) -> int:
+    """Of small integers, in 32 bits. The length is a multiple of LANES."""
+    return int(left.astype(np.int32) @ right)
+
+
 def copy_bytes(target: Array, source: Array) -> None:
     """All of `source` to the start of `target`. A loop would take a short row byte by byte."""
     target[: len(source)] = source

@@ -84,7 +84,7 @@ IN_PLAY = -2
 WANT_IS, WANT_MAYBE, WANT_NEVER, WANT_AGREEMENT = range(4)
 # Tables.code, operations
 CREATE, WRAP, ATTACH, DROP, FINISH, INSERT, CHANGE, COPY, SET, RELABEL = range(10)
-ACTIVATE, DEACTIVATE, DEACTIVATE_ALL = range(10, 13)
+ACTIVATE, DEACTIVATE = range(10, 12)  # a packet, and whether to deactivate all first
 # Places
 FIRST, SECOND, THIRD, CURRENT, PARENT, CLAUSE, LAST, FIRST_REGISTER = range(8)
 
@@ -115,10 +115,9 @@ class State(NamedTuple):
     reading_tags: Array1[np.int64]
     indexes: Array1[np.int64]
     """For each packet, ranges of `lists`, each with one list to search: the rules', the net's."""
-    lists: Annotated[Array2[np.int32], 3]
-    """A range of `chunks`, and the word that their members need first, or 0. Words are in order."""
-    chunks: Annotated[Array2[np.int32], 3]
-    """A range of `candidates` that a line has bits for, and the first of its groups or NONE."""
+    lists: Annotated[Array2[np.int32], 4]
+    """A range of `candidates` that a line has bits for; the first of its groups, or NONE; and the
+    word that they need in the first cell, or 0. The words of a range of lists are in order."""
     candidates: Annotated[Array2[np.int32], 4]
     """Outputs, highest first in each list. A rule's is one that any failed test takes to 0."""
     tests: Annotated[Array2[np.int32], 4]
@@ -130,8 +129,9 @@ class State(NamedTuple):
     group_atoms: Array2[np.int64]
     """The atoms that each group's tests read."""
     results: Annotated[Array2[np.int64], LINE]
-    is_stored: Array1[np.uint8]
-    """Memo: a hash table of the results that groups have had, and which of its rows are in use."""
+    """Memo: the results that groups have had. Being close together keeps them in the cache."""
+    result_index: Array1[np.uint16]
+    """How many rows of `results` are in use, and then a hash table of them."""
     by_class: Array2[np.uint16]
     """Memo: each group's result for a word of each class that has all its readings, or 0."""
     by_atoms: Array2[np.int64]
@@ -145,7 +145,7 @@ class State(NamedTuple):
 ALL_READINGS = (1 << MOST_READINGS) - 1
 # State.candidates: the range of `tests` that are in no group. The lists and groups start alike.
 RANGE_START, RANGE_END, HIGHEST, TEMPLATE = range(4)
-NEEDED_WORD = FIRST_GROUP = PLACE = 2
+FIRST_GROUP, NEEDED_WORD, PLACE = 2, 3, 2
 # State.counters
 ITEM_COUNT, TOP, HEAD, DEPTH, STEPS, TAKEN, LOWEST_DEPTH, STALLS, FINISHED, WORD_COUNT = range(10)
 REPAIRS_MADE, LAST_REPAIR, TAKEN_AT_REPAIR, LINK_COUNT, COUNTERS = range(10, 15)

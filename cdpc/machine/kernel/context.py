@@ -79,7 +79,11 @@ def _list_view(
 ) -> None:
     """The atoms of some readings of a class or, without a class, the item's own."""
     for first in range(0, s.atoms.shape[1], LINE):
-        line = line_at(s.atoms, item, first) if entry == at.NONE else _joined(s, entry, readings, first)
+        line = (
+            line_at(s.atoms, item, first)
+            if entry == at.NONE
+            else _joined(s, entry, readings, first)
+        )
         store(s.line, 0, line)
         lanes = nonzero_lanes(line)
         while lanes:

@@ -30,10 +30,14 @@ def item_at(s: State, place: int) -> int:
 @inlined
 def look(s: State) -> None:
     """Note the item at each place. Everything below reads the state through these."""
-    for place in range(at.FIRST_REGISTER):
-        s.places[place] = item_at(s, place)
-    for first in range(0, s.registers.shape[1], LINE):
-        store(s.places, at.FIRST_REGISTER + first, line_at(s.registers, s.counters[at.TOP], first))
+    first, top = s.counters[at.HEAD], s.counters[at.TOP]
+    second = s.items[first, at.NEXT]
+    s.places[at.FIRST], s.places[at.SECOND] = first, second
+    s.places[at.THIRD], s.places[at.CURRENT] = s.items[second, at.NEXT], top
+    for place in range(at.PARENT, at.FIRST_REGISTER):
+        s.places[place] = s.items[top, at.UP + place - at.PARENT]
+    for register in range(0, s.registers.shape[1], LINE):
+        store(s.places, at.FIRST_REGISTER + register, line_at(s.registers, top, register))
 
 
 @inlined

@@ -45,14 +45,16 @@ def _make_tests(g: Tables, s: State, group: int) -> None:
 @kernel
 def _new_result(g: Tables, s: State, group: int) -> int:
     _make_tests(g, s, group)
-    line, rows = line_at(s.results, UNSTORED, 0), len(s.results) - FIRST_STORED - PROBES
-    home = FIRST_STORED + (scrambled(digest(line)) * rows >> 32)
-    for row in range(home, home + PROBES):
-        if not s.is_stored[row]:
-            put_line(s.results, row, 0, line)
-            s.is_stored[row] = True
-        if not nonzero_lanes(line ^ line_at(s.results, row, 0)):
-            return row
+    line, index = line_at(s.results, UNSTORED, 0), s.result_index
+    home = 1 + (scrambled(digest(line)) * (len(index) - 1 - PROBES) >> 32)
+    for slot in range(home, home + PROBES):
+        if index[slot] == UNSTORED:
+            if index[0] == len(s.results):
+                break
+            put_line(s.results, index[0], 0, line)
+            index[slot], index[0] = index[0], index[0] + 1
+        if not nonzero_lanes(line ^ line_at(s.results, index[slot], 0)):
+            return int(index[slot])
     return UNSTORED
 
 

@@ -272,9 +272,8 @@ def act(g: Tables, s: State, template: int) -> None:
             _change(g, s, item_at(s, a), b, c, line)
         elif op == at.ATTACH:
             attach_first(g, s)
-        elif op == at.DEACTIVATE_ALL:
-            s.items[s.counters[at.TOP], at.PACKETS] = 0
         elif op >= at.ACTIVATE:
+            s.items[s.counters[at.TOP], at.PACKETS] *= 1 - b
             set_active(s, a, op == at.ACTIVATE)
         elif op == at.CREATE:
             _create(g, s, a, b, c)

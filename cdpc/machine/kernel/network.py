@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from cdpc.machine.kernel.context import list_context
 from cdpc.machine.kernel.repairs import list_legal_repairs
 from cdpc.native.jit import inlined, kernel
-from cdpc.native.vectors import prefetch
+from cdpc.native.vectors import dot, prefetch
 from cdpc.program import layout as at
 from cdpc.program.layout import State, Tables, Weights
 
 _ROWS_IN_16_BITS = 256
 
 
-@kernel
+@inlined
 def hidden_output(net: Weights, output: int) -> int:
-    """An output that the hidden layer feeds. The sum is in 32 bits, so that it vectorises."""
+    """An output that the hidden layer feeds."""
     row = net.output_rows[output]
-    total, weights, hidden = np.int32(0), net.repair_weights[row], net.hidden
-    for unit in range(len(hidden)):
-        total = np.int32(total + np.int32(hidden[unit]) * np.int32(weights[unit]))
+    total = dot(net.hidden, net.repair_weights[row])
     return min(max((total + net.repair_bias[row]) >> net.scales[at.REPAIR_SHIFT], 1), at.REPAIR_CAP)
 
 

@@ -28,7 +28,7 @@ def _value(g: Tables, s: State, candidate: int) -> int:
 
 @inlined
 def _passing(g: Tables, s: State, group: int) -> Lanes:
-    """A bit for each member of a chunk that passes its grouped tests, and for what follows it."""
+    """A bit for each member of a list that passes its grouped tests, and for what follows it."""
     if group == at.NONE:
         return line_at(s.results, ALL_PASS, 0)
     line = line_at(s.results, result_for(g, s, group, s.places[at.FIRST]), 0)
@@ -37,18 +37,18 @@ def _passing(g: Tables, s: State, group: int) -> Lanes:
 
 
 @inlined
-def _best_in_chunk(g: Tables, s: State, chunk: int, best: int, most: int) -> tuple[int, int]:
-    """The best template so far and its value, after one more chunk of candidates."""
-    passing = _passing(g, s, s.chunks[chunk, at.FIRST_GROUP])
+def _best_in_list(g: Tables, s: State, number: int, best: int, most: int) -> tuple[int, int]:
+    """The best template so far and its value, after one more list of candidates."""
+    passing = _passing(g, s, s.lists[number, at.FIRST_GROUP])
     store(s.line, 0, passing)
     lanes = nonzero_lanes(passing)
     while lanes:
-        first = s.chunks[chunk, at.RANGE_START] + lowest_bit(lanes) * at.ATOMS_PER_BLOCK
+        first = s.lists[number, at.RANGE_START] + lowest_bit(lanes) * at.ATOMS_PER_BLOCK
         members = s.line[lowest_bit(lanes)]
         while members:
             candidate = first + lowest_bit(members)
             if (
-                candidate >= s.chunks[chunk, at.RANGE_END]
+                candidate >= s.lists[number, at.RANGE_END]
                 or s.candidates[candidate, at.HIGHEST] <= most
             ):
                 return best, most
@@ -62,28 +62,30 @@ def _best_in_chunk(g: Tables, s: State, chunk: int, best: int, most: int) -> tup
     return best, most
 
 
-@inlined
-def _list_for_word(s: State, low: int, high: int, word: int) -> int:
-    """Of a range of lists, the one for this word or for any word; or NONE."""
+@kernel
+def _list_for_word(s: State, low: int, high: int) -> int:
+    """Of a range of lists, the one for the word in the first cell; or NONE."""
+    word = atoms_block(s, s.places[at.FIRST], 0, s.atoms.shape[1] - 1)
     while high - low > 1:
         middle = (low + high) >> 1
         low, high = (middle, high) if s.lists[middle, at.NEEDED_WORD] <= word else (low, middle)
-    needed = s.lists[low, at.NEEDED_WORD]
-    return low if (needed == 0) | (needed == word) else at.NONE
+    return low if s.lists[low, at.NEEDED_WORD] == word else at.NONE
 
 
 @inlined
 def highest_output(g: Tables, s: State, by_net: bool) -> tuple[int, int]:
     """The template whose output is legal, highest and above the repairs' cap, and its value."""
-    word = atoms_block(s, s.places[at.FIRST], 0, s.atoms.shape[1] - 1)
     best, most, link = at.NONE, at.REPAIR_CAP, first_link(s)
     while link:
         packet = by_net * len(s.is_listed) + s.links[link, 0]
-        for index in range(s.indexes[packet], s.indexes[packet + 1], 2):
-            number = _list_for_word(s, s.indexes[index], s.indexes[index + 1], word)
+        index = s.indexes[packet]
+        while index < s.indexes[packet + 1]:
+            number = s.indexes[index]
+            if s.lists[number, at.NEEDED_WORD]:
+                number = _list_for_word(s, number, s.indexes[index + 1])
             if number != at.NONE:
-                for chunk in range(s.lists[number, at.RANGE_START], s.lists[number, at.RANGE_END]):
-                    best, most = _best_in_chunk(g, s, chunk, best, most)
+                best, most = _best_in_list(g, s, number, best, most)
+            index += 2
         link = s.links[link, 1]
     return best, most
 

@@ -18,6 +18,7 @@ from cdpc.native.jit import lowest_bit
 from cdpc.native.vectors import LANES, LINE
 
 INT, _LONG, _FLOATS = ir.IntType(32), ir.IntType(64), ir.VectorType(ir.FloatType(), LANES)
+_INTS = ir.VectorType(INT, LANES)
 
 
 class Lanes(types.Type):
@@ -85,14 +86,18 @@ def _ready(context: Any, builder: Any, taken: Any, kind: Any, value: Any) -> Any
     return context.cast(builder, value, kind, types.intp) if taken is types.Integer else value
 
 
-def _address(builder: Any, array: Any, start: Any, count: int = LANES) -> Any:
+def _address(builder: Any, array: Any, start: Any, count: int) -> Any:
     lanes = ir.VectorType(array.data.type.pointee, count)
     return builder.bitcast(builder.gep(array.data, [start]), lanes.as_pointer())
 
 
+def _loaded(builder: Any, array: Any, start: Any, count: int = LANES) -> Any:
+    return builder.load(_address(builder, array, start, count), align=1)
+
+
 @operation(vectors.load, lambda array, start: Lanes(array.dtype), types.Array, types.Integer)
 def _load(builder: Any, array: Any, start: Any) -> Any:
-    return builder.load(_address(builder, array, start), align=2)
+    return _loaded(builder, array, start)
 
 
 @operation(vectors.store, types.void, types.Array, types.Integer, Lanes)
@@ -102,7 +107,7 @@ def _store(builder: Any, array: Any, start: Any, lanes: Any) -> None:
 
 @operation(vectors.load_line, _LINE, types.Array, types.Integer)
 def _load_line(builder: Any, array: Any, start: Any) -> Any:
-    return builder.load(_address(builder, array, start, LINE), align=8)
+    return _loaded(builder, array, start, LINE)
 
 
 @operation(vectors.nonzero_lanes, types.int64, Lanes)
@@ -122,6 +127,15 @@ def _digest(builder: Any, line: Any) -> Any:
     low = builder.mul(builder.and_(line, kind(2**32 - 1)), kind(factors[:LINE]))
     high = builder.mul(builder.lshr(line, kind(32)), kind(factors[LINE:]))
     return _across(ir.IRBuilder.add, builder, builder.add(low, high))
+
+
+@operation(vectors.dot, types.int32, types.Array, types.Array)
+def _dot(builder: Any, left: Any, right: Any) -> Any:
+    sums = cgutils.alloca_once_value(builder, _INTS(0))
+    with cgutils.for_range_slice(builder, _LONG(0), left.nitems, _LONG(LANES)) as (start, _):
+        factors = (builder.sext(_loaded(builder, array, start), _INTS) for array in (left, right))
+        builder.store(builder.add(builder.load(sums), builder.mul(*factors)), sums)
+    return call(builder, f"llvm.vector.reduce.add.v{LANES}i32", INT, builder.load(sums))
 
 
 @operation(vectors.copy_bytes, types.void, types.Array, types.Array)
