@@ -8,7 +8,7 @@ from itertools import count, repeat
 
 from cdpc.api.parser import Parser
 from cdpc.api.result import REPAIR, RULES, Problem, Result, Step
-from cdpc.checker.diagnosis import Diagnosis
+from cdpc.checker.diagnosis import MOST_OTHER_RULES, Diagnosis
 from cdpc.errors import CdpcError
 from cdpc.machine.engine import DECIDERS, Engine, Mode, Run
 from cdpc.machine.net import Net
@@ -80,6 +80,10 @@ class _Batch:
     def logged(self) -> Run:
         return self.parser.engine.explain(self.run)
 
+    @cached_property
+    def near_misses(self) -> at.Array:
+        return self.parser.engine.near_misses(self.run, 1 + MOST_OTHER_RULES)
+
 
 class DeterministicResult(Result):
     def __init__(self, sentence: Sentence, tree: Tree | None, batch: _Batch, number: int) -> None:
@@ -148,8 +152,8 @@ class DeterministicResult(Result):
         if self.tree is not None or not self.sentence.tokens:
             return None
         built = f"built so far: {self._batch.logged.brackets[self._number]}"
-        steps = self._batch.run.steps(self._number)[:, at.STEP].tolist()
-        others = self._batch.parser.diagnosis.other_near_rules(self.sentence, steps)
+        near_misses = self._batch.near_misses[self._number]
+        others = self._batch.parser.diagnosis.other_near_rules(self.sentence, near_misses)
         return "\n".join([*(f"also near: {complaint}" for complaint in others), built])
 
 

@@ -19,7 +19,7 @@ from cdpc.program.program import Agreement
 from cdpc.text.sentence import Sentence
 
 MOST_OTHER_RULES = 2
-_LONGEST_REPLAYED, LONGEST_CORRECTED, _MOST_REPAIRS = 200, 20, 8
+_LONGEST_WITH_OTHERS, LONGEST_CORRECTED, _MOST_REPAIRS = 200, 20, 8
 _EDITS = (at.SKIPS, at.SWAPS, at.SUPPLIES, at.RECASTS)
 _FAILED_TEST = [
     *(at.NEAREST, at.FAILED_WANT, at.FOUND_NAME, at.FOUND_START, at.FOUND_END),
@@ -133,12 +133,9 @@ class Diagnosis:
         message = f'"{tokens[token]}": {culprit} loops: the parse ran out of steps'
         return Problem(token, rule, message, kind=kinds.LIMIT)
 
-    def other_near_rules(self, sentence: Sentence, steps: list[int]) -> list[str]:
-        """Where the rules are stuck after these steps, what the next nearest rules want."""
-        if len(sentence.tokens) > _LONGEST_REPLAYED or steps[-1] != at.NONE:
+    def other_near_rules(self, sentence: Sentence, near_misses: at.Array) -> list[str]:
+        """Where the rules are stuck, what those after the nearest want."""
+        if len(sentence.tokens) > _LONGEST_WITH_OTHERS:
             return []
-        stepper = Stepper(self.engine, sentence)
-        for step in steps[:-1]:
-            stepper.take(step)
-        others = stepper.near_misses()[1 : 1 + MOST_OTHER_RULES]
+        others = [row for row in near_misses[1:].tolist() if row[at.NEAREST] != at.NONE]
         return [self._complaints.about(row, sentence.tokens, None) for row in others]

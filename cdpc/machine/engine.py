@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from cdpc.arrays import Array, aligned
 from cdpc.machine.candidates import plan_search
 from cdpc.machine.groups import Groups
 from cdpc.machine.kernel.baselines import TUNING
+from cdpc.machine.kernel.near_misses import Ranking, log_where_stuck
 from cdpc.machine.kernel.running import run_batch
 from cdpc.machine.menu import Repair, repair_name
 from cdpc.machine.net import Net, arrange, blank_net
@@ -187,6 +189,27 @@ class Engine:
             batch.outcomes[0, at.LOG_END] = len(log)
             self._run(batch, "rules", Tokens([sentence]))
         return log[-1].tolist() if log[-1, at.NEAREST] == template else None
+
+    def near_misses(self, run: Run, most: int) -> Array:
+        """For each sentence, the log's rows on the nearest rules where `rules` got stuck.
+
+        The nearest comes first, and rows that are left over stay blank.
+        """
+        logs = np.full((len(run.outcomes), most, at.LOG_COLUMNS), at.NONE, np.int64)
+        replay, items = self.runnable(log_where_stuck), _USUAL_ITEMS
+        rest = self.weights, run.batch, self.new_ranking(), logs
+        with self._lock:
+            while not replay(self.grammar.tables, self._state_for(items), *rest):
+                items *= 4
+        return logs
+
+    def new_ranking(self) -> Ranking:
+        return Ranking(self._is_written, np.empty_like(self._spare_state.in_play))
+
+    @cached_property
+    def _is_written(self) -> Array:
+        templates = range(len(self.grammar.tables.templates))
+        return 1 - np.fromiter(map(self.grammar.is_compiled, templates), np.uint8)
 
     def fired_templates(self, sentences: Sequence[Sentence]) -> set[int]:
         """The templates that the rules use on these sentences."""

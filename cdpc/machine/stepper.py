@@ -70,15 +70,10 @@ class Stepper:
 
     def near_misses(self) -> list[list[int]]:
         """A row as in the log for each legal, written rule in play; the best score first."""
-        room = len(self.tables.templates)
-        log, scores = np.empty((room, at.LOG_COLUMNS), np.int64), np.empty(room, np.int64)
-        count = self.engine.runnable(log_near_misses)(self.tables, self.state, log, scores)
-        ranked = log[np.lexsort((log[:count, at.NEAREST], -scores[:count]))]
-        rows: dict[int, list[int]] = {}
-        for row in ranked.tolist():
-            if not self.engine.grammar.is_compiled(row[at.NEAREST]):
-                rows.setdefault(self.tables.templates.item(row[at.NEAREST], at.RULE), row)
-        return list(rows.values())
+        log = np.full((len(self.templates_in_play()), at.LOG_COLUMNS), at.NONE, np.int64)
+        ranking = self.engine.new_ranking()
+        count = self.engine.runnable(log_near_misses)(self.tables, self.state, ranking, log)
+        return list(log[:count].tolist())
 
     def misses(self, template: int) -> int:
         """How many of a template's tests fail."""

@@ -7,6 +7,7 @@ import pytest
 import cdpc
 from cdpc.api.deterministic import DeterministicParser
 from cdpc.machine.engine import DECIDERS, Engine
+from cdpc.machine.kernel.nearest import score_template
 from cdpc.machine.stepper import Stepper
 from cdpc.program import layout as at
 from cdpc.text import tokenize
@@ -80,3 +81,21 @@ def test_near_misses_are_the_same_in_native_code():
         native.take(step)
         plain.take(step)
     assert native.near_misses() == plain.near_misses() != []
+
+
+@pytest.mark.parametrize("text", [TEXTS[1], TEXTS[2], "John and " * 900 + "should of"], ids=len)
+def test_a_batchs_near_misses_are_the_best_of_all_rules_in_play(text):
+    engine, sentence = cdpc.load("core", "rules").engine, tokenize(text)
+    stepper, best = Stepper(engine, sentence), {}
+    while (step := stepper.decide("rules")) is not None:
+        stepper.take(step)
+    weights = engine.tuning[at.FOR_MESSAGES]
+    legal = filter(stepper.is_legal, stepper.templates_in_play())
+    for template in sorted(
+        legal, key=lambda t: -score_template(stepper.tables, stepper.state, t, weights)
+    ):
+        best.setdefault(stepper.tables.templates[template, at.RULE], template)
+    rows = stepper.near_misses()
+    assert [row[at.NEAREST] for row in rows] == [*best.values()] != []
+    parsed, stuck = engine.near_misses(engine.run([tokenize(TEXTS[0]), sentence], "rules"), 3)
+    assert (parsed == at.NONE).all() and stuck[: len(rows)].tolist() == rows[:3]
