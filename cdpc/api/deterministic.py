@@ -12,6 +12,7 @@ from cdpc.checker.diagnosis import MOST_OTHER_RULES, Diagnosis
 from cdpc.errors import CdpcError
 from cdpc.machine.engine import DECIDERS, Engine, Mode, Run
 from cdpc.machine.net import Net
+from cdpc.machine.strengths import Strengths
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.proof.agreement import prove
@@ -84,6 +85,10 @@ class _Batch:
     def near_misses(self) -> at.Array:
         return self.parser.engine.near_misses(self.run, 1 + MOST_OTHER_RULES)
 
+    @cached_property
+    def strengths(self) -> Strengths | None:
+        return Strengths(self.logged) if self.parser.decider == "net" else None
+
 
 class DeterministicResult(Result):
     def __init__(self, sentence: Sentence, tree: Tree | None, batch: _Batch, number: int) -> None:
@@ -122,31 +127,13 @@ class DeterministicResult(Result):
             for row in self._batch.logged.steps(self._number).tolist()
         ]
 
-    @cached_property
-    def _distances(self) -> list[tuple[int, float]]:
-        """Each of the net's steps: its token, and the distance of its outputs from an ideal win."""
-        if self._batch.parser.decider != "net":
-            return []
-        steps = self._batch.logged.steps(self._number)
-        distances = steps[:, at.DISTANCE] / at.DISTANCE_UNIT
-        return list(zip(steps[:, at.TOKEN].tolist(), distances.tolist(), strict=True))
-
     @property
     def strength(self) -> float | None:
-        return _strength([distance for _, distance in self._distances]) if self._distances else None
+        return (strengths := self._batch.strengths) and strengths.of_sentence(self._number)
 
     @property
     def word_strengths(self) -> list[float] | None:
-        at_token: dict[int, list[float]] = {}
-        for token, distance in self._distances:
-            at_token.setdefault(token, []).append(distance)
-        if not at_token:
-            return None
-        # A word that was attached together with an earlier one shares its strength.
-        strengths = [_strength(at_token[min(at_token)])]
-        for token in range(len(self.sentence.tokens)):
-            strengths.append(_strength(at_token[token]) if token in at_token else strengths[-1])
-        return strengths[1:]
+        return (strengths := self._batch.strengths) and strengths.of_words(self._number)
 
     def details(self) -> str | None:
         if self.tree is not None or not self.sentence.tokens:
@@ -155,10 +142,6 @@ class DeterministicResult(Result):
         near_misses = self._batch.near_misses[self._number]
         others = self._batch.parser.diagnosis.other_near_rules(self.sentence, near_misses)
         return "\n".join([*(f"also near: {complaint}" for complaint in others), built])
-
-
-def _strength(distances: list[float]) -> float:
-    return round(len(distances) / sum(distances), 4)
 
 
 def with_meanings(parser: DeterministicParser) -> DeterministicParser:
