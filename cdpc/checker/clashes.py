@@ -38,13 +38,11 @@ def _clash(grammar: CompiledGrammar, tokens: Sequence[str], step: list[int]) -> 
     if at.NONE in (step[at.NEAREST], step[at.FAILED_WANT], start) or end != start + 1:
         return None
     if grammar.tables.wants[step[at.FAILED_WANT], 0] != at.WANT_AGREEMENT:
-        return None  # which spares reading the program
+        return None
     if fold(tokens[start]) not in grammar.lexicon.declared:
         return None
-    rule = grammar.templates[step[at.NEAREST]].rule
-    if not (rule.message and rule.message.startswith("wants ")):
+    rule, message = grammar.rule_label(step[at.NEAREST])
+    if not message.startswith("wants "):
         return None
     complaint = kinds.message(kinds.AGREEMENT, joined(tokens[start:end]), None, ())
-    return Problem(
-        start, rule.name, f"{complaint}; the sentence {rule.message}", end, kinds.AGREEMENT
-    )
+    return Problem(start, rule, f"{complaint}; the sentence {message}", end, kinds.AGREEMENT)

@@ -117,7 +117,7 @@ class Checker:
         run = self._rules.run(both, "rules")
         taken, corrected = (run.steps(number)[:, at.STEP].tolist() for number in range(2))
         step = missed_step(self._rules, tokens, [s for s in taken if s != at.NONE], corrected)
-        return self._rules.grammar.templates[step[at.NEAREST]].rule.name if step else None
+        return self._rules.grammar.rule_label(step[at.NEAREST])[0] if step else None
 
 
 def _is_phrase(tree: Tree) -> bool:

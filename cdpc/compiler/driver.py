@@ -38,6 +38,7 @@ def build_program(
         read_program=partial(_itself, program),
         phrases=phrases,
         fallback=program.fallback,
+        rule_labels=[(r.name, r.message or "") for r in program.rules if program.fallback],
     )
     grammar.encoding = encoding  # spares working it out again
     return grammar

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -34,6 +34,8 @@ class CompiledGrammar:
     phrases: Phrases | None = None
     """None if the grammar has no pattern and no meaning."""
     fallback: str | None = None
+    rule_labels: Sequence[Sequence[str]] = ()
+    """With a fallback, each rule's name and message, which spare the checker the Program."""
 
     def __getstate__(self) -> dict[str, Any]:
         """What was worked out on demand is not sent to other processes."""
@@ -78,6 +80,9 @@ class CompiledGrammar:
             {**{bit: bool(on) for bit, on in literals[start:end]}, self.packet_bits[packet]: True}
             for packet, start, end in ranges
         ]
+
+    def rule_label(self, template: int) -> Sequence[str]:
+        return self.rule_labels[self.tables.templates.item(template, at.RULE)]
 
     def want(self, template: int, row: int) -> Test | Agreement:
         """The test of a template that a row of `tables.wants` stands for."""

@@ -41,6 +41,8 @@ def serialise(
     plain = {field: getattr(grammar, field) for field in _PLAIN_FIELDS}
     if grammar.phrases:
         plain["phrases"] = grammar.phrases
+    if grammar.rule_labels:
+        plain["rule_labels"] = grammar.rule_labels
     files = {
         TABLES_FILE: safetensors.numpy.save(grammar.tables._asdict()),
         MACHINE_FILE: _json({**plain, "lexicon": grammar.lexicon.data}),

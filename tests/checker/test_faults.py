@@ -189,3 +189,12 @@ def test_giving_up_on_a_sentence_early_changes_no_fault(parser, monkeypatch):
     monkeypatch.setattr("cdpc.checker.scorer._FAR_BEHIND", -1e9)
     assert quick == [result.problems for result in parser.pipe(sentences)]
     assert 5 < sum(map(bool, quick)) < len(quick) - 5
+
+
+def test_faults_name_their_rules_without_reading_the_program():
+    parser = cdpc.load()
+    texts = ["We blamed myself.", "The boys is leaving."]
+    clash, fault = (result.problems[0] for result in parser.pipe(texts))
+    assert "program" not in vars(parser.grammar)
+    messages = {rule.name: rule.message for rule in parser.grammar.program.rules}
+    assert clash.message.endswith(messages[clash.rule]) and fault.rule in messages
