@@ -13472,6 +13472,7 @@ def rule_340_doubtful_compound(m):
 #   or [NNS, common] [auxiliary, finite]
 #     where last [NNS], current [main-verb, not determined, not wh-phrase]
 #   or ["can", noun] [maybe likely-finite, never VB] where last [NN, not human], current [main-verb]
+#   or [noun, maybe MD] [be, finite] where last [NN, not human], current [main-verb]
 #   or [NN, temporal, not deictic] where last [deictic]
 #   => attach 1st; label compounded
 #   example "The soup pot cover handle screw is red."
@@ -13557,6 +13558,17 @@ def rule_341_compound(m):
         and not m.some('1st', lambda r: 'empty' in r)
         and m.narrow({
             '1st': lambda r: '"can"' in r and ('NN' in r or 'NNS' in r),
+        })
+    ) and not (
+        m.some('1st', lambda r: 'MD' in r)
+        and m.some('last', lambda r: 'NN' in r)
+        and m.some('last', lambda r: 'human' not in r)
+        and m.some('current', lambda r: 'main-verb' in r)
+        and m.some('current', lambda r: 'empty' not in r)
+        and not m.some('1st', lambda r: 'empty' in r)
+        and m.narrow({
+            '1st': lambda r: 'NN' in r or 'NNS' in r,
+            '2nd': lambda r: 'be' in r and 'finite' in r,
         })
     ) and not (
         m.some('last', lambda r: 'deictic' in r)
