@@ -18,6 +18,7 @@ from itertools import islice
 from pathlib import Path
 
 from hassil import Intents
+from home_lists import home_of
 from large_grammars import run
 
 import cdpc
@@ -72,13 +73,7 @@ class Trial:
 
     @cached_property
     def home(self):
-        """The lists of all the test sentences together, and the caller's context."""
-        lists = {}
-        for row in self.all_rows:
-            for name, entries in row["lists"].items():
-                lists.setdefault(name, {}).update((json.dumps(entry), entry) for entry in entries)
-        merged = {name: list(entries.values()) for name, entries in lists.items()}
-        return {"lists": merged, "context": self.all_rows[0]["context"]}
+        return home_of(self.all_rows)
 
     @cached_property
     def large_home(self):
@@ -138,6 +133,9 @@ def build(trial):
     steps = [("import", str(trial.yaml), "-o"), ("compile",), ("train",)]
     costs = [run(*step, trial.grammar) for step in steps]
     seconds, megabytes = sum(cost[0] for cost in costs), max(cost[1] for cost in costs)
+    first, started = trial.all_rows[0], time.process_time()
+    trial.theirs(first).meaning(first["text"])
+    print(f"hassil, from the templates to its first answer: {time.process_time() - started:.2f} s")
     in_time = trial.report("import, compile and train", seconds, " s", most=300)
     return [in_time, trial.report("their peak memory", megabytes, " MB", most=2000)]
 

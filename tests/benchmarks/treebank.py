@@ -1,4 +1,4 @@
-"""A treebank net's speed beside spaCy on one core, how it scales, and its strength's worth.
+"""A treebank net's speed and tags beside spaCy's, how it scales, and its strength's worth.
 
 python tests/benchmarks/treebank.py ../shared/data/treebanks/mctb [-m MODEL]
 
@@ -20,6 +20,7 @@ from cdpc.trees.penn import read_treebank  # noqa: E402
 from cdpc.trees.scoring import Totals, score  # noqa: E402
 
 TARGET = 10
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")"}
 
 
 def report_speed(model, sentences, repeats):
@@ -51,6 +52,15 @@ def report_confidence(parser, trees):
     print(f"F1 of the stronger half {halves[1].f1:.1f}, of the weaker half {halves[0].f1:.1f}")
 
 
+def report_tags(parser, trees):
+    sentences = [[_BRACKETS.get(word, word) for word in tree.words()] for tree in trees]
+    gold = [tag for tree in trees for tag in tree.tags()]
+    own = [tag for result in parser.pipe(sentences) for tag in result.tags]
+    theirs = [token.tag_ for doc in spacy_job(sentences)() for token in doc]
+    for name, tags in {"cdpc": own, "spaCy": theirs}.items():
+        print(f"{name} has {sum(map(str.__eq__, tags, gold)) / len(gold):.1%} of the tags right")
+
+
 def main():
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("treebank")
@@ -60,6 +70,7 @@ def main():
     trees = list(read_treebank(given.treebank))
     parser, sentences = cdpc.load(given.model), [tree.words() for tree in trees]
     report_confidence(parser, trees)
+    report_tags(parser, trees)
     is_quick = report_speed(given.model, sentences, given.repeats)
     report_long_sentences(parser, sentences)
     return 0 if is_quick else 1

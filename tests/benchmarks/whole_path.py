@@ -28,6 +28,7 @@ from pathlib import Path  # noqa: E402
 from typing import NamedTuple  # noqa: E402
 
 from deterministic import cdpc_job, seconds, spacy_job  # noqa: E402
+from home_lists import home_of  # noqa: E402
 
 import cdpc  # noqa: E402
 from cdpc.native.variants import VNNI, runs_here, variants  # noqa: E402
@@ -207,10 +208,11 @@ class Benchmark:
         if not Path("home.cdpg").exists():
             for step in ("import", home / "en.yaml", "-o"), ("compile",), ("train",):
                 command_seconds([*CDPC, *step, "home.cdpg"])
-        rows = map(json.loads, (home / "en.jsonl").read_text("utf-8").splitlines())
+        rows = list(map(json.loads, (home / "en.jsonl").read_text("utf-8").splitlines()))
         said = first_words(cycle(row["text"].split() for row in rows), self.words)
         Path("said.txt").write_text("\n".join(map(" ".join, said)), encoding="utf-8")
-        return self.printing(partial(cdpc.load, "home.cdpg"), "lines", output_format, "said.txt")
+        parser = cdpc.load("home.cdpg").with_lists(**home_of(rows))
+        return self.printing(lambda: parser, "lines", output_format, "said.txt")
 
     def earley(self, output_format):
         grammar, file = (self.data / "cfg" / f"wallstreet.{end}" for end in ("gr", "sen"))
