@@ -63,6 +63,18 @@ def test_the_wheel_parses_from_any_folder(site, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_the_readme_runs_on_the_wheel(site, tmp_path):
+    script = """
+import pathlib, sys
+sys.path.append(sys.argv[1])
+import test_docs
+readme, test_docs.ROOT = test_docs.ROOT / "README.md", pathlib.Path(sys.argv[2])
+test_docs.run_page(readme.read_text(encoding="utf-8"))
+print(sys.modules["cdpc"].__file__)
+"""
+    assert run(site, tmp_path, "-c", script, ROOT / "tests", site).startswith(str(site))
+
+
 def test_the_wheel_takes_orders_from_a_menu(site, tmp_path):
     (tmp_path / "menu.json").write_text('{"topping": [{"in": "figs", "out": "FIG"}]}')
     options = ["-g", "orders", "--lists", "menu.json", "--format", "json"]

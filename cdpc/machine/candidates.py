@@ -19,7 +19,7 @@ from cdpc.program.layout import Tables
 _LONGEST = LINE * at.ATOMS_PER_BLOCK
 """A list's members are the bits of one line."""
 _GROUPED_PLACES = at.FIRST, at.SECOND, at.CURRENT
-"""Few outputs that pass on these test any other."""
+"""The search looks these up in this order. Few outputs get past them."""
 
 
 class Thresholds(NamedTuple):
@@ -28,7 +28,8 @@ class Thresholds(NamedTuple):
     grouped: int
     """The members of a shorter list are tested one by one."""
     merged: int
-    """Packets get one list, with the outputs of those that they use, if all then hold no more."""
+    """Each packet's list takes in those of the packets that it uses, unless the lists would then
+    have more members than this in all."""
 
 
 def thresholds(templates: int) -> Thresholds:
@@ -117,10 +118,11 @@ def _arrays(
     """Each list that is long enough gets groups for the fatal tests on the main places."""
     sizes = np.array(list(map(len, lists.members)), np.int64)
     members = np.array(list(chain.from_iterable(lists.members)), np.int64)
-    (list_of, positions), is_grouped = ranges(0 * sizes, sizes), sizes >= fewest.grouped
+    list_of, positions = ranges(np.zeros_like(sizes), sizes)
+    is_grouped = sizes >= fewest.grouped
 
-    tests, ends = _grouped_first(g, outputs)
-    starts, own_starts, ends = ends[:, members]
+    tests, bounds = _grouped_first(g, outputs)
+    starts, own_starts, ends = bounds[:, members]
     own_starts = np.where(is_grouped[list_of], own_starts, starts)
     owners, picked = ranges(starts, own_starts)
     first_groups = (np.cumsum(is_grouped) - 1) * len(_GROUPED_PLACES)
@@ -144,7 +146,7 @@ def _arrays(
 
 
 def _grouped_first(g: Tables, outputs: Outputs) -> tuple[Array, Array]:
-    """The tests by output; and where each output's start, those that no group takes, and end."""
+    """The tests by output, and three bounds of each output's: a group can take the first part."""
     places = g.bits[outputs.tests[:, BIT], 0]
     is_taken = np.isin(places, _GROUPED_PLACES) & _is_fatal(outputs)
     keys = 2 * outputs.tests[:, OWNER] + ~is_taken

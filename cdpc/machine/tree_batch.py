@@ -122,9 +122,8 @@ class TreeBatch:
         """`is_plain` prints without compiled code."""
         self._labels, self.tokens, self._is_plain = labels, tokens, is_plain
         self._starts = batch.node_starts
-        self._data = batch.nodes[
-            : self._starts.item(-1)
-        ].tobytes()  # quick to slice, and its own copy
+        # Bytes are quick to slice, and are a copy.
+        self._data = batch.nodes[: self._starts.item(-1)].tobytes()
         self.nodes = np.frombuffer(self._data, np.int32).reshape(-1, labels.columns)
 
     @cached_property

@@ -21,9 +21,9 @@ from cdpc.program.lexicon import MATCHED_TAGS, Reading, opens_sentence
 from cdpc.text.sentence import Sentence
 from cdpc.text.spelling import fold
 
-_ROOM, _SLOTS, _MOST_PINNED = 2**19, 2**18, 50_000
+_ROOM, _SLOTS = 2**19, 2**18
 """For some 100,000 words, and then all are forgotten, so that memory stays flat."""
-_LONGEST_PINNED = 40
+_MOST_PINNED, _LONGEST_PINNED = 50_000, 40
 _USUAL_CLASS, _INITIAL_CLASS, _OPENS = range(VALUES)
 
 
@@ -53,30 +53,31 @@ class Vocabulary:
         self.reading_tags = np.zeros(1, np.int64)
         self._reading_count = 0
         self._numbers: dict[tuple[Reading, ...], int] = {}
-        self._rows: dict[Reading, int] = {}
+        self._rows: dict[Reading, tuple[int, ...]] = {}
         self._words = _NO_ROOM
         self._pinned_class = lru_cache(_MOST_PINNED)(self.word_class)
 
     def class_of(self, readings: Sequence[Reading]) -> int:
-        number = self._numbers.setdefault(tuple(readings), len(self.classes))
-        if number == len(self.classes):
-            self._add(tuple(readings))
+        key = tuple(readings)
+        if (number := self._numbers.get(key)) is None:
+            number = self._numbers[key] = self._add(key)
         return number
 
-    def _add(self, readings: tuple[Reading, ...]) -> None:
-        atoms, first = self.grammar.atoms, self._reading_count
-        self.classes.append(readings)
+    def _add(self, readings: tuple[Reading, ...]) -> int:
+        """The class counts only once it is whole, so that an interrupt does no harm."""
+        atoms, number, first = self.grammar.atoms, len(self.classes), self._reading_count
         self._reading_count += len(readings)
-        self.entries = _with_rows(self.entries, len(self.classes))
+        self.entries = _with_rows(self.entries, number + 1)
         self.readings = _with_rows(self.readings, self._reading_count)
         self.reading_tags = _with_rows(self.reading_tags, self._reading_count)
-        self.entries[len(self.classes) - 1] = first, len(readings)
+        self.entries[number] = first, len(readings)
         for row, reading in enumerate(readings, start=first):
-            if (earlier := self._rows.setdefault(reading, row)) < row:
-                self.readings[row] = self.readings[earlier]
-            else:
-                self.readings[row] = atoms.pack(filter(atoms.number.__contains__, reading))
+            if reading not in self._rows:
+                self._rows[reading] = atoms.pack(filter(atoms.number.__contains__, reading))
+            self.readings[row] = self._rows[reading]
             self.reading_tags[row] = atoms.number.get(reading[0], at.SKIPPED_NAME)
+        self.classes.append(readings)
+        return number
 
     def word_class(self, token: str, initial: bool = False, pin: str | None = None) -> int:
         lexicon = self.grammar.lexicon
@@ -96,10 +97,8 @@ class Vocabulary:
 
     def _records(self, tokens: Tokens) -> Array:
         """Where each token's values start in the records of the words."""
-        text, words = (
-            np.frombuffer(tokens.text.encode("utf-8", "surrogatepass"), np.uint8),
-            self._words,
-        )
+        text = np.frombuffer(tokens.text.encode("utf-8", "surrogatepass"), np.uint8)
+        words = self._words
         room = 1 + (VALUES + 1) * tokens.count + len(text) // PIECE_BYTES
         if words.records.item(0) + room > len(words.records):
             words = _no_words(max(2 * room, _ROOM))

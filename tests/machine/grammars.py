@@ -86,14 +86,14 @@ def compile_both(text):
 
 
 @cache
-def random_grammar(seed):
+def random_grammar(seed, declarations=""):
     """Rules are one a line, and those that the compiler refuses are left out."""
     random = Random(seed)
     packets = [
         "".join(f"\n{_rule(random, f'r{packet}{n}')}\n" for n in range(count))
         for packet, count in enumerate([2, 7, 5])
     ]
-    lines = (HEAD + FALLBACK % tuple(packets)).splitlines()
+    lines = (declarations + HEAD + FALLBACK % tuple(packets)).splitlines()
     while True:
         try:
             return compile_both("\n".join(lines))

@@ -12,6 +12,7 @@ from cdpc.language.diagnostics import GrammarError
 from cdpc.machine import candidates, groups
 from cdpc.machine.engine import Engine
 from cdpc.machine.net_file import read_net, write_net
+from cdpc.native.vectors import LINE
 from cdpc.net.repair import design
 from cdpc.net.repair.options import RepairOptions
 from cdpc.net.training import train_net
@@ -43,11 +44,22 @@ def test_the_rules_and_the_net_parse_commands_as_the_generated_parser_does():
 )
 def test_indexes_and_caches_change_no_tree(chosen, cached, monkeypatch):
     monkeypatch.setattr(candidates, "thresholds", lambda _: candidates.Thresholds(*chosen))
+    monkeypatch.setattr(candidates, "_LONGEST", min(2 * cached, candidates._LONGEST))
     monkeypatch.setattr(groups, "_MOST_CLASSES", cached)
     for seed in range(6):
         (grammar, module), sentences = random_grammar(seed), random_strings(seed, 60)
         expected = [symbolic_tree(module, tokens) for tokens in sentences]
         assert trees(grammar, "rules", None, sentences) == expected
+        assert trees(grammar, "net", train_net(grammar, repair=None), sentences) == expected
+
+
+def test_hundreds_of_features_and_many_registers_change_no_tree():
+    values, registers = (f"v{n}" for n in range(600)), (f"r-{n}" for n in range(9))
+    unused = f"feature unused = {' | '.join(values)}\nregister {', '.join(registers)}"
+    for seed in range(4):
+        (grammar, module), sentences = random_grammar(seed, unused), random_strings(seed, 60)
+        assert grammar.atoms.blocks > LINE and grammar.register_count > LINE
+        expected = [symbolic_tree(module, tokens) for tokens in sentences]
         assert trees(grammar, "net", train_net(grammar, repair=None), sentences) == expected
 
 

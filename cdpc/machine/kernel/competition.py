@@ -48,9 +48,8 @@ def log_template_win(g: Tables, s: State, rivals: Rivals, row: Array) -> None:
             others = above(rules, at.NONE) & (above(rules, winner) | above(winner, rules))
             lost = load(rivals.lost, vector * LANES)
             store(rivals.lost, vector * LANES, lost * 0)
-            activations = chosen(
-                others, exponential(smaller(lost / peaks, _DEEPEST) * _LOG_FALL), 0
-            )
+            depths = smaller(lost / peaks, _DEEPEST)
+            activations = chosen(others, exponential(depths * _LOG_FALL), 0)
             squares += RIVAL_ACTIVATION**2 * float(total(activations * activations))
             values = chosen(others, peaks - lost, -np.inf)
             if others and (rival == at.NONE or highest(values) > rival_value):
@@ -65,16 +64,16 @@ def log_template_win(g: Tables, s: State, rivals: Rivals, row: Array) -> None:
 @kernel
 def log_repair_win(g: Tables, net: Weights, repair: int, row: Array) -> None:
     """No template output is near its ideal of 1, and the repairs share one unit of activation."""
-    value, total, squares = net.repairs[repair], 0.0, 0.0
+    value, whole, squares = net.repairs[repair], 0.0, 0.0
     for listed in range(1, net.open[0] + 1):
         share = math.exp((net.repairs[net.open[listed]] - value) / at.REPAIR_UNIT)
-        total, squares = total + share, squares + share**2
+        whole, squares = whole + share, squares + share**2
     rival, rival_share = best_repair(net, repair), 0.0
     if rival != at.NONE:
         row[at.RUNNER_UP] = len(g.templates) + rival
         rival_share = math.exp((net.repairs[rival] - value) / at.REPAIR_UNIT)
-    row[at.MARGIN] = round((1 - rival_share) / total * at.DISTANCE_UNIT)
-    doubt = (1 - 1 / total) ** 2 + (squares - 1) / total**2
+    row[at.MARGIN] = round((1 - rival_share) / whole * at.DISTANCE_UNIT)
+    doubt = (1 - 1 / whole) ** 2 + (squares - 1) / whole**2
     row[at.DISTANCE] = round(math.sqrt(1 + doubt) * at.DISTANCE_UNIT)
 
 

@@ -114,11 +114,8 @@ def result_for(g: Tables, s: State, group: int, item: int) -> int:
 @inlined
 def result_of(g: Tables, s: State, group: int) -> int:
     """The same, for any group. Agreements, packets and a very few tests are not looked up."""
-    place, count = (
-        s.groups[group, at.PLACE],
-        s.groups[group, at.RANGE_END] - s.groups[group, at.RANGE_START],
-    )
-    if place < at.FIRST or count <= _FEW_TESTS:
+    place, start = s.groups[group, at.PLACE], s.groups[group, at.RANGE_START]
+    if place < at.FIRST or s.groups[group, at.RANGE_END] - start <= _FEW_TESTS:
         _make_tests(g, s, group)
         return UNSTORED
     return result_for(g, s, group, s.places[place])

@@ -15,10 +15,8 @@ from cdpc.program.layout import State, Tables
 @inlined
 def _value(g: Tables, s: State, candidate: int) -> int:
     """An output's value, or 0 if it is illegal or its losses take it to the repairs' cap."""
-    value = s.candidates[candidate, at.HIGHEST]
-    for test in range(
-        s.candidates[candidate, at.RANGE_START], s.candidates[candidate, at.RANGE_END]
-    ):
+    value, end = s.candidates[candidate, at.HIGHEST], s.candidates[candidate, at.RANGE_END]
+    for test in range(s.candidates[candidate, at.RANGE_START], end):
         if holds_at(g, s, s.tests[test, 0], s.tests[test, 1]) != s.tests[test, 2]:
             value -= s.tests[test, 3]
             if value <= at.REPAIR_CAP:
@@ -28,7 +26,7 @@ def _value(g: Tables, s: State, candidate: int) -> int:
 
 @inlined
 def _passing(g: Tables, s: State, group: int) -> Lanes:
-    """A bit for each member of a list that passes its grouped tests, and for what follows it."""
+    """A bit for each member of a list that passes its grouped tests. Those past its end are on."""
     if group == at.NONE:
         return line_at(s.results, ALL_PASS, 0)
     line = line_at(s.results, result_for(g, s, group, s.places[at.FIRST]), 0)
@@ -41,16 +39,13 @@ def _best_in_list(g: Tables, s: State, number: int, best: int, most: int) -> tup
     """The best template so far and its value, after one more list of candidates."""
     passing = _passing(g, s, s.lists[number, at.FIRST_GROUP])
     store(s.line, 0, passing)
-    lanes = nonzero_lanes(passing)
+    lanes, end = nonzero_lanes(passing), s.lists[number, at.RANGE_END]
     while lanes:
         first = s.lists[number, at.RANGE_START] + lowest_bit(lanes) * at.ATOMS_PER_BLOCK
         members = s.line[lowest_bit(lanes)]
         while members:
             candidate = first + lowest_bit(members)
-            if (
-                candidate >= s.lists[number, at.RANGE_END]
-                or s.candidates[candidate, at.HIGHEST] <= most
-            ):
+            if candidate >= end or s.candidates[candidate, at.HIGHEST] <= most:
                 return best, most
             value = _value(g, s, candidate)
             if value > most:
