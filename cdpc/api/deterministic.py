@@ -129,11 +129,13 @@ class DeterministicResult(Result):
 
     @property
     def strength(self) -> float | None:
-        return (strengths := self._batch.strengths) and strengths.of_sentence(self._number)
+        found = self._batch.strengths
+        return None if found is None else found.of_sentence(self._number)
 
     @property
     def word_strengths(self) -> list[float] | None:
-        return (strengths := self._batch.strengths) and strengths.of_words(self._number)
+        found = self._batch.strengths
+        return None if found is None else found.of_words(self._number)
 
     def details(self) -> str | None:
         if self.tree is not None or not self.sentence.tokens:
