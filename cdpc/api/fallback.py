@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import count, repeat
+from itertools import compress, count, repeat
+from operator import ne
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,7 +21,9 @@ from cdpc.checker.model import SCORER_FILE, FaultModel, read_fault_model
 from cdpc.checker.rule_faults import RuleChecker
 from cdpc.errors import InputError
 from cdpc.language.locations import BUNDLED_MODELS
+from cdpc.machine.engine import Run
 from cdpc.machine.net import Net
+from cdpc.machine.strengths import Strengths
 from cdpc.program import layout as at
 from cdpc.program.compiled import CompiledGrammar
 from cdpc.text.sentence import Sentence
@@ -79,8 +82,10 @@ class FallbackParser(DeterministicParser):
         if (found := result.dependencies) is None or found.lemmas is None:
             return found
         entries, lemmas = self.grammar.lexicon.entries, list(found.lemmas)
-        for position, (word, lemma) in enumerate(zip(result.tokens, lemmas, strict=True)):
-            if lemma != word and lemma not in entries and word.lower() in entries:
+        words = result.sentence.tokens
+        for position in compress(count(), map(ne, words, found.lemmas)):
+            word, lemma = words[position], lemmas[position]
+            if lemma not in entries and word.lower() in entries:
                 reading = self.grammar.lexicon.bare.get((result.tags or [])[position])
                 listed = self.grammar.paradigms.lemmas(word, reading[0]) if reading else ()
                 lemmas[position] = next((each for each in listed if each != word.lower()), lemma)
@@ -108,8 +113,16 @@ class _Batch:
         return dict(zip(ns, work([self.sentences[n] for n in ns]), strict=True)) if ns else {}
 
     @cached_property
+    def by_rules(self) -> Run:
+        return self.parser.engine.run(self.sentences, "rules")
+
+    @cached_property
     def rule_trees(self) -> list[Tree | None]:
-        return list(self.parser.engine.run(self.sentences, "rules").trees.each())
+        return list(self.by_rules.trees.each())
+
+    @cached_property
+    def rule_strengths(self) -> Strengths:
+        return Strengths(self.parser.engine.explain_as_net(self.by_rules))
 
     @cached_property
     def rejected(self) -> list[int]:
@@ -179,9 +192,8 @@ class _Batch:
 
     @cached_property
     def by_net(self) -> dict[int, Result]:
-        """For the sentences whose tree is not the model's."""
-        numbers = [n for n in range(len(self.sentences)) if self.source(n) != MODEL]
-        return self._each(self.parser.by_net, numbers)
+        """For the sentences that were repaired."""
+        return self._each(self.parser.by_net, list(self.repaired_trees))
 
     @cached_property
     def all_by_net(self) -> list[Result]:
@@ -254,16 +266,20 @@ class FallbackResult(Result):
 
     @property
     def _builder(self) -> Result:
-        """The result of the net or the model, whichever the tree is owed to."""
+        """Beyond the rules, the result of the net or the model, whichever the tree is owed to."""
         batch = self._batch
-        return batch.by_model[self._number] if self.source == MODEL else batch.by_net[self._number]
+        return batch.by_net[self._number] if self.source == REPAIR else batch.by_model[self._number]
 
     @property
     def strength(self) -> float | None:
+        if self.source == RULES:
+            return self._batch.rule_strengths.of_sentence(self._number)
         return self._builder.strength
 
     @property
     def word_strengths(self) -> list[float] | None:
+        if self.source == RULES:
+            return self._batch.rule_strengths.of_words(self._number)
         return self._builder.word_strengths
 
     @property

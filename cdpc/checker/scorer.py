@@ -24,8 +24,8 @@ from cdpc.treebank.model import LAYERS
 
 _WORDS_A_BATCH, _ROWS_TOGETHER = 4_000, 256
 _LEAST_LISTED = 0.01
-_FAR_BEHIND = math.log(_LEAST_LISTED / 2)
-"""A label whose score is so far below that of no fault cannot be listed."""
+_FAR_BEHIND = math.log(_LEAST_LISTED) - 0.01
+"""A label whose score is so far below that of no fault cannot be listed, even by rounding."""
 
 
 class Scores(NamedTuple):
@@ -96,7 +96,8 @@ class Scorer:
             scores.append(part[doubted[-1]])
         odds = _odds(np.concatenate(scores))
         totals = odds.sum(axis=1)
-        rows, labels = np.nonzero(odds[:, 1:] > _LEAST_LISTED * totals[:, None])
+        is_listed = odds[:, 1:] > _LEAST_LISTED * totals[:, None]
+        rows, labels = np.unravel_index(np.flatnonzero(is_listed), is_listed.shape)
         chances = odds[rows, labels + 1] / totals[rows]
         rows = np.concatenate(doubted).nonzero()[0][rows]
         return zip(rows.tolist(), (labels + 1).tolist(), chances.tolist(), strict=True)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property, lru_cache
 from string import ascii_lowercase
 
@@ -59,14 +59,15 @@ class Speller:
         if word in self._known or not (_SHORTEST <= len(word) <= _LONGEST and word.isascii()):
             return []
         costs: dict[str, float] = {}
-        slips = list(_slips(word))
-        for cost, other in sorted((s for s in slips if s[1] in self._ranks), reverse=True):
+        slips = _slips(word)
+        words = [(cost, other) for cost, others in slips for other in self._ranks.keys() & others]
+        for cost, other in sorted(words, reverse=True):
             if _is_likely(word, cost, self._ranks[other]):
                 costs[other] = cost
         if not costs and len(word) >= _LEAST_FOR_TWO_SLIPS:
-            near = {other for _, other in slips}
+            near = set[str]().union(*(others for _, others in slips))
             alike = (w for w in self._by_sound.get(_sound(word), ()) if abs(len(w) - len(word)) < 3)
-            costs = {w: _TWO for w in alike if any(other in near for _, other in _slips(w))}
+            costs = {w: _TWO for w in alike if not all(near.isdisjoint(s) for _, s in _slips(w))}
         found = sorted((cost + math.log(self._ranks[w]), w) for w, cost in costs.items())
         is_sure = _DOUBLING in costs.values() or _SWAP in costs.values()
         if not found or self._is_variant(word) or (not is_sure and self._is_derived(word)):
@@ -97,26 +98,22 @@ def _is_likely(word: str, cost: float, rank: int) -> bool:
     return cost + math.log(rank) < _MOST_COST + _COST_A_LETTER * (len(word) - _SHORTEST)
 
 
-def _slips(word: str) -> Iterator[tuple[float, str]]:
-    """The strings from which one slip makes this one, with its cost. A first letter is trusted."""
-    for place in range(1, len(word) + 1):
-        before, rest = word[:place], word[place:]
-        letter, after = rest[:1], rest[1:]
-        yield _DOUBLING, before + before[-1] + rest
-        if not rest:
-            yield _CONSONANT, before + "e"
-            continue
-        yield from ((_OMISSION, before + other + rest) for other in ascii_lowercase)
-        if letter == before[-1]:
-            yield _DOUBLING, before + after
-        elif after or letter == "e":
-            yield _ADDITION, before + after
-        if after:
-            yield _SWAP, before + after[0] + letter + after[1:]
-        if letter in _VOWELS:
-            yield from ((_VOWEL, before + other + after) for other in _VOWELS)
-        pairs = (pair for pair in _ALIKE if letter in pair)
-        yield from ((_CONSONANT, before + pair.replace(letter, "") + after) for pair in pairs)
+def _slips(word: str) -> list[tuple[float, list[str]]]:
+    """The strings from which one slip makes this one, after its cost. A first letter is trusted."""
+    cuts = [(word[:n], word[n], word[n + 1 :]) for n in range(1, len(word))]
+    doubled = [word[:n] + word[n - 1 :] for n in range(1, len(word) + 1)]
+    return [
+        (_DOUBLING, doubled + [a + z for a, m, z in cuts if m == a[-1]]),
+        (_ADDITION, [a + z for a, m, z in cuts if m != a[-1] and (z or m == "e")]),
+        (_OMISSION, [f"{a}{other}{m}{z}" for a, m, z in cuts for other in ascii_lowercase]),
+        (_SWAP, [a + z[0] + m + z[1:] for a, m, z in cuts if z]),
+        (_VOWEL, [a + other + z for a, m, z in cuts if m in _VOWELS for other in _VOWELS]),
+        (
+            _CONSONANT,
+            [a + pair.replace(m, "") + z for a, m, z in cuts for pair in _ALIKE if m in pair],
+        ),
+        (_CONSONANT, [word + "e"]),
+    ]
 
 
 def _sound(word: str) -> tuple[str, frozenset[str]]:

@@ -12,5 +12,5 @@ def collect_rarely() -> None:
 
 def collect_once_a_batch() -> None:
     """For a stream. Else each batch's results, and the parser, are searched again and again."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     atexit.register(gc.freeze)

@@ -172,13 +172,31 @@ class Engine:
 
     def explain(self, run: Run) -> Run:
         """The run with every column of its log, and what was built where `rules` failed."""
-        batch = run.batch._replace(
-            log=_blank_log(run.log[:, at.STEP]),
-            nodes=self._room(len(run.batch.classes))[1],
-            node_starts=np.zeros_like(run.batch.node_starts),
+        return self._explain(run.batch, run.log[:, at.STEP], run.decider, run.trees.tokens)
+
+    def explain_as_net(self, run: Run) -> Run:
+        """A proved net's log of the sentences that `rules` accepted; the others are left empty.
+
+        It takes the same steps there, so they need not be found again.
+        """
+        batch, outcomes = run.batch, run.outcomes.copy()
+        is_kept = outcomes[:, at.STATUS] == at.PARSED
+        steps = np.diff(outcomes[:, at.LOG_END], prepend=0)
+        outcomes[:, at.LOG_END] = (steps * is_kept).cumsum()
+        pairs = zip(run.trees.tokens.by_sentence, is_kept.tolist(), strict=True)
+        tokens = Tokens([Sentence(words if keeps else ()) for words, keeps in pairs])
+        classes = batch.classes[is_kept.repeat(np.diff(batch.starts))]
+        batch = batch._replace(classes=classes, starts=tokens.starts, outcomes=outcomes)
+        return self._explain(batch, run.log[is_kept.repeat(steps), at.STEP], "net", tokens)
+
+    def _explain(self, batch: at.Batch, steps: Array, decider: str, tokens: Tokens) -> Run:
+        batch = batch._replace(
+            log=_blank_log(steps),
+            nodes=self._room(tokens.count)[1],
+            node_starts=np.zeros_like(batch.node_starts),
         )
         with self._lock:
-            return self._run(batch, run.decider, run.trees.tokens)
+            return self._run(batch, decider, tokens)
 
     def why_not(self, sentence: Sentence, steps: list[int], template: int) -> list[int] | None:
         """The log's row on a template, if it is in play after these steps and fails a test."""

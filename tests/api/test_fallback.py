@@ -163,3 +163,10 @@ def test_a_file_overrides_the_fallback_of_its_imports(project):
     assert compile_text('import "base"\nfallback none').fallback is None
     with pytest.raises(GrammarError, match="names no model"):
         compile_text('import "base"\nfallback treebank')
+
+
+def test_the_rules_sentences_have_the_nets_strengths_without_its_run():
+    texts = [UNCOVERED, GOOD, "", FAULTY, "Did the alarm ring?", UNCOVERED]
+    pairs = zip(cdpc.load().pipe(texts), cdpc.load(fallback=False).pipe(texts), strict=True)
+    found = [[(r.strength, r.word_strengths) for r in pair] for pair in pairs]
+    assert [own == by_net for own, by_net in found] == [False, True, True, True, True, False]
