@@ -100,19 +100,20 @@ def _is_likely(word: str, cost: float, rank: int) -> bool:
 
 def _slips(word: str) -> list[tuple[float, list[str]]]:
     """The strings from which one slip makes this one, after its cost. A first letter is trusted."""
-    cuts = [(word[:n], word[n], word[n + 1 :]) for n in range(1, len(word))]
-    doubled = [word[:n] + word[n - 1 :] for n in range(1, len(word) + 1)]
+    cuts = [(word[:place], word[place], word[place + 1 :]) for place in range(1, len(word))]
+    alike = [
+        (head, pair.replace(c, ""), tail) for head, c, tail in cuts for pair in _ALIKE if c in pair
+    ]
+    added = [head + tail for head, c, tail in cuts if c != head[-1] and (tail or c == "e")]
+    vowels = [(head, tail) for head, c, tail in cuts if c in _VOWELS]
     return [
-        (_DOUBLING, doubled + [a + z for a, m, z in cuts if m == a[-1]]),
-        (_ADDITION, [a + z for a, m, z in cuts if m != a[-1] and (z or m == "e")]),
-        (_OMISSION, [f"{a}{other}{m}{z}" for a, m, z in cuts for other in ascii_lowercase]),
-        (_SWAP, [a + z[0] + m + z[1:] for a, m, z in cuts if z]),
-        (_VOWEL, [a + other + z for a, m, z in cuts if m in _VOWELS for other in _VOWELS]),
-        (
-            _CONSONANT,
-            [a + pair.replace(m, "") + z for a, m, z in cuts for pair in _ALIKE if m in pair],
-        ),
-        (_CONSONANT, [word + "e"]),
+        (_DOUBLING, [word[:place] + word[place - 1 :] for place in range(1, len(word) + 1)]),
+        (_DOUBLING, [head + tail for head, c, tail in cuts if c == head[-1]]),
+        (_ADDITION, added),
+        (_OMISSION, [f"{head}{x}{c}{tail}" for head, c, tail in cuts for x in ascii_lowercase]),
+        (_SWAP, [head + tail[0] + c + tail[1:] for head, c, tail in cuts if tail]),
+        (_VOWEL, [head + vowel + tail for head, tail in vowels for vowel in _VOWELS]),
+        (_CONSONANT, [word + "e", *map("".join, alike)]),
     ]
 
 

@@ -73,9 +73,14 @@ def _layer_fits(layer: TemplateLayer, grammar: CompiledGrammar) -> bool:
         and layer.starts[0] == 0
         and np.all(np.diff(layer.starts) >= 0)
         and np.all((layer.bits >= 0) & (layer.bits < grammar.bit_count))
-        and sum(map(len, layer.rows())) == len(layer.bits)
+        and not _has_repeats(layer)
         and np.all(abs(layer.as_losses()[0]) < 2**31)
     )
+
+
+def _has_repeats(layer: TemplateLayer) -> bool:
+    owners = np.repeat(np.arange(len(layer.bias), dtype=np.int64), np.diff(layer.starts))
+    return not np.diff(np.sort(owners << 32 | layer.bits)).all()
 
 
 def _repairs_fit(layers: RepairLayers, grammar: CompiledGrammar) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from itertools import pairwise, repeat
 
 from cdpc.api.result import Result
 from cdpc.text.conllu import NO_SPACE
@@ -27,12 +27,10 @@ def conllu_block(result: Result) -> str:
             multiwords[first] = "\t".join([f"{first + 1}-{end}", token.text, *"_" * 7, misc])
         else:
             forms[first], miscs[first] = token.text, misc
-    lemmas = found.lemmas or ["_"] * len(forms)
-    words = zip(count(1), forms, lemmas, found.upos, tags, found.heads, found.relations, miscs)
-    rows = [
-        f"{number}\t{form}\t{lemma}\t{upos}\t{tag}\t_\t{head + 1}\t{relation}\t_\t{misc}"
-        for number, form, lemma, upos, tag, head, relation, misc in words
-    ]
+    ids, blank = [*map(str, range(1, len(forms) + 1)), "0"], repeat("_")  # the root's head is -1
+    heads = map(ids.__getitem__, found.heads)
+    columns = forms, found.lemmas or blank, found.upos, tags, blank, heads, found.relations, blank
+    rows = list(map("\t".join, zip(ids, *columns, miscs, strict=False)))
     for first, row in multiwords.items():
         rows[first] = f"{row}\n{rows[first]}"
     return "\n".join([f"# text = {''.join(spaced).rstrip()}", *rows, "\n"])

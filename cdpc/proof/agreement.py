@@ -59,11 +59,10 @@ def counterexamples(layer: TemplateLayer, cubes: Sequence[Cube]) -> Iterator[Cou
     rows, biases = layer.rows(), layer.bias.tolist()
     lows, highs = [], []
     for template, (row, bias, cube) in enumerate(zip(rows, biases, cubes, strict=True)):
-        corner = _lowest_corner(row, cube)
-        lows.append(bias + _sum(row, corner))
-        highs.append(bias + _sum(row, _lowest_corner(_negated(row), cube)))
+        lows.append(bias + sum([w for bit, w in row.items() if cube.get(bit, w < 0)]))
+        highs.append(bias + sum([w for bit, w in row.items() if cube.get(bit, w > 0)]))
         if lows[-1] <= REPAIR_CAP:
-            yield Counterexample(corner, template, matches=True)
+            yield Counterexample(_lowest_corner(row, cube), template, matches=True)
         outside = _highest_corner_outside(row, cube)
         if outside is not None and bias + _sum(row, outside) >= 0:
             yield Counterexample(outside, template, matches=False)
@@ -83,10 +82,6 @@ def _sum(row: Row, bits_on: frozenset[int]) -> int:
     return sum(row.get(bit, 0) for bit in bits_on)
 
 
-def _negated(row: Row) -> Row:
-    return {bit: -weight for bit, weight in row.items()}
-
-
 def _difference(row: Row, other: Row) -> Row:
     return {bit: row.get(bit, 0) - other.get(bit, 0) for bit in row.keys() | other.keys()}
 
@@ -98,7 +93,7 @@ def _lowest_corner(row: Row, cube: Cube) -> frozenset[int]:
 
 def _highest_corner_outside(row: Row, cube: Cube) -> frozenset[int] | None:
     """The highest corner of all if it fails a test; else that with the cheapest bit flipped."""
-    corner = _lowest_corner(_negated(row), {})
+    corner = frozenset([bit for bit, weight in row.items() if weight > 0])
     if any((bit in corner) != on for bit, on in cube.items()):
         return corner
     return corner ^ {min(cube, key=lambda bit: abs(row.get(bit, 0)))} if cube else None
