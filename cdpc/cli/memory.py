@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 def collect_rarely() -> None:
@@ -14,3 +16,13 @@ def collect_once_a_batch() -> None:
     """For a stream. Else each batch's results, and the parser, are searched again and again."""
     gc.set_threshold(300_000)
     atexit.register(gc.freeze)
+
+
+@contextmanager
+def passing_over_what_is_loaded() -> Iterator[None]:
+    """A parser's tables are large, and hold no garbage."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()

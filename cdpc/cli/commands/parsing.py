@@ -11,7 +11,7 @@ from cdpc.api.load import CONTEXT_FREE_SUFFIXES
 from cdpc.api.result import NEEDS_DEPENDENCIES, Result
 from cdpc.cli import options
 from cdpc.cli.inputs import Inputs, input_options
-from cdpc.cli.memory import collect_once_a_batch
+from cdpc.cli.memory import collect_once_a_batch, passing_over_what_is_loaded
 from cdpc.cli.output import CONSOLE, ending_quietly, warn, write_lines
 from cdpc.earley.defaults import DEFAULT_MAX_LENGTH, DEFAULT_MAX_MEMORY
 from cdpc.errors import CdpcError
@@ -105,7 +105,8 @@ def parse_command(
 
         run_in_parallel(job, inputs.streams(), CONSOLE, jobs)
     else:
-        job.run(inputs.streams(), CONSOLE)
+        with passing_over_what_is_loaded():
+            job.run(inputs.streams(), CONSOLE)
 
 
 def _check_earley_usage(style: Style, limits: list[str], is_earley: bool) -> None:
