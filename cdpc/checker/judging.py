@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from cdpc.checker import kinds
 from cdpc.checker.evidence import LONGEST_RULED, Evidence
-from cdpc.checker.priors import completes_fragment, is_seldom_confused, prior
+from cdpc.checker.priors import completes_fragment, follows_noun_or_modal, is_seldom_confused, prior
 from cdpc.checker.proposals import is_word
 
 _BAR, _SURE_BAR = 2.0, 3.5
@@ -73,6 +73,8 @@ def confidence(tokens: Sequence[str], e: Evidence, is_phrase: bool = False) -> f
     score += _RELIEF * min(max(sum(e.relief.values()), 0), 1) + _REMAINING * e.remaining
     if completes_fragment(tokens, e.proposal):
         return score + _COMPLETING
+    if e.was_accepted and follows_noun_or_modal(tokens, e.proposal):
+        return -math.inf  # the rules found that the verb suits one reading
     is_phrase |= _is_reply(tokens)
     if is_phrase or not _is_finished(tokens):
         score += _UNFINISHED.get(kind, 0) + _PHRASE * is_phrase

@@ -17,6 +17,7 @@ _OFTEN_CONFUSED = re.compile(
     r"|belie(f|ve)|good|well|so|such|every ?day|may ?be"
 )
 _MODAL = re.compile(r".*ould|m(ay|ight|ust)|n't|not")
+_NOUNS_OR_MODALS = frozenset(["can", "will", "might", "must", "may"])
 _SELDOM_CONFUSED = -2.0
 """The damage confuses words such as "is" and "in" far more often than writers do."""
 _COUNTED = -1.2
@@ -42,6 +43,12 @@ def completes_fragment(tokens: Sequence[str], proposal: Proposal) -> bool:
     is_article = bool(words and words[0] in ("A", "An", "The")) and not tokens[0].endswith("ing")
     is_opening = start == 0 and tokens[-1] != "?" and not is_article
     return is_opening and kind in (kinds.MISSING, kinds.VERB_FORM, kinds.SUBJECT_VERB)
+
+
+def follows_noun_or_modal(tokens: Sequence[str], proposal: Proposal) -> bool:
+    """The scorer has seldom seen these as nouns, as in "The trash can was full"."""
+    before = "".join(tokens[proposal.start - 1 : proposal.start])
+    return proposal.kind == kinds.VERB_FORM and fold(before) in _NOUNS_OR_MODALS
 
 
 def _doubts_count_noun(tokens: Sequence[str], proposal: Proposal) -> bool:

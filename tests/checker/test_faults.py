@@ -198,3 +198,17 @@ def test_faults_name_their_rules_without_reading_the_program():
     assert "program" not in vars(parser.grammar)
     messages = {rule.name: rule.message for rule in parser.grammar.program.rules}
     assert clash.message.endswith(messages[clash.rule]) and fault.rule in messages
+
+
+@pytest.mark.parametrize(
+    ("text", "is_good"),
+    [
+        ("The trash can was smelly.", True),
+        ("The paper will was destroyed.", True),
+        ("Her living will was signed.", True),
+        ("The boy can was here.", False),
+        ("The meeting will starts at noon.", False),
+    ],
+)
+def test_a_modal_that_the_rules_read_as_a_noun_needs_no_base_form(parser, text, is_good):
+    assert parser.parse(text).grammatical is is_good
