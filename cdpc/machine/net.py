@@ -136,7 +136,7 @@ def arrange(net: Net, grammar: CompiledGrammar, prototype_classes: Sequence[int]
         prototypes=np.array(prototype_classes, dtype=np.int64),
         menu=menu,
         forcible=_forcible(net.repairs, grammar.tables, menu),
-        **_preconditions(grammar.tables, menu),
+        preconditions=_preconditions(grammar.tables, menu),
         output_rows=net.repairs.output_rows,
         **_arrange_inputs(net.repairs, grammar),
         **arrange_repairs(net.repairs),
@@ -166,13 +166,13 @@ def _forcible(layers: RepairLayers, g: at.Tables, menu: Array) -> Array:
     return at.pack_lists(lists)
 
 
-def _preconditions(g: at.Tables, menu: Array) -> dict[str, Array]:
+def _preconditions(g: at.Tables, menu: Array) -> Array:
     is_forced, numbers = menu[:, at.REPAIR_KIND] == at.FORCES, dict[bytes, int]()
     rows = g.templates[menu[is_forced, at.REPAIR_OPERAND]][:, [at.LEGAL_START, at.TESTS_END]]
     tests = (g.literals[start:end].tobytes() for start, end in rows.tolist())
     shared = np.zeros(len(menu), np.int64)
     shared[is_forced] = [numbers.setdefault(each, len(numbers)) for each in tests]
-    return {"preconditions": shared, "legality": np.zeros(len(numbers), np.int8)}
+    return shared
 
 
 def arrange_repairs(layers: RepairLayers) -> dict[str, Array]:
@@ -188,6 +188,7 @@ def arrange_repairs(layers: RepairLayers) -> dict[str, Array]:
         "context": np.zeros(1 + layers.input_count, np.int64),
         "sums": aligned((units,), np.int32),
         "hidden": aligned((units,), np.int16),
+        "legality": np.zeros(outputs, np.int8),
         "open": np.zeros(1 + outputs, np.int64),
         "repairs": np.zeros(outputs, np.int64),
     }
