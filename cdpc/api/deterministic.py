@@ -87,7 +87,7 @@ class _Batch:
 
     @cached_property
     def strengths(self) -> Strengths | None:
-        return Strengths(self.logged) if self.parser.decider == "net" else None
+        return Strengths.of_run(self.logged) if self.parser.decider == "net" else None
 
 
 class DeterministicResult(Result):
@@ -128,14 +128,16 @@ class DeterministicResult(Result):
         ]
 
     @property
+    def _strengths(self) -> Strengths | None:
+        return self._batch.strengths
+
+    @property
     def strength(self) -> float | None:
-        found = self._batch.strengths
-        return None if found is None else found.of_sentence(self._number)
+        return None if self._strengths is None else self._strengths.of_sentence(self._number)
 
     @property
     def word_strengths(self) -> list[float] | None:
-        found = self._batch.strengths
-        return None if found is None else found.of_words(self._number)
+        return None if self._strengths is None else self._strengths.of_words(self._number)
 
     def details(self) -> str | None:
         if self.tree is not None or not self.sentence.tokens:

@@ -122,7 +122,7 @@ class _Batch:
 
     @cached_property
     def rule_strengths(self) -> Strengths:
-        return Strengths(self.parser.engine.explain_as_net(self.by_rules))
+        return Strengths.of_run(self.parser.engine.explain_as_net(self.by_rules))
 
     @cached_property
     def rejected(self) -> list[int]:

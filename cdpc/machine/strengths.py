@@ -1,4 +1,4 @@
-"""The strengths of a batch's sentences and words: harmonic means over the net's logged steps."""
+"""The strengths of a batch's sentences and words: harmonic means over a net's steps."""
 
 from __future__ import annotations
 
@@ -10,31 +10,36 @@ from cdpc.program import layout as at
 
 
 class Strengths:
-    def __init__(self, logged: Run) -> None:
-        starts, distances = logged.batch.starts, logged.log[:, at.DISTANCE]
-        sentences = np.arange(len(starts) - 1)
-        of_steps = np.repeat(sentences, np.diff(logged.outcomes[:, at.LOG_END], prepend=0))
-        self._sentences = dict(
-            zip(*map(np.ndarray.tolist, _means(of_steps, distances)), strict=True)
-        )
+    def __init__(self, starts: Array, step_counts: Array, tokens: Array, distances: Array) -> None:
+        """Each sentence's first word and its count of steps; each step's token and distance."""
+        owners = np.repeat(np.arange(len(step_counts)), step_counts)
+        sentences, means = _means(owners, distances)
+        self._sentences = dict(zip(sentences.tolist(), means.tolist(), strict=True))
 
-        tokens, means = _means(starts[of_steps] + logged.log[:, at.TOKEN], distances)
+        words, means = _means(starts[owners] + tokens, distances)
         # A word with no step of its own shares the strength of the one before, or else the first.
-        latest = tokens.searchsorted(np.arange(starts[-1]), "right") - 1
-        first = np.repeat(tokens.searchsorted(starts[:-1]), np.diff(starts))
-        self._words, self._starts = means[np.maximum(latest, first)], starts
+        latest = words.searchsorted(np.arange(starts[-1]), "right") - 1
+        first = np.repeat(words.searchsorted(starts[:-1]), np.diff(starts))
+        self._words, self._starts = np.append(means, 0)[np.maximum(latest, first)], starts
+
+    @classmethod
+    def of_run(cls, logged: Run) -> Strengths:
+        counts, log = np.diff(logged.outcomes[:, at.LOG_END], prepend=0), logged.log
+        distances = log[:, at.DISTANCE] / at.DISTANCE_UNIT
+        return cls(logged.batch.starts, counts, log[:, at.TOKEN], distances)
 
     def of_sentence(self, number: int) -> float | None:
-        """None if it has no words, as below."""
+        """None if it took no step, as below."""
         return self._sentences.get(number)
 
     def of_words(self, number: int) -> list[float] | None:
-        return self._words[self._starts[number] : self._starts[number + 1]].tolist() or None
+        if number not in self._sentences:
+            return None
+        return self._words[self._starts[number] : self._starts[number + 1]].tolist()
 
 
 def _means(owners: Array, distances: Array) -> tuple[Array, Array]:
     """The owners that have steps, in order, and the strength of each."""
     counts = np.bincount(owners)
     (present,) = counts.nonzero()
-    means = counts[present] * at.DISTANCE_UNIT / np.bincount(owners, distances)[present]
-    return present, means.round(4)
+    return present, (counts[present] / np.bincount(owners, distances)[present]).round(4)

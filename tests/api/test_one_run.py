@@ -1,5 +1,7 @@
 """A result's fields come from one run of the decider."""
 
+from statistics import harmonic_mean
+
 import attrs
 import numpy as np
 import pytest
@@ -99,3 +101,18 @@ def test_a_batchs_near_misses_are_the_best_of_all_rules_in_play(text):
     assert [row[at.NEAREST] for row in rows] == [*best.values()] != []
     parsed, stuck = engine.near_misses(engine.run([tokenize(TEXTS[0]), sentence], "rules"), 3)
     assert (parsed == at.NONE).all() and stuck[: len(rows)].tolist() == rows[:3]
+
+
+def test_strengths_are_harmonic_means_of_the_steps():
+    for result in cdpc.load("core").pipe(["Who did you see?", *TEXTS, "of of of", ""]):
+        by_word = [
+            [step.strength for step in result.steps if step.token == token]
+            for token in range(len(result.tokens))
+        ]
+        means = [harmonic_mean(steps) for steps in by_word if steps]
+        expected = [
+            means[max(sum(map(bool, by_word[: n + 1])), 1) - 1] for n in range(len(by_word))
+        ]
+        assert (result.word_strengths or []) == pytest.approx(expected, abs=1e-3)
+        overall = harmonic_mean(step.strength for step in result.steps) if means else None
+        assert result.strength == pytest.approx(overall, abs=1e-3)
