@@ -13,6 +13,7 @@ for library in ("OMP", "OPENBLAS", "MKL", "BLIS"):
     os.environ[f"{library}_NUM_THREADS"] = "1"  # read when the libraries are imported
 
 import argparse  # noqa: E402
+import compileall  # noqa: E402
 import json  # noqa: E402
 import resource  # noqa: E402
 import shutil  # noqa: E402
@@ -336,6 +337,7 @@ def main():
     if given.list:
         print(*rows, sep="\n")
         return 0
+    compileall.compile_dir(Path(cdpc.__file__).parent, quiet=2)  # as an install and the peer have
     print(f"{'':26}{'first run':>19}{'best run':>19}")
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         found = {name: measure(name, row, given.repeats) for name, row in rows.items()}
