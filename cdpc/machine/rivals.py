@@ -23,13 +23,14 @@ def arrange_rivals(g: Tables, layer: TemplateLayer, groups: Groups) -> Rivals:
     outputs = np.full((3, np.count_nonzero(lanes == 0), LANES), at.NONE, np.float32)
     outputs[:, vectors, lanes] = members, g.templates[members, at.RULE], peaks[members]
 
+    tests = tests[np.lexsort((g.bits[tests[:, BIT], 0], tests[:, OWNER]))]
     starts = tests[:, OWNER].searchsorted(np.arange(len(peaks) + 1))
     owners, picked = ranges(starts[members], starts[members + 1])
     places, targets = g.bits[tests[picked, BIT]].T
     is_needed = (places != at.IN_PLAY) | (targets != packets[owners])  # its own packet is in play
     owners, tests, places = owners[is_needed], tests[picked[is_needed]], places[is_needed]
 
-    layers = _positions_in_runs(owners, places)
+    layers = _positions_in_runs(owners, places)  # an output's tests on one place go in several rows
     keys, rows = distinct_rows(packets[owners], places, layers, vectors[owners])
     losses = np.zeros((len(keys), LANES), np.float32)
     losses[rows, lanes[owners]] = tests[:, LOSS]

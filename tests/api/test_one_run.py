@@ -116,3 +116,13 @@ def test_strengths_are_harmonic_means_of_the_steps():
         assert (result.word_strengths or []) == pytest.approx(expected, abs=1e-3)
         overall = harmonic_mean(step.strength for step in result.steps) if means else None
         assert result.strength == pytest.approx(overall, abs=1e-3)
+
+
+def test_strengths_do_not_depend_on_the_order_of_an_outputs_weights():
+    good = cdpc.load("core")
+    net, layer = good.engine.net, good.engine.net.templates
+    owners = np.repeat(np.arange(len(layer.bias)), np.diff(layer.starts))
+    order = np.lexsort((np.random.default_rng(0).random(len(owners)), owners))
+    shuffled = attrs.evolve(layer, bits=layer.bits[order], weights=layer.weights[order])
+    other = DeterministicParser(good.grammar, "net", attrs.evolve(net, templates=shuffled))
+    assert [each.steps for each in other.pipe(TEXTS)] == [each.steps for each in good.pipe(TEXTS)]
