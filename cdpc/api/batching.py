@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
 
 SLOW_SECONDS = 0.002
 """A source that takes this long over one item is waiting for something."""
@@ -18,12 +20,14 @@ def batches(items: Iterable[Any], limit: int) -> Iterator[list[Any]]:
     slow, so its batches start full.
     """
     if type(items) in (list, tuple):
-        return _batches_in_memory(iter(items), limit)
+        return full_batches((tuple(item) if type(item) is list else item for item in items), limit)
     return _growing_batches(iter(items), limit)
 
 
-def _batches_in_memory(source: Iterator[Any], limit: int) -> Iterator[list[Any]]:
-    while batch := [tuple(item) if type(item) is list else item for item in islice(source, limit)]:
+def full_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """All but the last have `size` items, however slow the source is."""
+    source = iter(items)
+    while batch := list(islice(source, size)):
         yield batch
 
 

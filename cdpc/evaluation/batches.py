@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import TypeVar
 
+from cdpc.api.batching import full_batches
 from cdpc.api.inputs import Parsable
 from cdpc.api.parser import DEFAULT_BATCH_SIZE, Parser
 from cdpc.api.result import Result
@@ -13,14 +13,8 @@ from cdpc.api.result import Result
 Item = TypeVar("Item")
 
 
-def in_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    source = iter(items)
-    while batch := list(islice(source, DEFAULT_BATCH_SIZE)):
-        yield batch
-
-
 def with_results(
     parser: Parser, items: Iterable[Item], sentence_of: Callable[[Item], Parsable]
 ) -> Iterator[tuple[Item, Result]]:
-    for batch in in_batches(items):
+    for batch in full_batches(items, DEFAULT_BATCH_SIZE):
         yield from zip(batch, parser.pipe(list(map(sentence_of, batch))), strict=True)

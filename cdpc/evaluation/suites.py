@@ -7,9 +7,9 @@ from itertools import islice, tee
 
 import attrs
 
-from cdpc.api.parser import Parser
+from cdpc.api.batching import full_batches
+from cdpc.api.parser import DEFAULT_BATCH_SIZE, Parser
 from cdpc.errors import InputError
-from cdpc.evaluation.batches import in_batches
 from cdpc.evaluation.report import Miss, Report, Tally, why_rejected
 from cdpc.evaluation.tables import read_rows, whole_number
 from cdpc.streams import Source, source_name
@@ -38,7 +38,8 @@ def read_suite(source: Source) -> Iterator[Item]:
 
 def rejections(parser: Parser, texts: Iterable[str]) -> Iterator[str | None]:
     """Why the first rejected sentence of each text fails, or None if all are accepted."""
-    for batch in in_batches(split_sentences(text, parser.listed_words) for text in texts):
+    split = (split_sentences(text, parser.listed_words) for text in texts)
+    for batch in full_batches(split, DEFAULT_BATCH_SIZE):
         results = parser.pipe([sentence for sentences in batch for sentence in sentences])
         for sentences in batch:
             own = list(islice(results, len(sentences)))

@@ -83,10 +83,10 @@ class Engine:
         ]
         self.weights = arrange(self.net, grammar, prototypes)
         self.tuning = np.array(TUNING, np.int64)
-        tables = grammar.tables
-        outputs = rule_outputs(tables), net_outputs(tables, *self.net.templates.as_losses())
+        tables, losses = grammar.tables, self.net.templates.as_losses()
+        outputs = rule_outputs(tables), net_outputs(tables, *losses)
         self._groups = groups = Groups(tables)
-        self.rivals = arrange_rivals(tables, self.net.templates, groups)
+        self.rivals = arrange_rivals(tables, *losses, groups)
         self._search_plan = plan_search(tables, *outputs, groups) | groups.fields()
         self._memo = groups.new_memo()
         self._lock = threading.RLock()

@@ -6,16 +6,14 @@ import numpy as np
 
 from cdpc.arrays import Array, distinct_rows, ranges
 from cdpc.machine.groups import Groups
-from cdpc.machine.net import TemplateLayer
 from cdpc.machine.outputs import BIT, LOSS, OWNER
 from cdpc.native.vectors import LANES, LINE
 from cdpc.program import layout as at
 from cdpc.program.layout import Rivals, Tables
 
 
-def arrange_rivals(g: Tables, layer: TemplateLayer, groups: Groups) -> Rivals:
-    """An output that can never pass the repairs' cap is no rival."""
-    peaks, tests = layer.as_losses()
+def arrange_rivals(g: Tables, peaks: Array, tests: Array, groups: Groups) -> Rivals:
+    """From the net's `as_losses`. An output that can never pass the repairs' cap is no rival."""
     members = np.argsort(g.templates[:, at.PACKET], kind="stable")
     members = members[peaks[members] > at.REPAIR_CAP]
     packets = g.templates[members, at.PACKET]

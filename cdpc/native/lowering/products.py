@@ -12,11 +12,11 @@ from llvmlite import ir
 from numba.core import types
 
 from cdpc.native import vectors
-from cdpc.native.lowering.vectors import INT, Lanes, call, halves, operation, picked, repeated
+from cdpc.native.lowering.vectors import INT, INTS, Lanes, call, halves, operation, picked, repeated
 from cdpc.native.variants import AVX2, VNNI
 from cdpc.native.vectors import LANES
 
-_SUMS, _INTS = Lanes(types.int32), ir.VectorType(INT, LANES)
+_SUMS = Lanes(types.int32)
 _SHORTS = ir.VectorType(ir.IntType(16), 2 * LANES)
 
 
@@ -26,7 +26,7 @@ def _is_level(builder: Any, level: int) -> Any:
 
 def _by_level(builder: Any, portable: Any, avx2: Any, vnni: Any) -> Any:
     """Every way is written, and the optimiser drops all but the variant's own."""
-    portable, avx2, vnni = (builder.bitcast(value, _INTS) for value in (portable, avx2, vnni))
+    portable, avx2, vnni = (builder.bitcast(value, INTS) for value in (portable, avx2, vnni))
     older = builder.select(_is_level(builder, AVX2), avx2, portable)
     return builder.select(_is_level(builder, VNNI), vnni, older)
 
@@ -57,13 +57,13 @@ def _has_vnni(builder: Any) -> Any:
 
 @operation(vectors.no_sums, _SUMS)
 def _no_sums(builder: Any) -> Any:
-    return _INTS(None)
+    return INTS(None)
 
 
 @operation(vectors.add_products, _SUMS, Lanes, Lanes, types.Array, types.Integer)
 def _add_products(builder: Any, sums: Any, weights: Any, inputs: Any, start: Any) -> Any:
     address = builder.bitcast(builder.gep(inputs.data, [start]), INT.as_pointer())
-    quads = repeated(builder, builder.load(address, align=1), _INTS)
+    quads = repeated(builder, builder.load(address, align=1), INTS)
     vnni = _instruction(
         builder, "avx512.vpdpbusd.512", ir.VectorType(INT, 16), sums, quads, weights
     )

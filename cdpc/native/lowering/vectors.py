@@ -18,7 +18,7 @@ from cdpc.native.jit import lowest_bit
 from cdpc.native.vectors import LANES, LINE
 
 INT, _LONG, _FLOATS = ir.IntType(32), ir.IntType(64), ir.VectorType(ir.FloatType(), LANES)
-_INTS = ir.VectorType(INT, LANES)
+INTS = ir.VectorType(INT, LANES)
 
 
 class Lanes(types.Type):
@@ -131,9 +131,9 @@ def _digest(builder: Any, line: Any) -> Any:
 
 @operation(vectors.dot, types.int32, types.Array, types.Array)
 def _dot(builder: Any, left: Any, right: Any) -> Any:
-    sums = cgutils.alloca_once_value(builder, _INTS(0))
+    sums = cgutils.alloca_once_value(builder, INTS(0))
     with cgutils.for_range_slice(builder, _LONG(0), left.nitems, _LONG(LANES)) as (start, _):
-        factors = (builder.sext(_loaded(builder, array, start), _INTS) for array in (left, right))
+        factors = (builder.sext(_loaded(builder, array, start), INTS) for array in (left, right))
         builder.store(builder.add(builder.load(sums), builder.mul(*factors)), sums)
     return call(builder, f"llvm.vector.reduce.add.v{LANES}i32", INT, builder.load(sums))
 
